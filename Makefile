@@ -1,0 +1,65 @@
+# `make help` lists the targets. Each folder's fragment appends to the four lists below.
+BUILD := build
+GEN := $(BUILD)/gen
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+CONFIGS := $(basename $(notdir $(wildcard hw/configs/*.ini)))
+
+PRODUCTS :=
+PACKAGES := gcc g++ libc6-dev
+TEST_PACKAGES :=
+TEST_PROGRAMS :=
+
+# Flags from the command line, such as a sanitizer's, go in EXTRA_CFLAGS.
+CFLAGS := -std=c11 -O2 -g -Wall -Wextra -Werror -fPIC -D_GNU_SOURCE -I. -I$(GEN) $(EXTRA_CFLAGS)
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+include hw/hw.mk
+-include compiler/compiler.mk
+-include host/host.mk
+-include sim/sim.mk
+-include boards/boards.mk
+-include tests/tests.mk
+-include .ci/lint.mk
+
+.PHONY: all demo test install clean help
+
+all: $(PRODUCTS) ## Build the driver, the compiler and the simulators
+
+# The second make starts once the packages exist, so it can ask them for their flags.
+demo: ## Install missing packages, build, and run an OpenCL program on the simulated ULX3S
+	@.ci/install-packages $(sort $(PACKAGES))
+	@$(MAKE) -j$(JOBS) all
+	@$(MAKE) run-demo
+
+test: ## Install missing packages, build, lint, and run the tests
+	@.ci/install-packages $(sort $(PACKAGES) $(TEST_PACKAGES))
+	@$(MAKE) -j$(JOBS) all $(TEST_PROGRAMS) lint
+	@$(MAKE) run-tests
+
+INSTALLED = $(filter-out %.icd,$(filter $(addprefix $(BUILD)/,bin/% lib/% share/%),$(PRODUCTS)))
+INSTALL_ROOT = $(DESTDIR)$(PREFIX)
+
+# The loader needs the library's absolute path, so the .icd file is written anew.
+install: all ## Copy the products to PREFIX (default /usr/local)
+	mkdir -p "$(INSTALL_ROOT)/etc/OpenCL/vendors"
+	tar -C $(BUILD) -cf - $(sort $(INSTALLED:$(BUILD)/%=%)) | \
+	    tar -C "$(INSTALL_ROOT)" --no-same-owner -xf -
+	realpath -ms "$(PREFIX)/lib/libheddle.so" > "$(INSTALL_ROOT)/etc/OpenCL/vendors/heddle.icd"
+
+clean: ## Remove everything that was built
+	rm -rf $(BUILD)
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' $(filter-out $(BUILD)/%,$(MAKEFILE_LIST)) | \
+	    sort | expand -t 14
+
+$(BUILD)/obj/%.o: %.c | $(GEN)/heddle_hw.h
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -MMD -MP -c $< -o $@
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,61 @@
+/* A configuration of the core: read from a file, checked, and turned to and from identity words.
+ * docs/configuration.md explains the keys. Link with -linih. */
+#ifndef HEDDLE_CONFIG_H
+#define HEDDLE_CONFIG_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "heddle_hw.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* X(key, KEY) for each key of a file. */
+#define HD_CONFIG_KEYS(X)                                                                          \
+    X(lanes, LANES)                                                                                \
+    X(warps, WARPS)                                                                                \
+    X(groups, GROUPS)                                                                              \
+    X(registers, REGISTERS)                                                                        \
+    X(fma_units, FMA_UNITS)                                                                        \
+    X(max_group_size, MAX_GROUP_SIZE)                                                              \
+    X(local_bytes, LOCAL_BYTES)                                                                    \
+    X(memory_bytes, MEMORY_BYTES)                                                                  \
+    X(code_bytes, CODE_BYTES)                                                                      \
+    X(cache_bytes, CACHE_BYTES)                                                                    \
+    X(icache_bytes, ICACHE_BYTES)                                                                  \
+    X(printf_entries, PRINTF_ENTRIES)                                                              \
+    X(clock_mhz, CLOCK_MHZ)
+
+enum {
+    HD_MAX_LANES = 32,
+    HD_MAX_WARPS = 32,
+    HD_MAX_GROUPS = 16,
+    HD_MAX_GROUP_SIZE = 256,
+    HD_MAX_PRINTF_ENTRIES = 4096,
+    HD_CONFIG_NAME_BYTES = (HD_IDENTITY_WORDS - HD_IDENTITY_NAME) * 4,
+};
+
+struct hd_config {
+    /* The file's stem, cut to what the identity words hold. */
+    char name[HD_CONFIG_NAME_BYTES + 1];
+#define HD_CONFIG_MEMBER(key, KEY) uint32_t key;
+    HD_CONFIG_KEYS(HD_CONFIG_MEMBER)
+#undef HD_CONFIG_MEMBER
+};
+
+/* Each of these returns true for a valid configuration. Otherwise it explains why in `error`. */
+bool hd_config_read(struct hd_config *config, const char *path, char *error, size_t error_size);
+bool hd_config_check(const struct hd_config *config, char *error, size_t error_size);
+bool hd_config_from_identity(struct hd_config *config, const uint32_t words[HD_IDENTITY_WORDS],
+                             char *error, size_t error_size);
+
+void hd_config_to_identity(const struct hd_config *config, uint32_t words[HD_IDENTITY_WORDS]);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
