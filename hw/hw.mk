@@ -12,7 +12,7 @@ INSTALLED_CONFIGS := $(CONFIGS:%=$(BUILD)/share/heddle/configs/%.ini)
 CONTRACT_OUTPUTS := $(GEN)/heddle_hw.h $(GEN)/heddle_isa.td $(GEN)/heddle_pkg.sv $(GEN)/reference.md
 PRODUCTS += $(INSTALLED_CONFIGS)
 
-vpath %.ini hw/configs tests/configs
+vpath %.ini $(dir $(CONFIG)) hw/configs tests/configs
 
 .PHONY: hw reference
 hw: $(CONTRACT_OUTPUTS) $(CONFIGS:%=$(GEN)/%/config_pkg.sv) $(INSTALLED_CONFIGS) $(CONFIG_OBJECT)
@@ -35,9 +35,13 @@ $(CONTRACT_OUTPUTS): $(CONTRACT_GENERATOR) $(CONTRACT)
 	@mkdir -p $(@D)
 	@$(CONTRACT_GENERATOR) $(@F) $(CONTRACT) > $@.tmp && $(RENAME_IF_CHANGED)
 
+GENERATE_CONFIG = mkdir -p $(@D) && $(CONFIG_GENERATOR) $(@F) $< > $@.tmp && $(RENAME_IF_CHANGED)
+
 $(GEN)/%/config_pkg.sv: %.ini $(CONFIG_GENERATOR)
-	@mkdir -p $(@D)
-	@$(CONFIG_GENERATOR) $< > $@.tmp && $(RENAME_IF_CHANGED)
+	@$(GENERATE_CONFIG)
+
+$(GEN)/%/identity.h: %.ini $(CONFIG_GENERATOR)
+	@$(GENERATE_CONFIG)
 
 $(BUILD)/share/heddle/configs/%.ini: hw/configs/%.ini
 	install -D -m 644 $< $@

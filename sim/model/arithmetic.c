@@ -1,0 +1,98 @@
+/* What the integer and float instructions compute, and when branches are taken. */
+#include "sim/float_rules.h"
+#include "sim/model/units.h"
+
+#define A operands->a[lane]
+#define B operands->b[lane]
+#define C operands->c[lane]
+#define SIGNED_A (int32_t)operands->a[lane]
+#define SIGNED_B (int32_t)operands->b[lane]
+
+#define RESULT(expression)                                                                         \
+    HD_ALL_LANES (lane, operands)                                                                  \
+        result[lane] = (uint32_t)(expression);                                                     \
+    break
+
+#define INLINE static inline __attribute__((always_inline))
+
+/* clang-format off */
+INLINE void evaluate(uint32_t *restrict result, const struct hd_instruction *instruction,
+                     const struct hd_operands *operands, const struct hd_warp *warp) {
+    uint32_t fn = instruction->rc;
+    switch (instruction->mnemonic) {
+    case HD_ADD: case HD_ADDI:  RESULT(A + B);
+    case HD_SUB:                RESULT(A - B);
+    case HD_RSUB:               RESULT(B - A);
+    case HD_ADD4:               RESULT(A * 4 + B);
+    case HD_AND: case HD_ANDI:  RESULT(A & B);
+    case HD_OR: case HD_ORI:    RESULT(A | B);
+    case HD_XOR: case HD_XORI:  RESULT(A ^ B);
+    case HD_MOV: case HD_LI:    RESULT(B);
+    case HD_LUI:                RESULT(B << 12);
+    case HD_SHL:                RESULT(A << B % 32);
+    case HD_SHR:                RESULT(A >> B % 32);
+    case HD_SRA:                RESULT(SIGNED_A >> B % 32);
+    case HD_ROL:                RESULT(A << B % 32 | A >> -B % 32);
+    case HD_MUL: case HD_MULI:  RESULT(A * B);
+    case HD_MULHU:              RESULT((uint64_t)A * B >> 32);
+    case HD_MULHSU:             RESULT((int64_t)SIGNED_A * B >> 32);
+    case HD_MAD:                RESULT(A * B + C);
+    case HD_MIN:                RESULT(SIGNED_A < SIGNED_B ? SIGNED_A : SIGNED_B);
+    case HD_MAX:                RESULT(SIGNED_A > SIGNED_B ? SIGNED_A : SIGNED_B);
+    case HD_MINU:               RESULT(A < B ? A : B);
+    case HD_MAXU:               RESULT(A > B ? A : B);
+    case HD_SEL:                RESULT(B ^ ((A ^ B) & -(uint32_t)(C != 0)));
+    case HD_LID_X:              RESULT(B + warp->local_id[0][lane]);
+    case HD_LID_Y:              RESULT(B + warp->local_id[1][lane]);
+    case HD_LID_Z:              RESULT(B + warp->local_id[2][lane]);
+
+    case HD_SLT: case HD_BLT:   RESULT(SIGNED_A < SIGNED_B);
+    case HD_SGE: case HD_BGE:   RESULT(SIGNED_A >= SIGNED_B);
+    case HD_SLE: case HD_BLE:   RESULT(SIGNED_A <= SIGNED_B);
+    case HD_SGT: case HD_BGT:   RESULT(SIGNED_A > SIGNED_B);
+    case HD_SLTU: case HD_BLTU: RESULT(A < B);
+    case HD_SGEU: case HD_BGEU: RESULT(A >= B);
+    case HD_SLEU: case HD_BLEU: RESULT(A <= B);
+    case HD_SGTU: case HD_BGTU: RESULT(A > B);
+    case HD_SEQ: case HD_BEQ:   RESULT(A == B);
+    case HD_SNE: case HD_BNE:   RESULT(A != B);
+
+    case HD_FADD:               RESULT(hd_float_add(A, B));
+    case HD_FSUB:               RESULT(hd_float_add(A, B ^ HD_FLOAT_SIGN));
+    case HD_FRSUB:              RESULT(hd_float_add(A ^ HD_FLOAT_SIGN, B));
+    case HD_FMUL:               RESULT(hd_float_multiply(A, B));
+    case HD_FMA:                RESULT(hd_float_fma(A, B, C));
+    case HD_FMS:                RESULT(hd_float_fma(A, B, C ^ HD_FLOAT_SIGN));
+    case HD_FNMA:               RESULT(hd_float_fma(A ^ HD_FLOAT_SIGN, B, C));
+    case HD_ITOF:               RESULT(hd_float_from_signed(A));
+    case HD_UTOF:               RESULT(hd_float_from_unsigned(A));
+    case HD_FTOI:               RESULT(hd_float_to_signed(A));
+    case HD_FTOU:               RESULT(hd_float_to_unsigned(A));
+    default: /* FOEQ to FUNE */ RESULT(hd_float_compare(fn, A, B));
+    }
+}
+/* clang-format on */
+
+INLINE void write_back(uint32_t *restrict destination, const uint32_t *result,
+                       const struct hd_operands *operands) {
+    HD_ALL_LANES (lane, operands)
+        destination[lane] ^= (destination[lane] ^ result[lane]) & operands->active[lane];
+}
+
+HD_VECTORISED void hd_compute(const struct hd_instruction *instruction,
+                              const struct hd_operands *operands, const struct hd_warp *warp) {
+    uint32_t result[HD_MAX_LANES];
+    evaluate(result, instruction, operands, warp);
+    write_back(operands->d, result, operands);
+}
+
+HD_VECTORISED uint32_t hd_test_branch(const struct hd_instruction *instruction,
+                                      const struct hd_operands *operands,
+                                      const struct hd_warp *warp) {
+    uint32_t result[HD_MAX_LANES];
+    evaluate(result, instruction, operands, warp);
+    uint32_t taken = 0;
+    HD_ALL_LANES (lane, operands)
+        taken |= (result[lane] & operands->active[lane]) << (uint32_t)lane;
+    return taken;
+}

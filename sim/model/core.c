@@ -1,0 +1,106 @@
+/* The core's life cycle, and what the link sees of it. */
+#include "sim/model/core.h"
+
+#include <stdlib.h>
+
+enum { STATE_FAULT_SHIFT = 8 };
+
+struct hd_core *hd_core_create(const struct hd_config *config, struct hd_failure *failure) {
+    struct hd_core *core = calloc(1, sizeof *core);
+    if (!core)
+        return NULL;
+    core->config = *config;
+    core->failure = failure;
+    core->vectors = (config->lanes + HD_VECTOR_LANES - 1) / HD_VECTOR_LANES;
+    core->local_origin = config->cache_bytes ? config->memory_bytes : 0;
+    hd_config_to_identity(config, core->identity);
+
+    core->memory = calloc(config->memory_bytes + config->local_bytes, 1);
+    core->registers = calloc(config->warps * HD_WARP_REGISTERS,
+                             core->vectors * HD_VECTOR_LANES * sizeof *core->registers);
+    core->decoded = calloc(config->code_bytes / 4, sizeof *core->decoded);
+    if (core->memory && core->registers && core->decoded)
+        return core;
+    hd_core_destroy(core);
+    return NULL;
+}
+
+void hd_core_destroy(struct hd_core *core) {
+    if (!core)
+        return;
+    free(core->memory);
+    free(core->registers);
+    free(core->decoded);
+    free(core);
+}
+
+void hd_core_fault(struct hd_core *core, const struct hd_path *path, uint32_t fault,
+                   uint32_t value) {
+    core->running = false;
+    core->fault = fault;
+    core->fault_pc = path->pc;
+    core->fault_item = path->warp * core->config.lanes + __builtin_ctz(path->lanes);
+    core->fault_value = value;
+}
+
+/* Whether `address` is among the `words` from `base`, and if so which it is. */
+static bool within(uint32_t address, uint32_t base, uint32_t words, uint32_t *word) {
+    *word = (address - base) / 4;
+    return *word < words;
+}
+
+static uint8_t *memory_word(struct hd_core *core, uint32_t address) {
+    if (core->running)
+        hd_fail(core->failure, "the host used memory at 0x%x while a launch was running", address);
+    return core->memory + (address & (core->config.memory_bytes - 4));
+}
+
+static uint32_t status_word(const struct hd_core *core, uint32_t word) {
+    const uint32_t status[HD_STATUS_WORDS] = {
+        [HD_STATUS_STATE] = core->running | core->fault << STATE_FAULT_SHIFT,
+        [HD_STATUS_PRINTF_HEAD] = core->printf_head,
+        [HD_STATUS_CYCLES_LOW] = (uint32_t)core->cycles,
+        [HD_STATUS_CYCLES_HIGH] = (uint8_t)(core->cycles >> 32),
+        [HD_STATUS_FAULT_PC] = core->fault_pc,
+        [HD_STATUS_FAULT_ITEM] = core->fault_item,
+        [HD_STATUS_FAULT_VALUE] = core->fault_value,
+    };
+    return status[word];
+}
+
+uint32_t hd_core_read(struct hd_core *core, uint32_t address) {
+    uint32_t word;
+    if (address < HD_CONTROL_IDENTITY)
+        return hd_load_word(memory_word(core, address));
+    if (within(address, HD_CONTROL_IDENTITY, HD_IDENTITY_WORDS, &word))
+        return core->identity[word];
+    if (within(address, HD_CONTROL_STATUS, HD_STATUS_WORDS, &word))
+        return status_word(core, word);
+    if (within(address, HD_CONTROL_BANK, HD_ALL_BANK_WORDS, &word))
+        return core->bank[word];
+    if (within(address, HD_CONTROL_PRINTF, 2 * core->config.printf_entries, &word))
+        return word % 2 ? core->ring[word / 2].data : core->ring[word / 2].tag;
+    return 0;
+}
+
+static void write_launch_word(struct hd_core *core, uint32_t word, uint32_t data) {
+    core->launch[word] = data;
+    if (word == HD_LAUNCH_PRINTF_TAIL)
+        core->printf_tail = data;
+    else if (word == HD_LAUNCH_COMMAND && data == HD_COMMAND_START && !core->running)
+        hd_core_start(core);
+    else if (word == HD_LAUNCH_COMMAND && data == HD_COMMAND_ABORT && core->running)
+        hd_core_interrupt(core, HD_FAULT_ABORT);
+}
+
+void hd_core_write(struct hd_core *core, uint32_t address, uint32_t data) {
+    uint32_t word;
+    if (address < HD_CONTROL_IDENTITY)
+        memcpy(memory_word(core, address), &data, sizeof data);
+    else if (within(address, HD_CONTROL_LAUNCH, HD_LAUNCH_WORDS, &word))
+        write_launch_word(core, word, data);
+    else if (within(address, HD_CONTROL_GRID, 3 * HD_GRID_WORDS, &word))
+        core->grid[word] = data;
+    else if (within(address, HD_CONTROL_BANK, HD_ALL_BANK_WORDS, &word))
+        core->bank[word] = data;
+}

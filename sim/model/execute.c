@@ -1,0 +1,158 @@
+/* Follows a path: fetches, gathers operands, and executes the control instructions. */
+#include "sim/model/units.h"
+
+static void move_lanes(struct hd_warp *warp, uint32_t lanes, uint32_t pc) {
+    HD_EACH_LANE (lane, lanes)
+        warp->pc[lane] = pc;
+}
+
+/* The yield rule. Returns whether the `looping` lanes must now stand back. */
+static bool yields(struct hd_warp *warp, uint32_t looping) {
+    if (!(warp->live & ~warp->waiting & ~looping) || ++warp->unfair_branches < HD_ISA_YIELD_PERIOD)
+        return false;
+    warp->unfair_branches = 0;
+    warp->yielded |= looping;
+    return true;
+}
+
+/* Returns whether the path ends. Lanes that go their own way leave it. */
+static bool branch(struct hd_warp *warp, struct hd_path *path, uint32_t taken, int32_t offset) {
+    bool yielded = taken && offset <= 0 && yields(warp, taken);
+    if (taken == path->lanes) {
+        path->pc += offset;
+        return yielded;
+    }
+    move_lanes(warp, taken, path->pc + offset);
+    path->lanes &= ~taken;
+    path->pc += 4;
+    return taken != 0;
+}
+
+static void jump_to_register(struct hd_core *core, struct hd_path *path, const uint32_t *target) {
+    HD_EACH_LANE (lane, path->lanes) {
+        bool unmapped = target[lane] >= core->config.code_bytes;
+        if (unmapped || target[lane] % 4) {
+            struct hd_path culprit = {.warp = path->warp, .pc = path->pc, .lanes = 1U << lane};
+            hd_core_fault(core, &culprit, unmapped ? HD_FAULT_UNMAPPED : HD_FAULT_MISALIGNED,
+                          target[lane]);
+            return;
+        }
+    }
+    HD_EACH_LANE (lane, path->lanes)
+        core->warps[path->warp].pc[lane] = target[lane];
+    path->lanes = 0;
+}
+
+/* Returns false if the ring is full; the lanes that found no room stay in the path. */
+static bool print(struct hd_core *core, struct hd_path *path, const uint32_t *data, uint32_t end) {
+    uint32_t entries = core->config.printf_entries;
+    uint32_t printed = 0;
+    HD_EACH_LANE (lane, path->lanes) {
+        if (hd_printf_used(core) >= entries) {
+            move_lanes(&core->warps[path->warp], printed, path->pc + 4);
+            path->lanes &= ~printed;
+            return false;
+        }
+        core->ring[core->printf_head % entries] =
+            (struct hd_printf_entry){(path->warp * core->config.lanes + lane) | end, data[lane]};
+        core->printf_head = (core->printf_head + 1) % (2 * entries);
+        printed |= 1U << lane;
+    }
+    path->pc += 4;
+    return true;
+}
+
+enum outcome { CONTINUES, ENDS, STALLS };
+
+static enum outcome control(struct hd_core *core, struct hd_path *path,
+                            const struct hd_instruction *instruction,
+                            const struct hd_operands *operands) {
+    struct hd_warp *warp = &core->warps[path->warp];
+    unsigned first = __builtin_ctz(path->lanes);
+    switch (instruction->mnemonic) {
+    case HD_ILLEGAL:
+        hd_core_fault(core, path, HD_FAULT_ILLEGAL, 0);
+        return ENDS;
+    case HD_TRAP:
+        hd_core_fault(core, path, HD_FAULT_TRAP, operands->a[first] + operands->b[first]);
+        return ENDS;
+    case HD_CALL:
+        HD_EACH_LANE (lane, path->lanes)
+            operands->d[lane] = path->pc + 4;
+        path->pc += instruction->offset;
+        return CONTINUES;
+    case HD_JR:
+        jump_to_register(core, path, operands->a);
+        return ENDS;
+    case HD_BAR:
+        hd_core_barrier(core, path);
+        path->pc += 4;
+        return ENDS;
+    case HD_EXIT:
+        hd_core_exit(core, path);
+        return ENDS;
+    case HD_PRT:
+        return print(core, path, operands->c, 0) ? CONTINUES : STALLS;
+    case HD_PRT_END:
+        return print(core, path, operands->c, HD_PRINTF_END) ? CONTINUES : STALLS;
+    default: {
+        uint32_t taken = instruction->mnemonic == HD_JMP
+                             ? path->lanes
+                             : hd_test_branch(instruction, operands, warp);
+        return branch(warp, path, taken, instruction->offset) ? ENDS : CONTINUES;
+    }
+    }
+}
+
+static uint32_t uniform_operand(struct hd_core *core, const struct hd_warp *warp,
+                                const struct hd_instruction *instruction) {
+    if (instruction->b_kind == HD_OPERAND_IMMEDIATE)
+        return (uint32_t)instruction->b;
+    if (instruction->b < HD_BANK_GROUP_WORDS)
+        return hd_slot_bank(core, warp->slot)[instruction->b];
+    return core->bank[instruction->b];
+}
+
+HD_VECTORISED unsigned hd_core_execute(struct hd_core *core, struct hd_path path, unsigned limit) {
+    struct hd_warp *warp = &core->warps[path.warp];
+    uint32_t active[HD_MAX_LANES], uniform[HD_MAX_LANES];
+    for (uint32_t lane = 0; lane < HD_MAX_LANES; lane++)
+        active[lane] = -(path.lanes >> lane & 1);
+    struct hd_operands operands = {.vectors = core->vectors, .active = active};
+
+    unsigned completed = 0;
+    enum outcome outcome = CONTINUES;
+    while (outcome == CONTINUES && completed < limit && core->running) {
+        if (path.pc >= core->code_limit) {
+            hd_core_fault(core, &path, HD_FAULT_UNMAPPED, path.pc);
+            break;
+        }
+        const struct hd_instruction *instruction = hd_core_fetch(core, path.pc);
+        operands.a = hd_register(core, path.warp, instruction->ra);
+        operands.c = hd_register(core, path.warp, instruction->rc);
+        operands.d = hd_register(core, path.warp, instruction->rd);
+        if (instruction->b_kind == HD_OPERAND_REGISTER) {
+            operands.b = hd_register(core, path.warp, instruction->b);
+        } else {
+            uint32_t value = uniform_operand(core, warp, instruction);
+            for (unsigned lane = 0; lane < HD_MAX_LANES; lane++)
+                uniform[lane] = value;
+            operands.b = uniform;
+        }
+
+        if (instruction->unit == HD_UNIT_CONTROL) {
+            outcome = control(core, &path, instruction, &operands);
+        } else {
+            if (instruction->unit == HD_UNIT_MEMORY)
+                hd_access_memory(core, &path, instruction, &operands);
+            else
+                hd_compute(instruction, &operands, warp);
+            path.pc += 4;
+        }
+        completed += outcome != STALLS;
+        if (path.pc >= path.join_pc)
+            break;
+    }
+    move_lanes(warp, path.lanes, path.pc);
+    return completed;
+}

@@ -1,0 +1,145 @@
+/* The start of a launch, the dispatcher, and the counts behind barriers. */
+#include "sim/model/core.h"
+
+static unsigned group_extent(const struct hd_core *core, int dimension) {
+    return (uint8_t)(core->launch[HD_LAUNCH_LOCAL_LAST] >> 8 * dimension) + 1U;
+}
+
+/* Hardware would run such a launch wrongly, so the model tells the host's author instead. */
+static const char *broken_rule(const struct hd_core *core) {
+    const struct hd_config *config = &core->config;
+    uint64_t private_end =
+        core->private_base + (uint64_t)core->private_bytes * config->warps * config->lanes;
+    if (core->code_base % HD_LIMIT_ALIGNMENT || core->code_base >= config->memory_bytes)
+        return "code_base is not an aligned address in memory";
+    if (core->entry % 4 || core->private_bytes % 4)
+        return "entry or private_bytes is not a multiple of 4";
+    if (core->private_bytes &&
+        (core->private_base % HD_LIMIT_ALIGNMENT || private_end > config->memory_bytes))
+        return "private memory is not an aligned range in memory";
+    if (core->group_size > config->max_group_size)
+        return "the group is larger than max_group_size";
+    if (core->slot_count < 1 || core->slot_count > config->groups ||
+        core->slot_count * core->group_warps > config->warps)
+        return "slots is 0, or more than the groups or warps allow";
+    if (core->local_shift > 31 || 1U << core->local_shift < config->lanes * 4 ||
+        (uint64_t)core->slot_count << core->local_shift > config->local_bytes)
+        return "local_shift gives less than lanes * 4 bytes, or more than the slots can have";
+    return NULL;
+}
+
+static void assign_warps(struct hd_core *core) {
+    unsigned lanes = core->config.lanes;
+    for (unsigned index = 0; index < core->slot_count * core->group_warps; index++) {
+        struct hd_warp *warp = &core->warps[index];
+        warp->slot = index / core->group_warps;
+        for (unsigned lane = 0; lane < lanes; lane++) {
+            unsigned item = index % core->group_warps * lanes + lane;
+            for (int dimension = 0; dimension < 3; dimension++) {
+                warp->local_id[dimension][lane] = item % group_extent(core, dimension);
+                item /= group_extent(core, dimension);
+            }
+        }
+    }
+}
+
+void hd_core_start(struct hd_core *core) {
+    const struct hd_config *config = &core->config;
+    const uint32_t *launch = core->launch;
+    core->code_base = launch[HD_LAUNCH_CODE_BASE];
+    core->entry = launch[HD_LAUNCH_ENTRY];
+    core->private_base = launch[HD_LAUNCH_PRIVATE_BASE];
+    core->private_bytes = launch[HD_LAUNCH_PRIVATE_BYTES];
+    core->local_shift = launch[HD_LAUNCH_LOCAL_SHIFT];
+    core->slot_count = launch[HD_LAUNCH_SLOTS];
+    core->group_size = group_extent(core, 0) * group_extent(core, 1) * group_extent(core, 2);
+    core->group_warps = (core->group_size + config->lanes - 1) / config->lanes;
+    const char *rule = broken_rule(core);
+    if (rule) {
+        hd_fail(core->failure, "the host started an invalid launch: %s", rule);
+        return;
+    }
+
+    uint32_t room = config->memory_bytes - core->code_base;
+    core->code_limit = room < config->code_bytes ? room : config->code_bytes;
+    uint64_t watchdog = launch[HD_LAUNCH_WATCHDOG];
+    core->cycle_limit = watchdog ? watchdog << HD_LIMIT_WATCHDOG_SHIFT : UINT64_MAX;
+    core->cycles = 0;
+    core->printf_head = core->printf_tail = 0;
+    core->fault = HD_FAULT_NONE;
+    core->running = core->groups_remain = true;
+    core->busy_slots = core->turn_left = 0;
+    core->current_warp = config->warps; /* So that warp 0 has the first turn. */
+    memset(core->slots, 0, sizeof core->slots);
+    memset(core->warps, 0, config->warps * sizeof *core->warps);
+    assign_warps(core);
+}
+
+/* Counts like an odometer, x first. Returns false after the last group. */
+static bool advance_grid(struct hd_core *core) {
+    for (int dimension = 0; dimension < 3; dimension++) {
+        uint32_t *grid = &core->grid[dimension * HD_GRID_WORDS];
+        bool wraps = grid[HD_GRID_ID] == grid[HD_GRID_ID_LAST];
+        grid[HD_GRID_ID] += grid[wraps ? HD_GRID_ID_REWIND : HD_GRID_ID_STEP];
+        grid[HD_GRID_BASE] += grid[wraps ? HD_GRID_BASE_REWIND : HD_GRID_BASE_STEP];
+        if (!wraps)
+            return true;
+    }
+    return false;
+}
+
+void hd_core_dispatch(struct hd_core *core, unsigned slot) {
+    uint32_t *bank = hd_slot_bank(core, slot);
+    for (int dimension = 0; dimension < 3; dimension++) {
+        const uint32_t *grid = &core->grid[dimension * HD_GRID_WORDS];
+        bank[HD_BANK_GROUP_ID + dimension] = grid[HD_GRID_ID];
+        bank[HD_BANK_GROUP_BASE + dimension] = grid[HD_GRID_BASE];
+    }
+    core->groups_remain = advance_grid(core);
+    core->busy_slots++;
+    core->slots[slot] = (struct hd_slot){.live = core->group_size};
+
+    struct hd_warp *warp = &core->warps[slot * core->group_warps];
+    for (unsigned left = core->group_size; left; warp++) {
+        unsigned items = left < core->config.lanes ? left : core->config.lanes;
+        warp->live = UINT32_MAX >> (32 - items);
+        warp->waiting = warp->yielded = warp->unfair_branches = 0;
+        for (unsigned lane = 0; lane < items; lane++)
+            warp->pc[lane] = core->entry;
+        left -= items;
+    }
+}
+
+void hd_core_barrier(struct hd_core *core, const struct hd_path *path) {
+    struct hd_warp *warp = &core->warps[path->warp];
+    struct hd_slot *slot = &core->slots[warp->slot];
+    if (slot->live < core->group_size || (slot->waiting && slot->barrier_pc != path->pc)) {
+        hd_core_fault(core, path, HD_FAULT_BARRIER, 0);
+        return;
+    }
+    slot->barrier_pc = path->pc;
+    slot->barrier_item = path->warp * core->config.lanes + __builtin_ctz(path->lanes);
+    slot->waiting += __builtin_popcount(path->lanes);
+    warp->waiting |= path->lanes;
+    if (slot->waiting < core->group_size)
+        return;
+    slot->waiting = 0;
+    for (unsigned i = 0; i < core->group_warps; i++)
+        core->warps[warp->slot * core->group_warps + i].waiting = 0;
+}
+
+void hd_core_exit(struct hd_core *core, const struct hd_path *path) {
+    struct hd_warp *warp = &core->warps[path->warp];
+    struct hd_slot *slot = &core->slots[warp->slot];
+    if (slot->waiting) {
+        struct hd_path waiter = {.warp = slot->barrier_item / core->config.lanes,
+                                 .lanes = 1U << slot->barrier_item % core->config.lanes,
+                                 .pc = slot->barrier_pc};
+        hd_core_fault(core, &waiter, HD_FAULT_BARRIER, 0);
+        return;
+    }
+    warp->live &= ~path->lanes;
+    slot->live -= __builtin_popcount(path->lanes);
+    if (!slot->live && --core->busy_slots == 0 && !core->groups_remain)
+        core->running = false;
+}

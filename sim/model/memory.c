@@ -1,0 +1,153 @@
+/* Loads, stores and atomics: the address windows, their faults, and the accesses. */
+#include "sim/model/units.h"
+
+enum { WINDOW_OFFSET_MASK = HD_WINDOW_LOCAL - 1 };
+
+static uint32_t access_bytes(const struct hd_instruction *instruction) {
+    switch (instruction->mnemonic) {
+    case HD_LDB:
+    case HD_LDBU:
+    case HD_STB:
+        return 1;
+    case HD_LDH:
+    case HD_LDHU:
+    case HD_STH:
+        return 2;
+    default:
+        return 4;
+    }
+}
+
+struct accesses {
+    uint32_t address[HD_MAX_LANES];
+    uint32_t place[HD_MAX_LANES]; /* In `core->memory`. */
+    uint32_t fault[HD_MAX_LANES];
+};
+
+/* Returns whether an active lane faults. */
+HD_VECTORISED static bool translate(struct accesses *restrict accesses, const struct hd_core *core,
+                                    unsigned warp, const struct hd_instruction *instruction,
+                                    const struct hd_operands *operands) {
+    const struct hd_config *config = &core->config;
+    uint32_t a_shift = instruction->format == HD_FORMAT_LOAD_INDEXED ||
+                               instruction->format == HD_FORMAT_STORE_INDEXED
+                           ? 2
+                           : 0;
+    uint32_t b_mask = instruction->mnemonic == HD_ATOM_CAS ? 0 : UINT32_MAX;
+    uint32_t misalignment = access_bytes(instruction) - 1;
+    uint32_t memory_bytes = config->memory_bytes;
+    uint32_t local_bytes = 1U << core->local_shift;
+    uint32_t local_base = core->local_origin + (core->warps[warp].slot << core->local_shift);
+    uint32_t private_bytes = core->private_bytes;
+    uint32_t private_base = core->private_base + warp * config->lanes * 4;
+    uint32_t private_stride = config->warps * config->lanes;
+
+    uint32_t faults = 0;
+    HD_ALL_LANES (lane, operands) {
+        uint32_t address = (operands->a[lane] << a_shift) + (operands->b[lane] & b_mask);
+        uint32_t offset = address & WINDOW_OFFSET_MASK;
+        uint32_t private_place =
+            private_base + (offset & ~3U) * private_stride + (uint32_t)lane * 4 + offset % 4;
+        uint32_t is_global = address < memory_bytes;
+        uint32_t is_local = address - HD_WINDOW_LOCAL < local_bytes;
+        uint32_t is_private = address - HD_WINDOW_PRIVATE < private_bytes;
+
+        uint32_t fault = address & misalignment ? HD_FAULT_MISALIGNED : HD_FAULT_NONE;
+        fault = is_global | is_local | is_private ? fault : HD_FAULT_UNMAPPED;
+        fault = address < HD_WINDOW_FIRST_MAPPED ? HD_FAULT_NULL : fault;
+        fault &= operands->active[lane];
+        faults |= fault;
+        accesses->address[lane] = address;
+        accesses->fault[lane] = fault;
+        accesses->place[lane] = (address & -is_global) | ((local_base + offset) & -is_local) |
+                                (private_place & -is_private);
+    }
+    return faults != 0;
+}
+
+static uint32_t atomic_result(enum hd_mnemonic mnemonic, uint32_t old, uint32_t b, uint32_t c) {
+    switch (mnemonic) {
+    case HD_ATOM_ADD:
+        return old + c;
+    case HD_ATOM_AND:
+        return old & c;
+    case HD_ATOM_OR:
+        return old | c;
+    case HD_ATOM_XOR:
+        return old ^ c;
+    case HD_ATOM_MIN:
+        return (int32_t)old < (int32_t)c ? old : c;
+    case HD_ATOM_MAX:
+        return (int32_t)old > (int32_t)c ? old : c;
+    case HD_ATOM_MINU:
+        return old < c ? old : c;
+    case HD_ATOM_MAXU:
+        return old > c ? old : c;
+    case HD_ATOM_CAS:
+        return old == b ? c : old;
+    default:
+        return c;
+    }
+}
+
+#define LOAD(type)                                                                                 \
+    HD_EACH_LANE (lane, path->lanes) {                                                             \
+        type value;                                                                                \
+        memcpy(&value, memory + accesses.place[lane], sizeof value);                               \
+        data[lane] = (uint32_t)value;                                                              \
+    }                                                                                              \
+    break
+
+/* From the highest lane down, so that the lowest wins a byte, as in the RTL. */
+#define STORE(type)                                                                                \
+    for (uint32_t rest = path->lanes, lane; rest; rest ^= 1U << lane) {                            \
+        lane = 31 - __builtin_clz(rest);                                                           \
+        type value = (type)data[lane];                                                             \
+        memcpy(memory + accesses.place[lane], &value, sizeof value);                               \
+    }                                                                                              \
+    break
+
+void hd_access_memory(struct hd_core *core, const struct hd_path *path,
+                      const struct hd_instruction *instruction,
+                      const struct hd_operands *operands) {
+    struct accesses accesses;
+    if (translate(&accesses, core, path->warp, instruction, operands)) {
+        unsigned lane = 0;
+        while (!accesses.fault[lane])
+            lane++;
+        struct hd_path culprit = {.warp = path->warp, .pc = path->pc, .lanes = 1U << lane};
+        hd_core_fault(core, &culprit, accesses.fault[lane], accesses.address[lane]);
+        return;
+    }
+
+    uint8_t *memory = core->memory;
+    uint32_t *data = operands->d;
+    switch (instruction->mnemonic) {
+    case HD_LDBU:
+        LOAD(uint8_t);
+    case HD_LDB:
+        LOAD(int8_t);
+    case HD_LDHU:
+        LOAD(uint16_t);
+    case HD_LDH:
+        LOAD(int16_t);
+    case HD_LDW:
+    case HD_LDX:
+        LOAD(uint32_t);
+    case HD_STB:
+        STORE(uint8_t);
+    case HD_STH:
+        STORE(uint16_t);
+    case HD_STW:
+    case HD_STX:
+        STORE(uint32_t);
+    default:
+        HD_EACH_LANE (lane, path->lanes) {
+            uint32_t old = hd_load_word(memory + accesses.place[lane]);
+            uint32_t updated =
+                atomic_result(instruction->mnemonic, old, operands->b[lane], operands->c[lane]);
+            memcpy(memory + accesses.place[lane], &updated, sizeof updated);
+            data[lane] = old;
+        }
+    }
+}

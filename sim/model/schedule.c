@@ -1,0 +1,79 @@
+/* The model's own order of execution: warps take turns, and a warp runs its lowest pc.
+ *
+ * Where a call to hd_core_run stops has no effect on that order, so results and cycle counts do not
+ * depend on how the host polls. */
+#include "sim/model/core.h"
+
+enum { TURN_INSTRUCTIONS = 64 };
+
+/* A path without lanes means that the warp cannot run. */
+static struct hd_path choose_path(struct hd_core *core, unsigned index) {
+    struct hd_warp *warp = &core->warps[index];
+    uint32_t runnable = warp->live & ~warp->waiting;
+    if (!(runnable & ~warp->yielded))
+        warp->yielded = 0;
+
+    struct hd_path path = {.warp = index, .pc = UINT32_MAX, .join_pc = UINT32_MAX};
+    HD_EACH_LANE (lane, runnable & ~warp->yielded) {
+        uint32_t pc = warp->pc[lane];
+        if (pc == path.pc) {
+            path.lanes |= 1U << lane;
+        } else if (pc < path.pc) {
+            path.join_pc = path.pc;
+            path.pc = pc;
+            path.lanes = 1U << lane;
+        } else if (pc < path.join_pc) {
+            path.join_pc = pc;
+        }
+    }
+    return path;
+}
+
+static void fill_slots(struct hd_core *core) {
+    for (unsigned slot = 0; core->groups_remain && core->busy_slots < core->slot_count; slot++)
+        if (!core->slots[slot].live)
+            hd_core_dispatch(core, slot);
+}
+
+/* A running launch always has a path: the last arrival opens a barrier, and any other is a fault.
+ */
+static struct hd_path next_path(struct hd_core *core) {
+    fill_slots(core);
+    for (;;) {
+        if (core->turn_left) {
+            struct hd_path path = choose_path(core, core->current_warp);
+            if (path.lanes)
+                return path;
+        }
+        if (++core->current_warp >= core->slot_count * core->group_warps)
+            core->current_warp = 0;
+        core->turn_left = TURN_INSTRUCTIONS;
+    }
+}
+
+void hd_core_interrupt(struct hd_core *core, uint32_t fault) {
+    struct hd_path path = next_path(core);
+    hd_core_fault(core, &path, fault, 0);
+}
+
+static uint64_t smaller(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+void hd_core_run(struct hd_core *core, uint64_t cycles, bool stop_for_printf) {
+    while (cycles && core->running && !(stop_for_printf && hd_core_wants_attention(core))) {
+        if (core->cycles == core->cycle_limit) {
+            hd_core_interrupt(core, HD_FAULT_WATCHDOG);
+            return;
+        }
+        struct hd_path path = next_path(core);
+        uint64_t limit =
+            smaller(smaller(cycles, core->cycle_limit - core->cycles), core->turn_left);
+        unsigned completed = hd_core_execute(core, path, (unsigned)limit);
+        if (!completed) /* The printf ring is full, which stops the clock, or the launch faulted. */
+            return;
+        core->cycles += completed;
+        core->turn_left -= completed;
+        cycles -= completed;
+    }
+}
