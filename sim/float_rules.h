@@ -5,6 +5,7 @@
 #ifndef HEDDLE_SIM_FLOAT_RULES_H
 #define HEDDLE_SIM_FLOAT_RULES_H
 
+#include <fenv.h>
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -13,6 +14,15 @@
 
 #define HD_FLOAT_SIGN 0x80000000U
 #define HD_FLOAT_EXPONENT 0x7f800000U
+
+/* A host program may have changed the rounding mode or enabled traps. This sets the defaults, and
+ * returns what to give fesetenv afterwards. */
+static inline fenv_t hd_float_enter(void) {
+    fenv_t host;
+    fegetenv(&host);
+    fesetenv(FE_DFL_ENV);
+    return host;
+}
 
 /* Denormals read as zero of the same sign. */
 static inline float hd_float_operand(uint32_t word) {

@@ -1,5 +1,5 @@
 # The simulator plug-ins.
-PACKAGES += zlib1g-dev
+PACKAGES += zlib1g-dev verilator
 PLUGINS := $(BUILD)/lib/heddle
 PRODUCTS += $(PLUGINS)/model.so
 
@@ -16,3 +16,59 @@ model: $(PLUGINS)/model.so
 $(PLUGINS)/model.so: $(call sim_objects,model/plugin byte_queue frame) $(CORE_OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(PLUGIN_LDFLAGS) $^ $(CONFIG_LIBS) -lz -lm -o $@.tmp && $(RENAME)
+
+# ---- The RTL, through Verilator ----
+
+# The files of configuration $(1), packages first.
+RTL_FILES := $(sort $(wildcard rtl/*.sv)) $(sort $(wildcard rtl/*/*.sv))
+rtl_sources = $(GEN)/heddle_pkg.sv $(GEN)/$(1)/config_pkg.sv $(filter %_pkg.sv,$(RTL_FILES)) \
+    $(filter-out %_pkg.sv,$(RTL_FILES)) $(sort $(wildcard sim/rtl/*.sv))
+
+VERILATED := $(BUILD)/verilated
+VERILATOR_INCLUDE = $(shell verilator --getenv VERILATOR_ROOT)/include
+# Warnings are the business of `make lint`. Lock-step counts on memories that start at zero.
+VERILATOR_FLAGS := --cc --top-module sim_top -O3 --assert --x-assign 0 --x-initial 0 -Wno-fatal \
+    -Wno-lint -Wno-style --output-split 0
+VERILATED_CXXFLAGS = -std=c++17 -fPIC -fvisibility-inlines-hidden -fno-semantic-interposition \
+    -fno-stack-protector -isystem $(VERILATOR_INCLUDE) \
+    -isystem $(VERILATOR_INCLUDE)/vltstd -DVL_USER_FATAL -DVL_USER_STOP -DVL_USER_FINISH \
+    $(EXTRA_CFLAGS)
+harness_flags = $(VERILATED_CXXFLAGS) -O2 -Wall -Wextra -I. -I$(GEN) -I$(GEN)/$(1) \
+    -isystem $(VERILATED)/$(1)
+
+BOARD_OBJECTS := $(call sim_objects,byte_queue $(addprefix harness/,board lockstep sdram stats)) \
+    $(CORE_OBJECTS)
+VERILATOR_RUNTIME := $(VERILATED)/verilated.o $(VERILATED)/verilated_threads.o
+ifneq ($(wildcard sim/rtl/*.sv),)
+PRODUCTS += $(CONFIGS:%=$(PLUGINS)/rtl-%.so)
+endif
+
+.PHONY: rtl
+rtl: ## Build the RTL simulators, or with CONFIG=file.ini the one for that configuration
+rtl: $(patsubst %,$(PLUGINS)/rtl-%.so,$(or $(basename $(notdir $(CONFIG))),$(CONFIGS)))
+
+# The code that runs each cycle goes in hot.cpp, and the rest, not worth optimising, in cold.cpp.
+$(VERILATED)/%/hot.cpp $(VERILATED)/%/cold.cpp: $(call rtl_sources,%)
+	@mkdir -p $(@D) && rm -f $(@D)/Vsim_top*
+	verilator $(VERILATOR_FLAGS) --Mdir $(@D) $(call rtl_sources,$*)
+	@cd $(@D) && printf '#include "%s"\n' Vsim_top*.cpp > all.txt && \
+	    grep -v -e __Slow -e __Syms all.txt > hot.cpp && grep -e __Slow -e __Syms all.txt > cold.cpp
+
+$(VERILATED)/%/hot.o: $(VERILATED)/%/hot.cpp
+	$(CXX) $(VERILATED_CXXFLAGS) -O2 -w -c $< -o $@
+
+$(VERILATED)/%/cold.o: $(VERILATED)/%/cold.cpp
+	$(CXX) $(VERILATED_CXXFLAGS) -O0 -w -c $< -o $@
+
+$(VERILATED)/%/plugin.o: sim/harness/plugin.cpp $(VERILATED)/%/hot.cpp $(GEN)/%/identity.h \
+    $(wildcard hw/*.h sim/*.h sim/harness/*.h) $(GEN)/heddle_hw.h
+	$(CXX) $(call harness_flags,$*) -Werror -c $< -o $@
+
+$(VERILATOR_RUNTIME):
+	@mkdir -p $(@D)
+	$(CXX) $(VERILATED_CXXFLAGS) -O1 -w -c $(VERILATOR_INCLUDE)/$(@F:.o=.cpp) -o $@
+
+$(PLUGINS)/rtl-%.so: $(addprefix $(VERILATED)/%/,hot.o cold.o plugin.o) $(VERILATOR_RUNTIME) \
+    $(BOARD_OBJECTS)
+	@mkdir -p $(@D)
+	$(CXX) $(PLUGIN_LDFLAGS) $^ $(CONFIG_LIBS) -pthread -o $@.tmp && $(RENAME)

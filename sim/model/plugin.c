@@ -1,10 +1,10 @@
 /* model.so: the command processor, and the plug-in's entry points. */
-#include <fenv.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "hw/simulator.h"
 #include "sim/byte_queue.h"
+#include "sim/float_rules.h"
 #include "sim/frame.h"
 #include "sim/model/core.h"
 
@@ -100,12 +100,9 @@ static void advance(struct device *device, uint64_t cycles) {
 static long device_receive(void *handle, uint8_t *bytes, size_t capacity, uint64_t cycles) {
     struct device *device = handle;
     if (device->reply_sent == device->reply_size) {
-        /* The host program may have changed the rounding mode or enabled traps. */
-        fenv_t host_environment;
-        fegetenv(&host_environment);
-        fesetenv(FE_DFL_ENV);
+        fenv_t host = hd_float_enter();
         advance(device, cycles);
-        fesetenv(&host_environment);
+        fesetenv(&host);
     }
     if (hd_failed(&device->failure))
         return -1;

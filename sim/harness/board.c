@@ -1,0 +1,163 @@
+#include "sim/harness/board.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/harness/lockstep.h"
+#include "sim/harness/stats.h"
+
+/* The last writes of a launch take this long to reach the memory's pins. No reply is as quick. */
+enum { SETTLING_CYCLES = 10 };
+
+static _Thread_local struct hd_board *selected;
+
+static bool is_enabled(const char *variable) {
+    const char *value = getenv(variable);
+    return value && *value && strcmp(value, "0") != 0;
+}
+
+static bool matches_build(const struct hd_config *config, const uint32_t *identity,
+                          const char *path, char *error, size_t error_size) {
+#define COMPARE(key, KEY)                                                                          \
+    if (config->key != identity[HD_IDENTITY_##KEY]) {                                              \
+        snprintf(error, error_size,                                                                \
+                 "%s has " #key " = %u, but its simulator was built with %u; rebuild it with "     \
+                 "`make rtl CONFIG=%s`",                                                           \
+                 path, config->key, identity[HD_IDENTITY_##KEY], path);                            \
+        return false;                                                                              \
+    }
+    HD_CONFIG_KEYS(COMPARE)
+    return true;
+}
+
+static bool allocate(struct hd_board *board) {
+    const struct hd_config *config = &board->config;
+    if (!(board->memory = calloc(config->memory_bytes, 1)))
+        return false;
+    hd_sdram_init(&board->sdram, board->memory, config->memory_bytes, config->clock_mhz,
+                  &board->failure);
+    if (is_enabled("HEDDLE_LOCKSTEP") &&
+        !(board->lockstep =
+              hd_lockstep_create(config, board->memory, &board->cycle, &board->failure)))
+        return false;
+    return !is_enabled("HEDDLE_RTL_STATS") || (board->stats = hd_stats_create(config));
+}
+
+struct hd_board *hd_board_open(const char *config_path, const uint32_t *identity, char *error,
+                               size_t error_size) {
+    struct hd_config config;
+    if (!hd_config_read(&config, config_path, error, error_size) ||
+        !matches_build(&config, identity, config_path, error, error_size))
+        return NULL;
+    if (config.cache_bytes && config.memory_bytes > HD_SDRAM_MAX_BYTES) {
+        snprintf(error, error_size,
+                 "%s has memory_bytes = %u, but the RTL's SDRAM pins reach %d; use the model",
+                 config_path, config.memory_bytes, HD_SDRAM_MAX_BYTES);
+        return NULL;
+    }
+    struct hd_board *board = calloc(1, sizeof *board);
+    if (board) {
+        board->config = config;
+        if (allocate(board))
+            return board;
+        hd_board_close(board);
+    }
+    snprintf(error, error_size, "the host has no memory for a board of %u bytes",
+             config.memory_bytes);
+    return NULL;
+}
+
+void hd_board_close(struct hd_board *board) {
+    hd_lockstep_destroy(board->lockstep);
+    hd_byte_queue_free(&board->input);
+    free(board->stats);
+    free(board->memory);
+    free(board);
+}
+
+uint32_t hd_board_ram_edge(struct hd_board *board, unsigned bank, uint32_t word,
+                           unsigned byte_enables, uint32_t data) {
+    uint32_t bank_bytes = board->config.memory_bytes / 2;
+    uint8_t *bytes = board->memory + bank * bank_bytes + (word * 4 & (bank_bytes - 1));
+    if (!byte_enables) {
+        memcpy(&data, bytes, sizeof data);
+        return data;
+    }
+    for (int i = 0; i < 4; i++)
+        if (byte_enables >> i & 1)
+            bytes[i] = (uint8_t)(data >> 8 * i);
+    return hd_garbage(board->cycle);
+}
+
+void hd_board_review(struct hd_board *board) {
+    board->review_cycle = 0;
+    if (board->lockstep)
+        hd_lockstep_end(board->lockstep, board->fault);
+    if (board->stats) {
+        struct hd_launch_summary launch = {
+            .cycles = board->end_cycle - board->start_cycle,
+            .sdram_beats = board->sdram.beats - board->start_beats,
+            .code = board->memory + board->code_base,
+            .code_bytes = board->config.memory_bytes - board->code_base,
+        };
+        hd_stats_report(board->stats, &launch, stderr);
+    }
+}
+
+/* ---- The trace ---- */
+
+void hd_board_select(struct hd_board *board) {
+    selected = board;
+}
+
+static void start_launch(struct hd_board *board) {
+    if (board->review_cycle)
+        hd_board_review(board);
+    board->in_launch = true;
+    board->start_cycle = board->cycle;
+    board->start_beats = board->sdram.beats;
+    if (board->lockstep)
+        hd_lockstep_start(board->lockstep);
+}
+
+void hd_trace_control(unsigned address, unsigned data) {
+    struct hd_board *board = selected;
+    if (address == HD_CONTROL_LAUNCH + 4 * HD_LAUNCH_COMMAND) {
+        if (data == HD_COMMAND_START && !board->in_launch)
+            start_launch(board);
+        return;
+    }
+    if (address == HD_CONTROL_LAUNCH + 4 * HD_LAUNCH_CODE_BASE)
+        board->code_base = data & (board->config.memory_bytes - 4);
+    if (board->lockstep)
+        hd_lockstep_control(board->lockstep, address, data);
+}
+
+void hd_trace_group(unsigned slot) {
+    if (selected->lockstep)
+        hd_lockstep_group(selected->lockstep, slot);
+}
+
+void hd_trace_commit(unsigned warp, unsigned pc, unsigned lanes) {
+    if (selected->lockstep)
+        hd_lockstep_commit(selected->lockstep, warp, pc, lanes);
+    if (selected->stats)
+        hd_stats_commit(selected->stats, pc, lanes);
+}
+
+void hd_trace_result(unsigned warp, unsigned number, unsigned lane, unsigned value) {
+    if (selected->lockstep)
+        hd_lockstep_result(selected->lockstep, warp, number, lane, value);
+}
+
+void hd_trace_lost(unsigned pc, unsigned reason) {
+    if (selected->stats)
+        hd_stats_lost(selected->stats, pc, reason);
+}
+
+void hd_trace_end(unsigned fault) {
+    selected->in_launch = false;
+    selected->fault = fault;
+    selected->end_cycle = selected->cycle;
+    selected->review_cycle = selected->cycle + SETTLING_CYCLES;
+}

@@ -1,0 +1,61 @@
+/* Everything around the simulated RTL: its memory, the host's bytes, and whoever follows its trace.
+ */
+#ifndef HEDDLE_SIM_HARNESS_BOARD_H
+#define HEDDLE_SIM_HARNESS_BOARD_H
+
+#include "hw/config.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "sim/byte_queue.h"
+#include "sim/harness/sdram.h"
+
+struct hd_board {
+    struct hd_config config;
+    struct hd_failure failure;
+    struct hd_byte_queue input;
+    uint8_t *memory;
+    struct hd_sdram sdram;
+    uint64_t cycle;
+
+    /* NULL unless the environment asks for them. */
+    struct hd_lockstep *lockstep;
+    struct hd_stats *stats;
+
+    /* The launch, as the trace shows it. */
+    bool in_launch;
+    uint32_t code_base, fault;
+    uint64_t start_cycle, start_beats, end_cycle;
+    uint64_t review_cycle; /* When to call hd_board_review, or 0. */
+};
+
+/* `identity` is what the RTL was built for. Returns NULL and explains why in `error`. */
+struct hd_board *hd_board_open(const char *config_path, const uint32_t *identity, char *error,
+                               size_t error_size);
+void hd_board_close(struct hd_board *board);
+
+/* A rising edge at one of the two banks of on-chip memory. Returns the bank's output. */
+uint32_t hd_board_ram_edge(struct hd_board *board, unsigned bank, uint32_t word,
+                           unsigned byte_enables, uint32_t data);
+
+/* Checks and reports the launch that has ended. */
+void hd_board_review(struct hd_board *board);
+
+/* Names the board whose RTL this thread evaluates, which then gets the calls below. */
+void hd_board_select(struct hd_board *board);
+
+/* The DPI imports of sim/rtl. */
+void hd_trace_control(unsigned address, unsigned data);
+void hd_trace_group(unsigned slot);
+void hd_trace_commit(unsigned warp, unsigned pc, unsigned lanes);
+void hd_trace_result(unsigned warp, unsigned number, unsigned lane, unsigned value);
+void hd_trace_lost(unsigned pc, unsigned reason);
+void hd_trace_end(unsigned fault);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,163 @@
+// rtl-<configuration>.so: clocks the Verilated sim_top and connects its pins to the board.
+#include <cstdio>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "Vsim_top.h"
+#include "hw/simulator.h"
+#include "identity.h"
+#include "sim/float_rules.h"
+#include "sim/harness/board.h"
+
+// Verilator's own handlers would end the host program.
+void vl_fatal(const char *filename, int linenum, const char * /*hier*/, const char *msg) {
+    throw std::runtime_error(std::string(filename ? filename : "") + ":" + std::to_string(linenum) +
+                             ": " + msg);
+}
+
+void vl_stop(const char *filename, int linenum, const char *hier) {
+    vl_fatal(filename, linenum, hier, "an assertion failed");
+}
+
+void vl_finish(const char *filename, int linenum, const char *hier) {
+    vl_fatal(filename, linenum, hier, "$finish");
+}
+
+namespace {
+
+constexpr int RESET_CYCLES = 8;
+
+using BoardPointer = std::unique_ptr<hd_board, decltype(&hd_board_close)>;
+
+class Device {
+  public:
+    explicit Device(BoardPointer opened) : board(std::move(opened)) {
+        context.threads(1);
+        select();
+        top = std::make_unique<Vsim_top>(&context);
+        top->tx_ready_i = 1;
+        top->rst_i = 1;
+        top->eval();
+        for (int i = 0; i < RESET_CYCLES; i++) {
+            setClock(1);
+            setClock(0);
+        }
+        top->rst_i = 0;
+        top->trace_i = board->lockstep || board->stats;
+        top->eval();
+    }
+
+    ~Device() {
+        select();
+    }
+
+    long receive(uint8_t *bytes, size_t capacity, uint64_t cycles) {
+        select();
+        size_t size = 0;
+        for (; cycles && size < capacity && !hd_failed(&board->failure); cycles--) {
+            bool sends = top->tx_valid_o;
+            uint8_t byte = top->tx_data_o;
+            tick();
+            if (sends)
+                bytes[size++] = byte;
+            if (sends && byte == HD_LINK_FLAG)
+                break;
+        }
+        return static_cast<long>(size);
+    }
+
+    const BoardPointer board;
+
+  private:
+    // A device may move between threads, and a thread may use several devices.
+    void select() {
+        Verilated::threadContextp(&context);
+        hd_board_select(board.get());
+    }
+
+    void setClock(uint8_t level) {
+        top->clk_i = level;
+        top->eval();
+    }
+
+    // The memories sample the outputs as they stand before the edge, and answer after it.
+    void tick() {
+        if (board->config.cache_bytes) {
+            uint16_t data = hd_sdram_edge(&board->sdram, {top->sdram_command_o, top->sdram_bank_o,
+                                                          top->sdram_address_o, top->sdram_data_o,
+                                                          top->sdram_drive_o != 0});
+            setClock(1);
+            top->sdram_data_i = data;
+        } else {
+            uint32_t data0 = hd_board_ram_edge(board.get(), 0, top->ram0_address_o,
+                                               top->ram0_write_o, top->ram_data_o);
+            uint32_t data1 = hd_board_ram_edge(board.get(), 1, top->ram1_address_o,
+                                               top->ram1_write_o, top->ram_data_o);
+            setClock(1);
+            top->ram0_data_i = data0;
+            top->ram1_data_i = data1;
+        }
+
+        top->rx_valid_i =
+            !top->rx_valid_i && top->rx_ready_o && !hd_byte_queue_empty(&board->input);
+        if (top->rx_valid_i)
+            top->rx_data_i = hd_byte_queue_take(&board->input);
+        setClock(0);
+        if (++board->cycle == board->review_cycle)
+            hd_board_review(board.get());
+    }
+
+    VerilatedContext context;
+    std::unique_ptr<Vsim_top> top;
+};
+
+hd_board &boardOf(void *device) {
+    return *static_cast<Device *>(device)->board;
+}
+
+void *openDevice(const char *configPath, char *error, size_t errorSize) {
+    BoardPointer board(hd_board_open(configPath, BUILT_IDENTITY, error, errorSize), hd_board_close);
+    try {
+        return board ? new Device(std::move(board)) : nullptr;
+    } catch (const std::exception &problem) {
+        std::snprintf(error, errorSize, "the RTL did not come out of reset: %s", problem.what());
+        return nullptr;
+    }
+}
+
+void closeDevice(void *device) {
+    delete static_cast<Device *>(device);
+}
+
+int sendBytes(void *device, const uint8_t *bytes, size_t size) {
+    return hd_byte_queue_push(&boardOf(device).input, bytes, size);
+}
+
+long receiveBytes(void *device, uint8_t *bytes, size_t capacity, uint64_t cycles) {
+    hd_board &board = boardOf(device);
+    long size = 0;
+    fenv_t host = hd_float_enter(); // For the model, in lock-step.
+    try {
+        size = static_cast<Device *>(device)->receive(bytes, capacity, cycles);
+    } catch (const std::exception &problem) {
+        hd_fail(&board.failure, "the RTL stopped at cycle %llu: %s",
+                static_cast<unsigned long long>(board.cycle), problem.what());
+    }
+    fesetenv(&host);
+    return hd_failed(&board.failure) ? -1 : size;
+}
+
+uint8_t *memoryOf(void *device) {
+    return boardOf(device).memory;
+}
+
+const char *failureOf(void *device) {
+    return boardOf(device).failure.text;
+}
+
+} // namespace
+
+extern "C" const hd_simulator heddle_simulator = {
+    HD_SIMULATOR_VERSION, openDevice, closeDevice, sendBytes, receiveBytes, memoryOf, failureOf,
+};
