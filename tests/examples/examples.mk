@@ -1,0 +1,11 @@
+DEMO := $(BUILD)/examples/demo
+
+TEST_PROGRAMS += $(DEMO) $(BUILD)/tests/examples/demo_output
+
+$(BUILD)/examples/%: $(BUILD)/obj/docs/examples/%.o
+	@mkdir -p $(@D)
+	$(CC) $(LDFLAGS) $< -lOpenCL -lm -o $@.tmp && $(RENAME)
+
+.PHONY: run-demo
+run-demo: $(DEMO) ## Run the built demo, on HEDDLE_DEVICE or the simulated ULX3S
+	@$(WITH_HEDDLE) HEDDLE_DEVICE="$${HEDDLE_DEVICE:-rtl:ulx3s}" $(DEMO)
