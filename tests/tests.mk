@@ -9,15 +9,15 @@ SUITES ?= $(sort $(wildcard tests/*/*.suite))
 WITH_HEDDLE = OCL_ICD_VENDORS='$(abspath $(BUILD))/etc/OpenCL/vendors'
 
 PACKAGES += ocl-icd-opencl-dev
-TEST_PROGRAMS += $(TEST_RUNNER)
+TEST_PROGRAMS += $(TEST_RUNNER) $(BUILD)/tests/runner/verdicts
 
 $(TEST_SUPPORT): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
-	rm -f $@.tmp && $(AR) rcs $@.tmp $^ && mv $@.tmp $@
+	rm -f $@.tmp && $(AR) rcs $@.tmp $^ && $(RENAME)
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT)
 	@mkdir -p $(@D)
 	$(CC) $(LDFLAGS) -o $@.tmp $(filter %.o,$^) $(filter %.a,$^) -Wl,--as-needed $(TEST_LIBS)
-	@mv $@.tmp $@
+	@$(RENAME)
 
 include $(wildcard tests/*/*.mk)
 
