@@ -123,9 +123,9 @@ static inline uint32_t hd_load_word(const uint8_t *bytes) {
 /* Registers 32 to 63 are those of a warp in the upper half. */
 static inline unsigned hd_register_entry(const struct hd_config *config, unsigned warp,
                                          unsigned number) {
-    unsigned entries = config->warps * HD_WARP_REGISTERS;
-    unsigned upper = (number & (config->registers - 1)) >= HD_WARP_REGISTERS ? entries / 2 : 0;
-    return (warp * HD_WARP_REGISTERS + number % HD_WARP_REGISTERS + upper) & (entries - 1);
+    unsigned half = config->warps * HD_WARP_REGISTERS / 2;
+    unsigned upper = (number & (config->registers - 1)) >= HD_WARP_REGISTERS ? half : 0;
+    return (warp * HD_WARP_REGISTERS + number % HD_WARP_REGISTERS) | upper;
 }
 
 /* A register's value in each lane. */
