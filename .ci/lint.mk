@@ -1,0 +1,81 @@
+# `make lint`. A stamp in $(LINT) records each check that passed, so only changes are checked again.
+TEST_PACKAGES += clang-format-19 clang-tidy-19 shellcheck
+LINT := $(BUILD)/lint
+STAMP = @mkdir -p $(@D) && touch $@
+
+SOURCE_FOLDERS := $(wildcard hw sim host compiler boards tests docs)
+SOURCE_FILES := $(shell find $(SOURCE_FOLDERS) -type f)
+C_SOURCES := $(filter %.c %.cpp,$(SOURCE_FILES))
+SHELL_SCRIPTS := .ci/run .ci/install-packages $(filter %.sh,$(SOURCE_FILES))
+PYTHON_SOURCES := $(filter %.py,$(SOURCE_FILES))
+
+.PHONY: lint format lint-format lint-tidy lint-rtl lint-scripts lint-reference
+lint: lint-format lint-scripts lint-reference lint-rtl lint-tidy ## Check formatting and run the linters
+
+# ---- C and C++ ----
+
+FORMATTED := $(C_SOURCES) $(filter %.h,$(SOURCE_FILES))
+
+format: ## Format the C and C++ files in place
+	@clang-format-19 -i $(FORMATTED)
+
+lint-format: $(LINT)/format
+$(LINT)/format: $(FORMATTED) .clang-format
+	@echo clang-format
+	@clang-format-19 --dry-run -Werror $(if $(filter .clang-format,$?),$(FORMATTED),$?)
+	$(STAMP)
+
+lint-tidy: $(C_SOURCES:%=$(LINT)/%.tidy)
+
+# Findings are errors; the count of warnings in system headers is noise.
+define tidy
+	@echo clang-tidy $<
+	@mkdir -p $(@D)
+	@clang-tidy-19 --quiet $< -- $(filter-out -Werror,$(1)) > $@.log 2>&1 || { cat $@.log; exit 1; }
+	@mv $@.log $@
+endef
+
+# An object file is rebuilt when a header changes, so it stands for them.
+$(LINT)/%.c.tidy: %.c $(BUILD)/obj/%.o .clang-tidy
+	$(call tidy,$(CFLAGS))
+
+$(LINT)/compiler/%.cpp.tidy: compiler/%.cpp $(BUILD)/obj/compiler/%.o .clang-tidy
+	$(call tidy,$(COMPILER_FLAGS) -include-pch $(COMPILER_PCH))
+
+$(LINT)/sim/%.cpp.tidy: sim/%.cpp $(VERILATED)/$(firstword $(CONFIGS))/plugin.o .clang-tidy
+	$(call tidy,$(call harness_flags,$(firstword $(CONFIGS))))
+
+# ---- SystemVerilog ----
+
+lint-rtl: $(patsubst %.ini,$(LINT)/rtl-%,$(notdir $(wildcard hw/configs/*.ini tests/configs/*.ini)))
+
+$(LINT)/rtl-%: $(call rtl_sources,%)
+	@echo verilator --lint-only $*
+	@verilator --lint-only -Wall --top-module sim_top $(call rtl_sources,$*)
+	$(STAMP)
+
+# ---- Scripts and generated pages ----
+
+lint-scripts: $(LINT)/shell
+$(LINT)/shell: $(SHELL_SCRIPTS)
+	shellcheck $?
+	$(STAMP)
+
+ifneq ($(PYTHON_SOURCES),)
+# Debian has no package of ruff.
+TEST_PACKAGES += python3-venv
+RUFF := $(BUILD)/venv/bin/ruff
+
+$(RUFF):
+	@echo "Installing ruff in $(BUILD)/venv with pip"
+	python3 -m venv $(BUILD)/venv && $(BUILD)/venv/bin/pip install --quiet ruff==0.8.4
+
+lint-scripts: $(LINT)/python
+$(LINT)/python: $(PYTHON_SOURCES) | $(RUFF)
+	$(RUFF) check --no-cache $?
+	$(RUFF) format --no-cache --check --line-length 100 $?
+	$(STAMP)
+endif
+
+lint-reference: $(GEN)/reference.md
+	@cmp -s $< docs/reference.md || { echo "docs/reference.md is stale; run make reference"; exit 1; }
