@@ -56,7 +56,7 @@ clean: ## Remove everything that was built
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' $(filter-out $(BUILD)/%,$(MAKEFILE_LIST)) | \
-	    sort | expand -t 14
+	    sort | expand -t 16
 
 $(BUILD)/obj/%.o: %.c | $(GEN)/heddle_hw.h
 	@mkdir -p $(@D)

@@ -2,7 +2,7 @@ SIM_TESTS := $(BUILD)/tests/sim
 sim_test_objects = $(patsubst %,$(BUILD)/obj/tests/sim/%.o,$(1))
 
 # These take `model` or `rtl` and a configuration file.
-SIM_RIG_TESTS := $(addprefix $(SIM_TESTS)/,execution faults harness instructions link model)
+SIM_RIG_TESTS := $(addprefix $(SIM_TESTS)/,execution faults harness instructions link model speed)
 SIM_UNIT_TESTS := $(addprefix $(SIM_TESTS)/,config float_rules lockstep sdram)
 TEST_PROGRAMS += $(SIM_RIG_TESTS) $(SIM_UNIT_TESTS)
 
@@ -12,3 +12,8 @@ $(SIM_TESTS)/config: $(CONFIG_OBJECT)
 $(SIM_TESTS)/float_rules $(SIM_TESTS)/instructions: $(call sim_test_objects,reference)
 $(SIM_TESTS)/lockstep: $(call sim_test_objects,assembler) $(BOARD_OBJECTS)
 $(SIM_TESTS)/sdram: $(call sim_objects,failure harness/sdram)
+
+.PHONY: sim-speed
+sim-speed: model rtl $(SIM_TESTS)/speed ## Measure how fast the simulators run
+	@for config in hw/configs/*.ini; do \
+	    $(SIM_TESTS)/speed model $$config && $(SIM_TESTS)/speed rtl $$config || exit; done

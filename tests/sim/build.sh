@@ -1,0 +1,57 @@
+#!/bin/sh
+# The build's own promises: package installation (against mock tools), help and install.
+set -u
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+status=0
+unset MAKEFLAGS MAKELEVEL
+
+expect() {
+    if [ "$2" = "$3" ]; then
+        echo "ok $1"
+    else
+        echo "FAIL $1: got '$2', expected '$3'" | tr '\n' ' '
+        echo
+        status=1
+    fi
+}
+
+mock() {
+    printf '#!/bin/sh\n%s\n' "$2" > "$scratch/$1"
+    chmod +x "$scratch/$1"
+}
+
+mock dpkg-query 'printf "installed g++, c++-compiler (= 4)\ninstalled tool-extra, \nconfig-files gone, \n"'
+mock apt-get 'echo "apt-get $*"'
+mock sudo 'printf "sudo "; "$@"'
+
+install_as_user() {
+    mock id "echo $1"
+    shift
+    PATH="$scratch:$PATH" .ci/install-packages "$@"
+}
+
+expect nothing_is_installed_when_nothing_is_missing "$(install_as_user 0 g++ c++-compiler)" ""
+expect missing_packages_are_announced_and_installed "$(install_as_user 0 tool g++ gone)" \
+    "Installing missing packages with apt-get: tool gone
+apt-get update -qq
+apt-get install -y -qq --no-install-recommends tool gone"
+expect sudo_is_used_when_not_root "$(install_as_user 1000 tool | grep -c '^sudo apt-get')" 2
+
+mock apt-get 'exit 100'
+install_as_user 0 tool > /dev/null
+expect a_failed_installation_fails $? 100
+
+expect help_lists_the_main_targets "$(make help | grep -cE '^(demo|test|install|lint|rtl) +[A-Z]')" 5
+
+# The tree moves after it is installed, so that it cannot lean on the checkout or on its old place.
+make install DESTDIR="$scratch/stage" PREFIX="$scratch/my prefix" > "$scratch/log" 2>&1
+mv "$scratch/stage$scratch/my prefix" "$scratch"
+expect the_icd_file_names_the_installed_library \
+    "$(cat "$scratch/my prefix/etc/OpenCL/vendors/heddle.icd")" "$scratch/my prefix/lib/libheddle.so"
+demo=$PWD/build/examples/demo
+(cd "$scratch" && OCL_ICD_VENDORS="$scratch/my prefix/etc/OpenCL/vendors" LD_DEBUG=files \
+    HEDDLE_CACHE_DIR="$scratch/cache" HEDDLE_DEVICE=model:ulx3s "$demo") > "$scratch/log" 2>&1
+expect the_installed_tree_runs_a_program $? 0
+expect the_installed_tree_loads_nothing_from_the_checkout "$(grep -cF "$PWD/build/lib" "$scratch/log")" 0
+exit $status
