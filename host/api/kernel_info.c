@@ -1,0 +1,108 @@
+#include "host/api/program.h"
+
+cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param_value_size,
+                       void *param_value, size_t *param_value_size_ret) {
+    struct hd_query query = {param_value_size, param_value, param_value_size_ret};
+    cl_int status = hd_check(kernel, HD_KERNEL);
+    if (status)
+        return status;
+    switch (param_name) {
+    case CL_KERNEL_FUNCTION_NAME:
+        return hd_answer_text(query, hd_binary_string(kernel->binary, kernel->entry->name));
+    case CL_KERNEL_NUM_ARGS:
+        return HD_ANSWER(query, cl_uint, kernel->entry->arguments.count);
+    case CL_KERNEL_REFERENCE_COUNT:
+        return HD_ANSWER(query, cl_uint, kernel->object.references);
+    case CL_KERNEL_CONTEXT:
+        return HD_ANSWER(query, cl_context, kernel->object.context);
+    case CL_KERNEL_PROGRAM:
+        return HD_ANSWER(query, cl_program, kernel->program);
+    case CL_KERNEL_ATTRIBUTES:
+        return hd_answer_text(query, hd_binary_string(kernel->binary, kernel->entry->attributes));
+    default:
+        return hd_unknown_query(param_name);
+    }
+}
+
+cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info param_name,
+                          size_t param_value_size, void *param_value,
+                          size_t *param_value_size_ret) {
+    static const cl_kernel_arg_address_qualifier spaces[] = {
+        [HD_ARGUMENT_VALUE] = CL_KERNEL_ARG_ADDRESS_PRIVATE,
+        [HD_ARGUMENT_GLOBAL] = CL_KERNEL_ARG_ADDRESS_GLOBAL,
+        [HD_ARGUMENT_CONSTANT] = CL_KERNEL_ARG_ADDRESS_CONSTANT,
+        [HD_ARGUMENT_LOCAL] = CL_KERNEL_ARG_ADDRESS_LOCAL,
+        [HD_ARGUMENT_IMAGE] = CL_KERNEL_ARG_ADDRESS_GLOBAL,
+        [HD_ARGUMENT_SAMPLER] = CL_KERNEL_ARG_ADDRESS_PRIVATE};
+    static const cl_kernel_arg_access_qualifier accesses[] = {
+        [HD_ACCESS_NONE] = CL_KERNEL_ARG_ACCESS_NONE,
+        [HD_ACCESS_READ_ONLY] = CL_KERNEL_ARG_ACCESS_READ_ONLY,
+        [HD_ACCESS_WRITE_ONLY] = CL_KERNEL_ARG_ACCESS_WRITE_ONLY,
+        [HD_ACCESS_READ_WRITE] = CL_KERNEL_ARG_ACCESS_READ_WRITE};
+    _Static_assert(HD_QUALIFIER_CONST == CL_KERNEL_ARG_TYPE_CONST &&
+                       HD_QUALIFIER_RESTRICT == CL_KERNEL_ARG_TYPE_RESTRICT &&
+                       HD_QUALIFIER_VOLATILE == CL_KERNEL_ARG_TYPE_VOLATILE,
+                   "qualifiers are passed on as they are");
+    struct hd_query query = {param_value_size, param_value, param_value_size_ret};
+    cl_int status = hd_check_argument_index(kernel, arg_indx);
+    if (status)
+        return status;
+    const struct hd_binary_argument *argument = hd_kernel_argument(kernel, arg_indx);
+    switch (param_name) {
+    case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
+        return HD_ANSWER(query, cl_kernel_arg_address_qualifier, spaces[argument->kind]);
+    case CL_KERNEL_ARG_ACCESS_QUALIFIER:
+        return HD_ANSWER(query, cl_kernel_arg_access_qualifier, accesses[argument->access]);
+    case CL_KERNEL_ARG_TYPE_NAME:
+        return hd_answer_text(query, hd_binary_string(kernel->binary, argument->type_name));
+    case CL_KERNEL_ARG_TYPE_QUALIFIER:
+        return HD_ANSWER(query, cl_kernel_arg_type_qualifier, argument->qualifiers);
+    case CL_KERNEL_ARG_NAME:
+        return hd_answer_text(query, hd_binary_string(kernel->binary, argument->name));
+    default:
+        return hd_unknown_query(param_name);
+    }
+}
+
+static cl_int answer_local_bytes(struct hd_query query, cl_kernel kernel, struct hd_launch launch) {
+    size_t count = launch.kernel->arguments.count;
+    launch.arguments = calloc(count + 1, sizeof *launch.arguments);
+    if (!launch.arguments)
+        return HD_OUT_OF_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        launch.arguments[i].number = kernel->bindings[i].number;
+    cl_ulong bytes = hd_local_bytes(&launch, count);
+    free(launch.arguments);
+    return HD_ANSWER(query, cl_ulong, bytes);
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                cl_kernel_work_group_info param_name, size_t param_value_size,
+                                void *param_value, size_t *param_value_size_ret) {
+    struct hd_query query = {param_value_size, param_value, param_value_size_ret};
+    cl_int status = hd_check(kernel, HD_KERNEL);
+    if (status)
+        return status;
+    if (!device && kernel->program->device_count == 1)
+        device = kernel->program->devices[0];
+    struct hd_launch launch = {0};
+    if (!hd_kernel_on(kernel, device, &launch))
+        return HD_FAIL(CL_INVALID_DEVICE, "the kernel is not built for device %p", (void *)device);
+    const struct hd_config *config = &device->driver.config;
+    const uint32_t *required = launch.kernel->group_size;
+    size_t required_sizes[] = {required[0], required[1], required[2]};
+    switch (param_name) {
+    case CL_KERNEL_WORK_GROUP_SIZE:
+        return HD_ANSWER(query, size_t, hd_max_group_size(config, launch.kernel));
+    case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
+        return hd_answer(query, required_sizes, sizeof required_sizes);
+    case CL_KERNEL_LOCAL_MEM_SIZE:
+        return answer_local_bytes(query, kernel, launch);
+    case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
+        return HD_ANSWER(query, size_t, config->lanes);
+    case CL_KERNEL_PRIVATE_MEM_SIZE:
+        return HD_ANSWER(query, cl_ulong, launch.kernel->private_bytes);
+    default:
+        return hd_unknown_query(param_name);
+    }
+}

@@ -1,0 +1,110 @@
+/* Buffers, images and samplers, and the copies that all their commands come down to. */
+#ifndef HEDDLE_API_MEMORY_H
+#define HEDDLE_API_MEMORY_H
+
+#include "host/api/command.h"
+#include "host/driver/memory.h"
+#include "hw/binary.h"
+
+#include <pthread.h>
+
+enum {
+    HD_BUFFER_ALIGNMENT = HD_LIMIT_ALIGNMENT,
+    HD_IMAGE_MAX_2D = 8192,
+    HD_IMAGE_MAX_3D = 2048,
+    HD_IMAGE_MAX_LAYERS = 2048,
+    HD_IMAGE_MAX_BUFFER = 1 << 20,
+    HD_MAX_PATTERN_BYTES = 128,
+};
+
+#define HD_KERNEL_ACCESS_FLAGS (CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
+
+struct _cl_mem {
+    struct hd_object object;
+    cl_mem_object_type type;
+    cl_mem_flags flags;
+    size_t size;
+    struct hd_bytes properties;
+    struct hd_image_descriptor image; /* All but the address */
+
+    /* A sub-buffer or buffer image shares those of its parent, which it holds. */
+    cl_mem parent;
+    struct hd_storage *storage;
+    size_t offset;   /* In the storage */
+    uint8_t *window; /* Where maps appear: the application's memory, or the runtime's */
+    void *window_allocation;
+
+    pthread_mutex_t lock; /* Guards the rest */
+    struct hd_mapping *mappings;
+};
+
+struct _cl_sampler {
+    struct hd_object object;
+    cl_bool normalized;
+    cl_addressing_mode addressing;
+    cl_filter_mode filter;
+    struct hd_bytes properties;
+};
+
+/* Checks the context, properties, flags and host pointer, and makes an object with no bytes yet. */
+cl_int hd_create_memory(cl_context context, const cl_mem_properties *properties,
+                        cl_mem_object_type type, cl_mem_flags flags, const void *host_ptr,
+                        cl_mem *result);
+cl_int hd_check_memory_flags(cl_mem_flags flags);
+
+/* Gives it `size` bytes of its own, the first `host_size` from `host_ptr`, or a part of a parent.
+ */
+cl_int hd_allocate_memory(cl_mem memory, size_t size, void *host_ptr, size_t host_size);
+cl_int hd_share_memory(cl_mem memory, cl_mem parent, size_t offset, size_t size);
+
+bool hd_fits_a_device(cl_context context, uint64_t size);
+cl_int hd_check_image_support(cl_context context);
+uint32_t hd_sampler_bits(cl_sampler sampler);
+
+static inline bool hd_is_image_array(cl_mem_object_type type) {
+    return type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+}
+
+static inline bool hd_has_slices(cl_mem_object_type type) {
+    return hd_is_image_array(type) || type == CL_MEM_OBJECT_IMAGE3D;
+}
+
+static inline bool hd_is_image_type(cl_mem_object_type type) {
+    return type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER;
+}
+
+/* Packs a colour of clEnqueueFillImage into one pixel. */
+void hd_pack_color(const struct hd_image_descriptor *image, const void *color, uint8_t *pixel);
+
+/* 0 for a format that OpenCL does not have. */
+size_t hd_pixel_bytes(const cl_image_format *format);
+bool hd_supports_format(const cl_image_format *format);
+
+/* A box of bytes: `size` is in bytes, rows and slices. */
+struct hd_box {
+    cl_mem memory; /* Or NULL for `host` */
+    uint8_t *host;
+    size_t offset, row_pitch, slice_pitch;
+    size_t size[3];
+};
+
+enum hd_host_access { HD_HOST_NONE = 0, HD_HOST_READS = 1, HD_HOST_WRITES = 2 };
+
+cl_int hd_check_host_access(cl_mem memory, unsigned access);
+
+/* Each checks the object and the region against a checked command. */
+cl_int hd_buffer_box(const struct hd_command *command, cl_mem buffer, size_t offset, size_t size,
+                     struct hd_box *box);
+cl_int hd_image_box(const struct hd_command *command, cl_mem image, const size_t *origin,
+                    const size_t *region, struct hd_box *box);
+
+/* The boxes have as many rows, of one size. Only the second checks pointers, access and overlap. */
+cl_int hd_submit_copy(const struct hd_command *command, struct hd_box to, struct hd_box from);
+cl_int hd_enqueue_copy(const struct hd_command *command, struct hd_box to, struct hd_box from);
+cl_int hd_enqueue_fill(const struct hd_command *command, struct hd_box to, const void *pattern,
+                       size_t pattern_size);
+
+size_t hd_count_mappings(cl_mem memory);
+void hd_forget_mappings(cl_mem memory);
+
+#endif

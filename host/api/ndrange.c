@@ -1,0 +1,157 @@
+/* Enqueueing a kernel. The command keeps the arguments as they were at that moment. */
+#include "host/api/memory.h"
+#include "host/api/program.h"
+
+struct kernel_work {
+    struct hd_work work;
+    struct hd_launch launch;
+    cl_kernel kernel;
+    struct hd_bytes values;
+    cl_mem memories[]; /* Held, one for each argument */
+};
+
+struct range {
+    cl_uint dimensions;
+    const size_t *offset, *global, *local;
+};
+
+static bool run_kernel(struct hd_work *work, struct hd_device *device, struct hd_error *error) {
+    return hd_run_launch(device, &((struct kernel_work *)work)->launch, error);
+}
+
+static void dispose_kernel(struct hd_work *base) {
+    struct kernel_work *work = (struct kernel_work *)base;
+    for (size_t i = 0; i < work->kernel->entry->arguments.count; i++)
+        hd_drop(work->memories[i]);
+    hd_drop(work->kernel);
+    free(work->launch.arguments);
+    free(work->values.data);
+    free(work);
+}
+
+static cl_int capture_arguments(struct kernel_work *work) {
+    cl_kernel kernel = work->kernel;
+    size_t count = kernel->entry->arguments.count;
+    work->launch.arguments = calloc(count + 1, sizeof *work->launch.arguments);
+    if (!work->launch.arguments ||
+        !hd_copy_bytes(&work->values, kernel->values.data, kernel->values.size))
+        return HD_OUT_OF_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        const struct hd_binding *binding = &kernel->bindings[i];
+        cl_mem memory = binding->memory;
+        if (!binding->is_set || (memory && !hd_hold_if_alive(memory, binding->memory_id)))
+            return HD_FAIL(CL_INVALID_KERNEL_ARGS, "argument %zu (%s) of kernel %s has %s", i,
+                           hd_binary_string(kernel->binary, hd_kernel_argument(kernel, i)->name),
+                           hd_kernel_name(&work->launch),
+                           binding->is_set ? "been released" : "not been set");
+        work->memories[i] = memory;
+        work->launch.arguments[i] = (struct hd_launch_argument){
+            .bytes = work->values.data + binding->value_offset,
+            .storage = memory ? memory->storage : NULL,
+            .number = memory ? memory->offset : binding->number,
+            .image = memory && hd_is_image_type(memory->type) ? &memory->image : NULL,
+        };
+    }
+    return CL_SUCCESS;
+}
+
+static cl_int set_global_size(struct hd_launch *launch, struct range range) {
+    if (range.dimensions < 1 || range.dimensions > 3)
+        return HD_FAIL(CL_INVALID_WORK_DIMENSION, "a range has 1 to 3 dimensions, not %u",
+                       range.dimensions);
+    launch->dimensions = range.dimensions;
+    for (cl_uint d = 0; d < 3; d++) {
+        bool used = d < range.dimensions;
+        size_t size = !used ? 1 : range.global ? range.global[d] : 0;
+        size_t offset = used && range.offset ? range.offset[d] : 0;
+        if (size > UINT32_MAX)
+            return HD_FAIL(CL_INVALID_GLOBAL_WORK_SIZE, "size %zu does not fit 32 bits", size);
+        if (!hd_within(offset, size, UINT32_MAX))
+            return HD_FAIL(CL_INVALID_GLOBAL_OFFSET,
+                           "offset %zu plus size %zu does not fit 32 bits", offset, size);
+        launch->global[d] = size;
+        launch->offset[d] = offset;
+    }
+    return CL_SUCCESS;
+}
+
+/* Leaves the local size 0 when the choice is the driver's. */
+static cl_int set_local_size(const struct hd_config *config, struct hd_launch *launch,
+                             struct range range) {
+    const uint32_t *required = launch->kernel->group_size;
+    if (!range.local && !required[0])
+        return CL_SUCCESS;
+    uint64_t size[3], total = 1, limit = hd_max_group_size(config, launch->kernel);
+    for (cl_uint d = 0; d < 3; d++) {
+        size[d] = d >= range.dimensions ? 1 : range.local ? range.local[d] : required[d];
+        total = hd_multiply_add(total, size[d], 0);
+        if (required[d] && size[d] != required[d])
+            return HD_FAIL(CL_INVALID_WORK_GROUP_SIZE, "kernel %s requires groups of %u x %u x %u",
+                           hd_kernel_name(launch), required[0], required[1], required[2]);
+        if (!size[d] || launch->global[d] % size[d])
+            return HD_FAIL(CL_INVALID_WORK_GROUP_SIZE,
+                           "local size %zu does not divide global size %u in dimension %u",
+                           (size_t)size[d], launch->global[d], d);
+        launch->local[d] = size[d];
+    }
+    if (total > limit)
+        return HD_FAIL(CL_INVALID_WORK_GROUP_SIZE, "a group of %zu is larger than the limit of %zu",
+                       (size_t)total, (size_t)limit);
+    return CL_SUCCESS;
+}
+
+static cl_int prepare(struct kernel_work *work, cl_command_queue queue, struct range range) {
+    const struct hd_config *config = &queue->device->driver.config;
+    struct hd_launch *launch = &work->launch;
+    if (!hd_kernel_on(work->kernel, queue->device, launch))
+        return HD_FAIL(CL_INVALID_PROGRAM_EXECUTABLE, "the kernel is not built for this device");
+    cl_int status = capture_arguments(work);
+    if (status || (status = set_global_size(launch, range)) ||
+        (status = set_local_size(config, launch, range)))
+        return status;
+    struct hd_error error = {0};
+    enum hd_misfit misfit = hd_check_fit(config, launch, &error);
+    if (misfit != HD_FITS) {
+        hd_report(queue->object.context, &error);
+        return misfit == HD_BUFFERS_TOO_LARGE ? CL_MEM_OBJECT_ALLOCATION_FAILURE
+                                              : CL_OUT_OF_RESOURCES;
+    }
+    if (!launch->local[0])
+        hd_choose_group_size(config, launch);
+    return CL_SUCCESS;
+}
+
+static cl_int enqueue(struct hd_command command, cl_kernel kernel, struct range range) {
+    cl_int status = hd_check_command(&command);
+    if (status || (status = hd_check_in(kernel, HD_KERNEL, command.queue->object.context)))
+        return status;
+    struct kernel_work *work =
+        calloc(1, sizeof *work + kernel->entry->arguments.count * sizeof(cl_mem));
+    if (!work)
+        return HD_OUT_OF_MEMORY;
+    work->work = (struct hd_work){run_kernel, dispose_kernel};
+    work->kernel = hd_hold(kernel);
+    status = prepare(work, command.queue, range);
+    const uint32_t *global = work->launch.global;
+    if (!status && global[0] && global[1] && global[2])
+        return hd_submit(&command, &work->work);
+    dispose_kernel(&work->work);
+    /* An empty range is a marker. */
+    return status ? status : hd_submit(&command, NULL);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
+                              const size_t *global_work_offset, const size_t *global_work_size,
+                              const size_t *local_work_size, cl_uint num_events_in_wait_list,
+                              const cl_event *event_wait_list, cl_event *event) {
+    return enqueue((struct hd_command)HD_COMMAND(NDRANGE_KERNEL, false), kernel,
+                   (struct range){work_dim, global_work_offset, global_work_size, local_work_size});
+}
+
+cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel,
+                     cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
+                     cl_event *event) {
+    const size_t one = 1;
+    return enqueue((struct hd_command)HD_COMMAND(TASK, false), kernel,
+                   (struct range){1, NULL, &one, &one});
+}

@@ -1,0 +1,155 @@
+/* In-order command queues, and the commands that only order others. */
+#include "host/api/command.h"
+
+static void destroy_queue(void *object) {
+    free(((cl_command_queue)object)->properties.data);
+}
+
+static cl_int create_queue(cl_context context, cl_device_id device,
+                           cl_command_queue_properties flags, cl_command_queue *result) {
+    const cl_command_queue_properties known = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE |
+                                              CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE |
+                                              CL_QUEUE_ON_DEVICE_DEFAULT;
+    cl_int status = hd_check_device_in(device, context);
+    if (status)
+        return status;
+    if (flags & ~known)
+        return HD_FAIL(CL_INVALID_VALUE, "0x%lx are not queue properties", (long)(flags & ~known));
+    if (flags & ~(cl_command_queue_properties)CL_QUEUE_PROFILING_ENABLE)
+        return HD_FAIL(CL_INVALID_QUEUE_PROPERTIES, "queues are in order, and on the host");
+    cl_command_queue queue = *result = hd_create(sizeof *queue, HD_QUEUE, context, destroy_queue);
+    if (!queue)
+        return HD_OUT_OF_MEMORY;
+    queue->device = device;
+    queue->flags = flags;
+    return CL_SUCCESS;
+}
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                      cl_command_queue_properties properties, cl_int *errcode_ret) {
+    cl_command_queue queue = NULL;
+    cl_int status = create_queue(context, device, properties, &queue);
+    return hd_finish(queue, status, errcode_ret);
+}
+
+cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                    const cl_queue_properties *properties,
+                                                    cl_int *errcode_ret) {
+    cl_command_queue_properties flags = 0;
+    size_t pairs = 0;
+    bool has_flags = false, wrong = false;
+    for (const cl_queue_properties *pair = properties; pair && pair[0]; pair += 2, pairs++) {
+        if (pair[0] == CL_QUEUE_PROPERTIES && !has_flags) {
+            flags = pair[1];
+            has_flags = true;
+        } else {
+            wrong = true;
+        }
+    }
+    cl_command_queue queue = NULL;
+    cl_int status = create_queue(context, device, flags, &queue);
+    if (!status && wrong)
+        status = HD_FAIL(CL_INVALID_VALUE, "a host queue has only CL_QUEUE_PROPERTIES, once");
+    if (!status)
+        status = hd_keep_properties(&queue->properties, properties, pairs, sizeof *properties);
+    return hd_finish(queue, status, errcode_ret);
+}
+
+cl_int clRetainCommandQueue(cl_command_queue command_queue) {
+    return hd_retain(command_queue, HD_QUEUE);
+}
+
+cl_int clReleaseCommandQueue(cl_command_queue command_queue) {
+    return hd_release(command_queue, HD_QUEUE);
+}
+
+cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_info param_name,
+                             size_t param_value_size, void *param_value,
+                             size_t *param_value_size_ret) {
+    struct hd_query query = {param_value_size, param_value, param_value_size_ret};
+    cl_int status = hd_check(command_queue, HD_QUEUE);
+    if (status)
+        return status;
+    switch (param_name) {
+    case CL_QUEUE_CONTEXT:
+        return HD_ANSWER(query, cl_context, command_queue->object.context);
+    case CL_QUEUE_DEVICE:
+        return HD_ANSWER(query, cl_device_id, command_queue->device);
+    case CL_QUEUE_REFERENCE_COUNT:
+        return HD_ANSWER(query, cl_uint, command_queue->object.references);
+    case CL_QUEUE_PROPERTIES:
+        return HD_ANSWER(query, cl_command_queue_properties, command_queue->flags);
+    case CL_QUEUE_PROPERTIES_ARRAY:
+        return hd_answer(query, command_queue->properties.data, command_queue->properties.size);
+    case CL_QUEUE_DEVICE_DEFAULT:
+        return HD_ANSWER(query, cl_command_queue, NULL);
+    case CL_QUEUE_SIZE:
+        return HD_FAIL(CL_INVALID_COMMAND_QUEUE, "only a device queue has a size");
+    default:
+        return hd_unknown_query(param_name);
+    }
+}
+
+cl_int clFlush(cl_command_queue command_queue) {
+    return hd_check(command_queue, HD_QUEUE);
+}
+
+cl_int clFinish(cl_command_queue command_queue) {
+    cl_int status = hd_check(command_queue, HD_QUEUE);
+    if (!status)
+        hd_wait_for_queue(command_queue);
+    return status;
+}
+
+cl_int hd_check_command(const struct hd_command *command) {
+    cl_int status = hd_check(command->queue, HD_QUEUE);
+    if (status)
+        return status;
+    if (!command->waits != !command->wait_count)
+        return HD_FAIL(CL_INVALID_EVENT_WAIT_LIST, "the wait list is %p, and has %u events",
+                       (const void *)command->waits, command->wait_count);
+    for (cl_uint i = 0; !status && i < command->wait_count; i++) {
+        if (!hd_is(command->waits[i], HD_EVENT))
+            return HD_FAIL(CL_INVALID_EVENT_WAIT_LIST, "entry %u of the wait list is no event", i);
+        status = hd_check_in(command->waits[i], HD_EVENT, command->queue->object.context);
+    }
+    return status;
+}
+
+/* In an in-order queue, markers and barriers are alike. */
+static cl_int enqueue_nothing(cl_command_queue queue, cl_command_type type, cl_uint wait_count,
+                              const cl_event *waits, cl_event *event) {
+    struct hd_command command = {queue, type, wait_count, waits, event, false};
+    cl_int status = hd_check_command(&command);
+    return status ? status : hd_submit(&command, NULL);
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue command_queue, cl_uint num_events_in_wait_list,
+                                   const cl_event *event_wait_list, cl_event *event) {
+    return enqueue_nothing(command_queue, CL_COMMAND_MARKER, num_events_in_wait_list,
+                           event_wait_list, event);
+}
+
+cl_int clEnqueueBarrierWithWaitList(cl_command_queue command_queue, cl_uint num_events_in_wait_list,
+                                    const cl_event *event_wait_list, cl_event *event) {
+    return enqueue_nothing(command_queue, CL_COMMAND_BARRIER, num_events_in_wait_list,
+                           event_wait_list, event);
+}
+
+cl_int clEnqueueMarker(cl_command_queue command_queue, cl_event *event) {
+    if (hd_is(command_queue, HD_QUEUE) && !event)
+        return HD_FAIL(CL_INVALID_VALUE, "a marker needs somewhere to put its event");
+    return clEnqueueMarkerWithWaitList(command_queue, 0, NULL, event);
+}
+
+cl_int clEnqueueBarrier(cl_command_queue command_queue) {
+    return clEnqueueBarrierWithWaitList(command_queue, 0, NULL, NULL);
+}
+
+cl_int clEnqueueWaitForEvents(cl_command_queue command_queue, cl_uint num_events,
+                              const cl_event *event_list) {
+    if (hd_is(command_queue, HD_QUEUE) && (!num_events || !event_list))
+        return HD_FAIL(CL_INVALID_VALUE, "there are no events to wait for");
+    cl_int status = clEnqueueBarrierWithWaitList(command_queue, num_events, event_list, NULL);
+    return status == CL_INVALID_EVENT_WAIT_LIST ? CL_INVALID_EVENT : status;
+}

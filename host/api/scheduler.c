@@ -1,0 +1,245 @@
+#include "host/api/command.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+struct hd_listener {
+    struct hd_listener *next;
+    cl_int status;
+    hd_event_callback callback;
+    void *user_data;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t may_be_ready = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t event_ended = PTHREAD_COND_INITIALIZER;
+static cl_command_queue busy_queues;
+static uint64_t last_ticket;
+static bool worker_started;
+
+uint64_t hd_last_ticket(void) {
+    pthread_mutex_lock(&lock);
+    uint64_t ticket = last_ticket;
+    pthread_mutex_unlock(&lock);
+    return ticket;
+}
+
+cl_int hd_event_status(cl_event event) {
+    pthread_mutex_lock(&lock);
+    cl_int status = event->status;
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+/* Calls the listeners whose status has come, earliest status first. Entered with the lock held,
+ * and releases it. */
+static void unlock_and_notify(cl_event event) {
+    cl_int status = event->status;
+    struct hd_listener *due = NULL, **end = &due;
+    while (event->listeners && event->listeners->status >= status) {
+        *end = event->listeners;
+        end = &event->listeners->next;
+        event->listeners = *end;
+    }
+    *end = NULL;
+    /* A callback may release the last reference. */
+    cl_event held = due ? hd_hold(event) : NULL;
+    pthread_mutex_unlock(&lock);
+    while (due) {
+        struct hd_listener *listener = due;
+        due = listener->next;
+        listener->callback(event, status < 0 ? status : listener->status, listener->user_data);
+        free(listener);
+    }
+    hd_drop(held);
+}
+
+cl_int hd_listen(cl_event event, cl_int status, hd_event_callback callback, void *user_data) {
+    struct hd_listener *listener = malloc(sizeof *listener);
+    if (!listener)
+        return HD_OUT_OF_MEMORY;
+    pthread_mutex_lock(&lock);
+    struct hd_listener **place = &event->listeners;
+    while (*place && (*place)->status >= status)
+        place = &(*place)->next;
+    *listener = (struct hd_listener){*place, status, callback, user_data};
+    *place = listener;
+    unlock_and_notify(event);
+    return CL_SUCCESS;
+}
+
+void hd_forget_listeners(cl_event event) {
+    while (event->listeners) {
+        struct hd_listener *listener = event->listeners;
+        event->listeners = listener->next;
+        free(listener);
+    }
+}
+
+static void remove_first(cl_command_queue queue) {
+    queue->first = queue->first->next;
+    if (queue->first)
+        return;
+    queue->last = NULL;
+    cl_command_queue *place = &busy_queues;
+    while (*place != queue)
+        place = &(*place)->next_busy;
+    *place = queue->next_busy;
+}
+
+bool hd_set_status(cl_event event, cl_int status) {
+    pthread_mutex_lock(&lock);
+    if (event->status <= CL_COMPLETE) {
+        pthread_mutex_unlock(&lock);
+        return false;
+    }
+    event->status = status;
+    if (status <= CL_COMPLETE) {
+        if (event->queue)
+            remove_first(event->queue);
+        pthread_cond_broadcast(&event_ended);
+        pthread_cond_signal(&may_be_ready);
+    }
+    unlock_and_notify(event);
+    return true;
+}
+
+/* The status of several events as one: failed if any has, else that of the least advanced. */
+static cl_int joint_status(const cl_event *events, cl_uint count) {
+    cl_int status = CL_COMPLETE;
+    for (cl_uint i = 0; i < count; i++) {
+        if (events[i]->status < 0)
+            return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        if (events[i]->status > status)
+            status = events[i]->status;
+    }
+    return status;
+}
+
+cl_int hd_wait(const cl_event *events, cl_uint count) {
+    pthread_mutex_lock(&lock);
+    for (cl_uint i = 0; i < count; i++)
+        while (events[i]->status > CL_COMPLETE)
+            pthread_cond_wait(&event_ended, &lock);
+    cl_int status = joint_status(events, count);
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+void hd_wait_for_queue(cl_command_queue queue) {
+    pthread_mutex_lock(&lock);
+    uint64_t ticket = last_ticket;
+    while (queue->first && queue->first->ticket <= ticket)
+        pthread_cond_wait(&event_ended, &lock);
+    pthread_mutex_unlock(&lock);
+}
+
+static cl_event oldest_ready(void) {
+    cl_event oldest = NULL;
+    for (cl_command_queue queue = busy_queues; queue; queue = queue->next_busy) {
+        cl_event event = queue->first;
+        if ((!oldest || event->ticket < oldest->ticket) &&
+            joint_status(event->waits, event->wait_count) <= CL_COMPLETE)
+            oldest = event;
+    }
+    return oldest;
+}
+
+static cl_int run(cl_event event) {
+    struct hd_device *device = &event->queue->device->driver;
+    struct hd_error error = {0};
+    hd_set_status(event, CL_RUNNING);
+    device->ticket = event->ticket;
+    event->start_ns = device->time_ns;
+    bool succeeded = !event->work || event->work->run(event->work, device, &error);
+    event->end_ns = device->time_ns;
+    if (succeeded)
+        return CL_COMPLETE;
+    hd_report(event->object.context, &error);
+    return CL_OUT_OF_RESOURCES;
+}
+
+static void *work_for_ever(void *unused) {
+    pthread_setname_np(pthread_self(), "heddle");
+    for (;;) {
+        cl_event event;
+        pthread_mutex_lock(&lock);
+        while (!(event = oldest_ready()))
+            pthread_cond_wait(&may_be_ready, &lock);
+        cl_int status = joint_status(event->waits, event->wait_count);
+        pthread_mutex_unlock(&lock);
+
+        if (status == CL_COMPLETE)
+            status = run(event);
+        /* First let go, so that whoever waits for the event finds its objects unused. */
+        if (event->work)
+            event->work->dispose(event->work);
+        for (cl_uint i = 0; i < event->wait_count; i++)
+            hd_drop(event->waits[i]);
+        hd_set_status(event, status);
+        hd_drop(event);
+    }
+    return unused;
+}
+
+/* The worker takes none of the application's signals. Called with the lock held. */
+static bool start_worker(void) {
+    if (worker_started)
+        return true;
+    sigset_t all, previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    pthread_t thread;
+    worker_started = pthread_create(&thread, NULL, work_for_ever, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (worker_started)
+        pthread_detach(thread);
+    return worker_started;
+}
+
+static void append(cl_command_queue queue, cl_event event) {
+    event->ticket = ++last_ticket;
+    if (queue->last) {
+        queue->last->next = event;
+    } else {
+        queue->first = event;
+        queue->next_busy = busy_queues;
+        busy_queues = queue;
+    }
+    queue->last = event;
+    pthread_cond_signal(&may_be_ready);
+}
+
+static bool schedule(cl_event event, const struct hd_command *command) {
+    if (command->wait_count && !(event->waits = calloc(command->wait_count, sizeof(cl_event))))
+        return false;
+    pthread_mutex_lock(&lock);
+    bool started = start_worker();
+    if (started) {
+        for (; event->wait_count < command->wait_count; event->wait_count++)
+            event->waits[event->wait_count] = hd_hold(command->waits[event->wait_count]);
+        append(command->queue, hd_hold(event));
+    }
+    pthread_mutex_unlock(&lock);
+    return started;
+}
+
+cl_int hd_submit(const struct hd_command *command, struct hd_work *work) {
+    cl_event event = hd_create_event(command->queue->object.context, command->queue, command->type);
+    if (event)
+        event->work = work;
+    if (!event || !schedule(event, command)) {
+        if (work)
+            work->dispose(work);
+        hd_drop(event);
+        return HD_OUT_OF_MEMORY;
+    }
+    cl_int status = CL_SUCCESS;
+    if (command->blocking && hd_wait(&event, 1) != CL_SUCCESS)
+        status = hd_event_status(event);
+    if (command->event && !status)
+        *command->event = event;
+    else
+        hd_release(event, HD_EVENT);
+    return status;
+}

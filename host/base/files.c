@@ -1,0 +1,97 @@
+#include "host/base/files.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <link.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+char *hd_format(const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return length < 0 ? NULL : text;
+}
+
+bool hd_copy_bytes(struct hd_bytes *copy, const void *data, size_t size) {
+    copy->data = calloc(size + 1, 1);
+    copy->size = copy->data ? size : 0;
+    if (copy->size)
+        memcpy(copy->data, data, size);
+    return copy->data != NULL;
+}
+
+bool hd_read_all(int descriptor, struct hd_bytes *bytes) {
+    *bytes = (struct hd_bytes){0};
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || status.st_size > HD_MAX_FILE_BYTES)
+        return false;
+    size_t size = (size_t)status.st_size;
+    uint8_t *data = calloc(size + 1, 1);
+    if (!data || pread(descriptor, data, size, 0) != (ssize_t)size) {
+        free(data);
+        return false;
+    }
+    *bytes = (struct hd_bytes){data, size};
+    return true;
+}
+
+bool hd_read_file(const char *path, struct hd_bytes *bytes) {
+    *bytes = (struct hd_bytes){0};
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return false;
+    bool whole = hd_read_all(descriptor, bytes);
+    close(descriptor);
+    return whole;
+}
+
+bool hd_write_all(int descriptor, const void *data, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count = write(descriptor, (const uint8_t *)data + done, size - done);
+        if (count < 0 && errno != EINTR)
+            return false;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+bool hd_make_parents(const char *path) {
+    char *copy = strdup(path);
+    bool made = copy != NULL;
+    for (char *slash = copy; made && *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        made = mkdir(copy, 0700) == 0 || errno == EEXIST;
+        *slash = '/';
+    }
+    free(copy);
+    return made;
+}
+
+static char prefix[PATH_MAX];
+
+/* Runs at load time, while a relative path to the library still means what it meant. */
+__attribute__((constructor)) static void find_prefix(void) {
+    Dl_info info;
+    struct link_map *map;
+    if (!dladdr1(prefix, &info, (void **)&map, RTLD_DL_LINKMAP) ||
+        !realpath(map->l_name[0] ? map->l_name : "/proc/self/exe", prefix))
+        return;
+    for (int level = 0; level < 2; level++) {
+        char *slash = strrchr(prefix, '/');
+        if (slash)
+            *slash = '\0';
+    }
+}
+
+const char *hd_prefix(void) {
+    return prefix;
+}

@@ -1,0 +1,30 @@
+/* Whole files, and where Heddle's own files are. The caller frees bytes and text. */
+#ifndef HEDDLE_BASE_FILES_H
+#define HEDDLE_BASE_FILES_H
+
+#include "host/base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct hd_bytes {
+    uint8_t *data; /* Followed by a zero byte, so that text is a string. */
+    size_t size;
+};
+
+/* Returns NULL when the host is out of memory. */
+HD_PRINTF(1) char *hd_format(const char *format, ...);
+
+bool hd_copy_bytes(struct hd_bytes *copy, const void *data, size_t size);
+
+enum { HD_MAX_FILE_BYTES = 1 << 28 };
+
+bool hd_read_all(int descriptor, struct hd_bytes *bytes);
+bool hd_read_file(const char *path, struct hd_bytes *bytes);
+bool hd_write_all(int descriptor, const void *data, size_t size);
+bool hd_make_parents(const char *path);
+
+/* The folder that holds bin, lib and share: two levels above this library or program. */
+const char *hd_prefix(void);
+
+#endif

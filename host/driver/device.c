@@ -1,0 +1,173 @@
+#include "host/driver/device.h"
+
+#include "host/base/files.h"
+#include "host/base/numbers.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#define CONFIG_SUFFIX ".ini"
+#define BLANKS " \t\r\n"
+
+static bool is_config_file(const char *text) {
+    const char *suffix = strrchr(text, '.');
+    return suffix && strcasecmp(suffix, CONFIG_SUFFIX) == 0;
+}
+
+/* The device opens later, when the working directory may be another. */
+static char *absolute_path(const char *path) {
+    char *folder = *path == '/' ? NULL : getcwd(NULL, 0);
+    char *result = folder ? hd_format("%s/%s", folder, path) : strdup(path);
+    free(folder);
+    return result;
+}
+
+static char *installed_config(const char *name) {
+    return hd_format("%s/share/heddle/configs/%s" CONFIG_SUFFIX, hd_prefix(), name);
+}
+
+static bool refuse_config_name(const char *name, struct hd_error *error) {
+    hd_error_format(error, "there is no configuration `%s`; give a file that ends in %s", name,
+                    CONFIG_SUFFIX);
+    char *pattern = installed_config("*");
+    glob_t found;
+    if (pattern && glob(pattern, 0, NULL, &found) == 0) {
+        for (size_t i = 0; i < found.gl_pathc; i++) {
+            const char *file = basename(found.gl_pathv[i]);
+            hd_error_append(error, "%s %.*s", i ? "," : ", or one of",
+                            (int)(strlen(file) - strlen(CONFIG_SUFFIX)), file);
+        }
+        globfree(&found);
+    }
+    free(pattern);
+    return false;
+}
+
+static bool find_simulator(struct hd_device *device, const char *kind, const char *config,
+                           struct hd_error *error) {
+    bool is_file = is_config_file(config), is_rtl = strcmp(kind, "rtl") == 0;
+    device->kind = kind;
+    device->config_path = is_file ? absolute_path(config) : installed_config(config);
+    if (!device->config_path)
+        return HD_NO_MEMORY(error);
+    if (!is_file && access(device->config_path, F_OK) != 0)
+        return refuse_config_name(config, error);
+    if (!hd_config_read(&device->config, device->config_path, error->text, sizeof error->text))
+        return false;
+
+    const char *file = basename(device->config_path);
+    int stem = (int)(strlen(file) - strlen(CONFIG_SUFFIX));
+    device->plugin_path = is_rtl ? hd_format("%s/lib/heddle/rtl-%.*s.so", hd_prefix(), stem, file)
+                                 : hd_format("%s/lib/heddle/model.so", hd_prefix());
+    if (!device->plugin_path)
+        return HD_NO_MEMORY(error);
+    if (access(device->plugin_path, F_OK) != 0)
+        return HD_ERROR(error, "its simulator, %s, has not been built%s", device->plugin_path,
+                        is_rtl && is_file ? "; model: runs any configuration without a build"
+                                          : "; run make");
+    /* A user's file may have changed since its simulator was built, which only opening shows. */
+    return !(is_rtl && is_file) || hd_device_open(device, error);
+}
+
+static bool find_device(struct hd_device *device, const char *name, struct hd_error *error) {
+    static const char *const simulators[] = {"rtl", "model"}, *const boards[] = {"usb", "serial"};
+    size_t length = strcspn(name, ":");
+    for (size_t i = 0; i < HD_COUNT(simulators); i++)
+        if (name[length] && length == strlen(simulators[i]) &&
+            strncasecmp(name, simulators[i], length) == 0)
+            return find_simulator(device, simulators[i], name + length + 1, error);
+    for (size_t i = 0; i < HD_COUNT(boards); i++)
+        if (length == strlen(boards[i]) && strncasecmp(name, boards[i], length) == 0)
+            return HD_ERROR(error, "this version has no %s transport, so it cannot reach a board",
+                            boards[i]);
+    return HD_ERROR(error, "a device is rtl:CONFIG or model:CONFIG, such as " HD_DEFAULT_DEVICE);
+}
+
+static char *trim(char *text) {
+    text += strspn(text, BLANKS);
+    for (size_t end = strlen(text); end && strchr(BLANKS, text[end - 1]); end--)
+        text[end - 1] = '\0';
+    return text;
+}
+
+bool hd_find_devices(void (*take)(const char *name, const struct hd_device *device)) {
+    const char *setting = getenv("HEDDLE_DEVICE");
+    bool is_set = setting && setting[strspn(setting, BLANKS)];
+    char *names = strdup(is_set ? setting : HD_DEFAULT_DEVICE);
+    bool all = names != NULL;
+    size_t count = 0;
+    for (char *rest = names; rest;) {
+        const char *name = trim(strsep(&rest, ","));
+        struct hd_device device = {0};
+        struct hd_error error = {0};
+        bool found = count < HD_MAX_DEVICES
+                         ? find_device(&device, name, &error)
+                         : HD_ERROR(&error, "there can be at most %d devices", HD_MAX_DEVICES);
+        if (!found) {
+            fprintf(stderr, "heddle: no device `%s`: %s\n", name, error.text);
+            free(device.plugin_path);
+            free(device.config_path);
+        } else if (take) {
+            take(name, &device);
+        }
+        count += found;
+        all &= found;
+    }
+    free(names);
+    return all;
+}
+
+static bool check_identity(struct hd_device *device, struct hd_link *link, struct hd_error *error) {
+    uint32_t words[HD_IDENTITY_WORDS];
+    struct hd_config actual;
+    if (!hd_link_read(link, HD_CONTROL_IDENTITY, words, HD_IDENTITY_WORDS, error) ||
+        !hd_config_from_identity(&actual, words, error->text, sizeof error->text))
+        return false;
+#define COMPARE_KEY(key, KEY)                                                                      \
+    if (actual.key != device->config.key)                                                          \
+        return HD_ERROR(error, "%s was built with " #key " = %u, and %s says %u; build it again",  \
+                        device->plugin_path, actual.key, device->config_path, device->config.key);
+    HD_CONFIG_KEYS(COMPARE_KEY)
+    return true;
+}
+
+bool hd_device_open(struct hd_device *device, struct hd_error *error) {
+    if (device->link)
+        return true;
+    struct hd_transport *transport =
+        hd_simulator_open(device->plugin_path, device->config_path, error);
+    struct hd_link *link = transport ? hd_link_open(transport, error) : NULL;
+    if (link && check_identity(device, link, error))
+        device->link = link;
+    else if (link)
+        hd_link_close(link);
+    return device->link != NULL;
+}
+
+static bool differs(const struct hd_words *held, const struct hd_words *wanted, size_t i) {
+    return wanted->known[i] && (!held->known[i] || held->values[i] != wanted->values[i]);
+}
+
+bool hd_device_update(struct hd_device *device, uint32_t address, struct hd_words *held,
+                      const struct hd_words *wanted, struct hd_error *error) {
+    /* Resending this many unchanged words costs less than another frame and its reply. */
+    enum { MAX_GAP = 4 };
+    for (size_t first = 0; first < HD_BANK_WORDS; first++) {
+        if (!differs(held, wanted, first))
+            continue;
+        size_t last = first;
+        for (size_t i = first; i < HD_BANK_WORDS && i <= last + MAX_GAP + 1; i++)
+            if (differs(held, wanted, i))
+                last = i;
+        for (size_t i = first; i <= last; i++)
+            hd_set_word(held, i, wanted->known[i] ? wanted->values[i] : held->values[i]);
+        if (!hd_link_write(device->link, address + 4 * (uint32_t)first, held->values + first,
+                           last - first + 1, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,58 @@
+/* One device: how it is found and opened, and what the host knows of its state.
+ *
+ * `kind` and `config` never change. The rest belongs to the thread that runs commands. */
+#ifndef HEDDLE_DRIVER_DEVICE_H
+#define HEDDLE_DRIVER_DEVICE_H
+
+#include "host/link/link.h"
+#include "hw/config.h"
+
+#define HD_DEFAULT_DEVICE "rtl:ulx3s"
+
+enum { HD_MAX_DEVICES = 16 };
+
+/* Words of the control space, of which only some have a value. */
+struct hd_words {
+    uint32_t values[HD_BANK_WORDS];
+    bool known[HD_BANK_WORDS];
+};
+
+struct hd_device {
+    const char *kind; /* "rtl" or "model" */
+    struct hd_config config;
+    char *plugin_path, *config_path;
+
+    struct hd_link *link; /* NULL until it is needed */
+    struct hd_words bank, launch_words;
+    struct hd_block *blocks; /* Its memory in use, by rising address */
+    uint64_t ticket;         /* The number of the running command */
+    uint64_t time_ns;        /* All launches so far */
+};
+
+/* Hands each device that HEDDLE_DEVICE names to `take`, if that is not NULL, and explains on stderr
+ * why any other is absent. Returns whether all are there. Simulators are not started yet. */
+bool hd_find_devices(void (*take)(const char *name, const struct hd_device *device));
+
+/* Does nothing when the device is open. */
+bool hd_device_open(struct hd_device *device, struct hd_error *error);
+
+static inline void hd_set_word(struct hd_words *words, size_t index, uint32_t value) {
+    words->values[index] = value;
+    words->known[index] = true;
+}
+
+/* Sends those words of `wanted` that differ from `held`, which is the device's state at `address`.
+ */
+bool hd_device_update(struct hd_device *device, uint32_t address, struct hd_words *held,
+                      const struct hd_words *wanted, struct hd_error *error);
+
+static inline bool hd_has_images(const struct hd_config *config) {
+    return config->fma_units != 0;
+}
+
+/* The largest buffer leaves a quarter of the memory to code, stacks and other buffers. */
+static inline size_t hd_max_allocation(const struct hd_config *config) {
+    return (size_t)config->memory_bytes / 4 * 3;
+}
+
+#endif

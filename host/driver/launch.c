@@ -1,0 +1,281 @@
+/* The steps of "A launch" in docs/link.md. */
+#include "host/driver/launch.h"
+
+#include "host/base/numbers.h"
+#include "host/driver/printf.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The claims of a launch. One for each argument follows. */
+enum { CLAIM_CODE, CLAIM_BLOCK, CLAIM_STACKS, CLAIM_ARGUMENTS };
+
+struct run {
+    struct hd_device *device;
+    const struct hd_launch *launch;
+    struct hd_footprint footprint;
+    struct hd_claim *claims;
+    uint8_t *block;
+    struct hd_words bank;
+    struct hd_error *error;
+};
+
+static uint32_t data_address(const struct run *run) {
+    return run->claims[CLAIM_CODE].address + (uint32_t)run->footprint.data_offset;
+}
+
+static bool claim_memory(struct run *run) {
+    const struct hd_launch *launch = run->launch;
+    uint64_t key = (launch->binary->hash + 2 * (launch->kernel - launch->binary->kernels)) | 1;
+    run->claims[CLAIM_CODE] = (struct hd_claim){.code_key = key, .size = run->footprint.code};
+    run->claims[CLAIM_BLOCK].size = run->footprint.block;
+    run->claims[CLAIM_STACKS].size = run->footprint.stacks;
+    for (size_t i = 0; i < launch->kernel->arguments.count; i++) {
+        struct hd_storage *storage = launch->arguments[i].storage;
+        if (storage)
+            run->claims[CLAIM_ARGUMENTS + i] =
+                (struct hd_claim){.storage = storage, .size = hd_storage_size(storage)};
+    }
+    return hd_claim_memory(run->device, run->claims,
+                           CLAIM_ARGUMENTS + launch->kernel->arguments.count, run->error);
+}
+
+static bool load_code(struct run *run) {
+    const struct hd_binary *binary = run->launch->binary;
+    const struct hd_binary_kernel *kernel = run->launch->kernel;
+    if (run->claims[CLAIM_CODE].was_resident)
+        return true;
+    size_t size = hd_round_up(run->footprint.code, 4);
+    uint8_t *image = calloc(size, 1);
+    if (!image)
+        return HD_NO_MEMORY(run->error);
+    uint8_t *data = image + run->footprint.data_offset;
+    memcpy(image, binary->code + kernel->code.first, kernel->code.count);
+    memcpy(data, binary->data + kernel->data.first, kernel->data.count);
+    for (size_t i = 0; i < kernel->relocations.count; i++) {
+        uint8_t *place = data + binary->relocations[kernel->relocations.first + i];
+        uint32_t word;
+        memcpy(&word, place, sizeof word);
+        word += data_address(run);
+        memcpy(place, &word, sizeof word);
+    }
+    bool stored =
+        hd_link_store(run->device->link, run->claims[CLAIM_CODE].address, image, size, run->error);
+    free(image);
+    return stored;
+}
+
+/* The word of an argument that is not a value. An image also takes the next descriptor. */
+static uint32_t argument_word(struct run *run, size_t index, size_t *descriptor_offset) {
+    const struct hd_launch_argument *argument = &run->launch->arguments[index];
+    if (hd_declared_argument(run->launch, index)->kind == HD_ARGUMENT_LOCAL)
+        return HD_WINDOW_LOCAL + (hd_local_bytes(run->launch, index + 1) - argument->number);
+    uint32_t word = run->claims[CLAIM_ARGUMENTS + index].address + (uint32_t)argument->number;
+    if (!argument->image)
+        return word;
+    struct hd_image_descriptor descriptor = *argument->image;
+    descriptor.data = word;
+    memcpy(run->block + *descriptor_offset, &descriptor, sizeof descriptor);
+    word = run->claims[CLAIM_BLOCK].address + (uint32_t)*descriptor_offset;
+    *descriptor_offset += sizeof descriptor;
+    return word;
+}
+
+static bool pass_arguments(struct run *run) {
+    const struct hd_launch *launch = run->launch;
+    size_t descriptor_offset = run->footprint.descriptors_offset;
+    for (size_t i = 0; i < launch->kernel->arguments.count; i++) {
+        const struct hd_binary_argument *declared = hd_declared_argument(launch, i);
+        const void *bytes = launch->arguments[i].bytes;
+        uint32_t word;
+        if (declared->kind != HD_ARGUMENT_VALUE) {
+            word = argument_word(run, i, &descriptor_offset);
+            bytes = &word;
+        }
+        bool in_bank = declared->place == HD_PLACE_BANK;
+        memcpy((in_bank ? (uint8_t *)run->bank.values : run->block) + declared->offset, bytes,
+               declared->size);
+        if (in_bank)
+            memset(run->bank.known + declared->offset / 4, true, hd_divide_up(declared->size, 4));
+    }
+    if (!run->footprint.block)
+        return true;
+    uint32_t address = run->claims[CLAIM_BLOCK].address;
+    hd_set_word(&run->bank, HD_BANK_ARGUMENT_BLOCK, address);
+    return hd_link_store(run->device->link, address, run->block, run->footprint.block, run->error);
+}
+
+static bool write_bank(struct run *run) {
+    const struct hd_launch *launch = run->launch;
+    for (size_t d = 0; d < 3; d++) {
+        hd_set_word(&run->bank, HD_BANK_LOCAL_SIZE + d, launch->local[d]);
+        hd_set_word(&run->bank, HD_BANK_GLOBAL_SIZE + d, launch->global[d]);
+        hd_set_word(&run->bank, HD_BANK_GROUP_COUNT + d, launch->global[d] / launch->local[d]);
+        hd_set_word(&run->bank, HD_BANK_GLOBAL_OFFSET + d, launch->offset[d]);
+    }
+    hd_set_word(&run->bank, HD_BANK_WORK_DIM, launch->dimensions);
+    for (size_t i = 0; i < launch->kernel->literals.count; i++) {
+        const struct hd_binary_literal *literal =
+            &launch->binary->literals[launch->kernel->literals.first + i];
+        hd_set_word(&run->bank, literal->word,
+                    literal->value + (literal->is_address ? data_address(run) : 0));
+    }
+    return hd_device_update(run->device, HD_CONTROL_BANK, &run->device->bank, &run->bank,
+                            run->error);
+}
+
+static bool write_grid(struct run *run) {
+    const struct hd_launch *launch = run->launch;
+    uint32_t grid[3][HD_GRID_WORDS] = {0};
+    for (size_t d = 0; d < 3; d++) {
+        uint32_t last = launch->global[d] / launch->local[d] - 1;
+        grid[d][HD_GRID_ID_LAST] = last;
+        grid[d][HD_GRID_ID_STEP] = 1;
+        grid[d][HD_GRID_ID_REWIND] = -last;
+        grid[d][HD_GRID_BASE] = launch->offset[d];
+        grid[d][HD_GRID_BASE_STEP] = launch->local[d];
+        grid[d][HD_GRID_BASE_REWIND] = -last * launch->local[d];
+    }
+    return hd_link_write(run->device->link, HD_CONTROL_GRID, grid, sizeof grid / 4, run->error);
+}
+
+/* Milliseconds in digits and at most one point, which is how every locale has to write them. */
+static bool parse_milliseconds(const char *text, double *result) {
+    double scale = 1;
+    bool fraction = false, digits = false;
+    for (*result = 0; *text; text++) {
+        if (*text == '.' && !fraction) {
+            fraction = true;
+        } else if (*text >= '0' && *text <= '9') {
+            scale = fraction ? scale / 10 : scale;
+            *result = (fraction ? *result : *result * 10) + (*text - '0') * scale;
+            digits = true;
+        } else {
+            return false;
+        }
+    }
+    return digits;
+}
+
+static bool read_watchdog(const struct hd_config *config, uint32_t *units, struct hd_error *error) {
+    enum { MAX_UNITS = (1 << 24) - 1 };
+    const char *text = getenv("HEDDLE_WATCHDOG_MS");
+    double units_per_ms = config->clock_mhz * 1000.0 / (1 << HD_LIMIT_WATCHDOG_SHIFT), ms = 0;
+    if (text && *text && (!parse_milliseconds(text, &ms) || ms * units_per_ms > MAX_UNITS))
+        return HD_ERROR(error, "HEDDLE_WATCHDOG_MS is `%s`; give milliseconds, from 0 (off) to %u",
+                        text, (unsigned)(MAX_UNITS / units_per_ms));
+    *units = (uint32_t)(ms * units_per_ms);
+    *units += *units < ms * units_per_ms;
+    return true;
+}
+
+static bool start(struct run *run) {
+    const struct hd_launch *launch = run->launch;
+    struct hd_device *device = run->device;
+    uint32_t watchdog;
+    if (!read_watchdog(&device->config, &watchdog, run->error))
+        return false;
+    struct hd_words words = {0};
+    hd_set_word(&words, HD_LAUNCH_CODE_BASE, run->claims[CLAIM_CODE].address);
+    hd_set_word(&words, HD_LAUNCH_ENTRY, launch->kernel->entry);
+    hd_set_word(&words, HD_LAUNCH_PRIVATE_BASE, run->claims[CLAIM_STACKS].address);
+    hd_set_word(&words, HD_LAUNCH_PRIVATE_BYTES, launch->kernel->private_bytes);
+    hd_set_word(&words, HD_LAUNCH_LOCAL_SHIFT, hd_local_shift(&device->config, launch));
+    hd_set_word(&words, HD_LAUNCH_LOCAL_LAST,
+                (launch->local[0] - 1) | (launch->local[1] - 1) << 8 |
+                    (launch->local[2] - 1) << 16);
+    hd_set_word(&words, HD_LAUNCH_SLOTS, hd_resident_groups(&device->config, launch));
+    hd_set_word(&words, HD_LAUNCH_WATCHDOG, watchdog);
+    hd_set_word(&words, HD_LAUNCH_COMMAND, HD_COMMAND_START);
+    device->launch_words.known[HD_LAUNCH_COMMAND] = false;
+    return hd_device_update(device, HD_CONTROL_LAUNCH, &device->launch_words, &words, run->error);
+}
+
+/* Hands the ring's entries from `*tail` up to `head` to the printer. */
+static bool drain_printf(struct run *run, struct hd_printer *printer, uint32_t *tail,
+                         uint32_t head) {
+    enum { BATCH = 256 };
+    uint32_t ring = run->device->config.printf_entries;
+    for (uint32_t left; (left = (head - *tail) % (2 * ring));) {
+        uint32_t entries[BATCH][2];
+        uint32_t first = *tail % ring, count = hd_min(hd_min(left, ring - first), BATCH);
+        if (!hd_link_read(run->device->link, HD_CONTROL_PRINTF + first * sizeof entries[0], entries,
+                          2 * (size_t)count, run->error))
+            return false;
+        for (uint32_t i = 0; i < count; i++)
+            if (!hd_printer_take(printer, entries[i][0], entries[i][1], run->error))
+                return false;
+        *tail = (*tail + count) % (2 * ring);
+    }
+    return true;
+}
+
+static bool await_end(struct run *run, uint32_t status[HD_STATUS_WORDS]) {
+    struct hd_link *link = run->device->link;
+    struct hd_printer printer = {.binary = run->launch->binary,
+                                 .kernel = run->launch->kernel,
+                                 .data_address = data_address(run)};
+    uint32_t tail = 0;
+    bool fine = true, running = true;
+    while (fine && running) {
+        uint32_t old_tail = tail;
+        fine = hd_link_wait(link, HD_CONTROL_STATUS, status, HD_STATUS_WORDS, run->error) &&
+               drain_printf(run, &printer, &tail, status[HD_STATUS_PRINTF_HEAD]);
+        running = status[HD_STATUS_STATE] & 1;
+        if (tail != old_tail)
+            fflush(stdout);
+        if (fine && running && tail != old_tail)
+            fine = hd_link_write(link, HD_CONTROL_LAUNCH + 4 * HD_LAUNCH_PRINTF_TAIL, &tail, 1,
+                                 run->error);
+    }
+    hd_printer_close(&printer);
+    return fine;
+}
+
+/* Leaves the device idle after the host gave up on a launch, if the link still works. */
+static void abandon(struct hd_device *device) {
+    const uint32_t command = HD_COMMAND_ABORT;
+    struct hd_error ignored;
+    uint32_t state = 1;
+    bool fine = hd_link_write(device->link, HD_CONTROL_LAUNCH + 4 * HD_LAUNCH_COMMAND, &command, 1,
+                              &ignored);
+    while (fine && state & 1)
+        fine = hd_link_wait(device->link, HD_CONTROL_STATUS, &state, 1, &ignored);
+}
+
+static bool execute(struct run *run) {
+    struct hd_device *device = run->device;
+    uint32_t status[HD_STATUS_WORDS] = {0};
+    if (!claim_memory(run) || !load_code(run) || !pass_arguments(run) || !write_bank(run) ||
+        !write_grid(run) || !start(run))
+        return false;
+    if (!await_end(run, status)) {
+        abandon(device);
+        return false;
+    }
+    uint32_t mhz = device->config.clock_mhz;
+    device->time_ns += (hd_status_cycles(status) * 1000 + mhz / 2) / mhz;
+    if (hd_status_fault(status) == HD_FAULT_NONE)
+        return true;
+    hd_describe_fault(device, run->launch, status, run->error);
+    return false;
+}
+
+bool hd_run_launch(struct hd_device *device, const struct hd_launch *launch,
+                   struct hd_error *error) {
+    if (!hd_device_open(device, error))
+        return false;
+    struct run run = {.device = device,
+                      .launch = launch,
+                      .footprint = hd_footprint(&device->config, launch),
+                      .error = error};
+    run.claims = calloc(CLAIM_ARGUMENTS + launch->kernel->arguments.count, sizeof *run.claims);
+    run.block = calloc(run.footprint.block + 1, 1);
+    bool succeeded = run.claims && run.block ? execute(&run) : HD_NO_MEMORY(error);
+    /* Code may be half loaded, or a wild kernel may have written over it. */
+    if (!succeeded)
+        hd_forget_code(device);
+    free(run.claims);
+    free(run.block);
+    return succeeded;
+}

@@ -1,0 +1,77 @@
+/* One run of a kernel: planned on the caller's thread, and run by the thread that runs commands. */
+#ifndef HEDDLE_DRIVER_LAUNCH_H
+#define HEDDLE_DRIVER_LAUNCH_H
+
+#include "host/driver/memory.h"
+#include "host/program/binary.h"
+
+struct hd_launch_argument {
+    const uint8_t *bytes;       /* A value */
+    struct hd_storage *storage; /* A buffer or image; NULL for a null pointer */
+    uint64_t number; /* The offset in the storage, a sampler's bits, or a size of local memory */
+    const struct hd_image_descriptor *image;
+};
+
+struct hd_launch {
+    const struct hd_binary *binary;
+    const struct hd_binary_kernel *kernel;
+    struct hd_launch_argument *arguments;
+    uint32_t dimensions;
+    uint32_t global[3], local[3], offset[3]; /* 1, 1 and 0 in an unused dimension */
+};
+
+/* The kernel's memory apart from buffers, in bytes. */
+struct hd_footprint {
+    uint64_t data_offset, code;         /* Code, then constant data */
+    uint64_t descriptors_offset, block; /* The argument block, then image descriptors */
+    uint64_t stacks;
+};
+
+enum hd_misfit { HD_FITS, HD_KERNEL_TOO_LARGE, HD_BUFFERS_TOO_LARGE };
+
+static inline const char *hd_kernel_name(const struct hd_launch *launch) {
+    return hd_binary_string(launch->binary, launch->kernel->name);
+}
+
+static inline const struct hd_binary_argument *hd_declared_argument(const struct hd_launch *launch,
+                                                                    size_t index) {
+    return &launch->binary->arguments[launch->kernel->arguments.first + index];
+}
+
+static inline uint32_t hd_group_size(const struct hd_launch *launch) {
+    return launch->local[0] * launch->local[1] * launch->local[2];
+}
+
+uint32_t hd_max_group_size(const struct hd_config *config, const struct hd_binary_kernel *kernel);
+uint32_t hd_group_warps(const struct hd_config *config, uint32_t group_size);
+
+/* A group's local memory in bytes, with the first `count` arguments. */
+uint64_t hd_local_bytes(const struct hd_launch *launch, size_t count);
+uint32_t hd_local_shift(const struct hd_config *config, const struct hd_launch *launch);
+
+struct hd_footprint hd_footprint(const struct hd_config *config, const struct hd_launch *launch);
+
+/* Needs no sizes. The functions below it need a launch that fits. */
+enum hd_misfit hd_check_fit(const struct hd_config *config, const struct hd_launch *launch,
+                            struct hd_error *error);
+
+uint32_t hd_resident_groups(const struct hd_config *config, const struct hd_launch *launch);
+void hd_choose_group_size(const struct hd_config *config, struct hd_launch *launch);
+
+/* Blocks until the kernel has ended and its output is flushed. A fault is an error. */
+bool hd_run_launch(struct hd_device *device, const struct hd_launch *launch,
+                   struct hd_error *error);
+
+/* Puts the report of the fault that the status words show in `error`. */
+void hd_describe_fault(struct hd_device *device, const struct hd_launch *launch,
+                       const uint32_t status[HD_STATUS_WORDS], struct hd_error *error);
+
+static inline uint32_t hd_status_fault(const uint32_t status[HD_STATUS_WORDS]) {
+    return status[HD_STATUS_STATE] >> 8 & 0xf;
+}
+
+static inline uint64_t hd_status_cycles(const uint32_t status[HD_STATUS_WORDS]) {
+    return (uint64_t)(status[HD_STATUS_CYCLES_HIGH] & 0xff) << 32 | status[HD_STATUS_CYCLES_LOW];
+}
+
+#endif

@@ -1,0 +1,252 @@
+#include "host/driver/memory.h"
+
+#include "host/base/numbers.h"
+#include "hw/binary.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_RESIDENT_KERNELS = 32 };
+_Static_assert(HD_LIMIT_ALIGNMENT % HD_DATA_ALIGNMENT == 0, "one alignment serves every block");
+
+/* With neither storage nor code, a block is garbage for the commands after `garbage_after`. */
+struct hd_block {
+    struct hd_block *next;
+    struct hd_device *device;
+    uint32_t address, size;
+    struct hd_storage *storage;
+    uint64_t code_key;
+    uint64_t last_used, garbage_after; /* Tickets */
+};
+
+struct hd_storage {
+    size_t size;
+    struct hd_block *block; /* Where the bytes are, or NULL for `spill` */
+    uint8_t *spill;
+    size_t written_from, written_to; /* Nothing outside is worth sending. */
+    uint64_t released_after;
+};
+
+/* Keeps the freeing of a storage, which any thread does, apart from the moving of blocks. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+struct hd_storage *hd_storage_create(size_t size, const void *contents, size_t contents_size) {
+    struct hd_storage *storage = malloc(sizeof *storage);
+    uint8_t *spill = calloc(size, 1);
+    if (!storage || !spill) {
+        free(storage);
+        free(spill);
+        return NULL;
+    }
+    *storage = (struct hd_storage){.size = size, .spill = spill, .written_from = size};
+    if (contents)
+        hd_storage_write(storage, 0, contents, contents_size, NULL);
+    return storage;
+}
+
+size_t hd_storage_size(const struct hd_storage *storage) {
+    return storage->size;
+}
+
+void hd_storage_release_after(struct hd_storage *storage, uint64_t ticket) {
+    pthread_mutex_lock(&lock);
+    storage->released_after = ticket;
+    pthread_mutex_unlock(&lock);
+}
+
+void hd_storage_free(struct hd_storage *storage) {
+    pthread_mutex_lock(&lock);
+    if (storage->block) {
+        storage->block->storage = NULL;
+        storage->block->garbage_after = storage->released_after;
+    }
+    pthread_mutex_unlock(&lock);
+    free(storage->spill);
+    free(storage);
+}
+
+bool hd_storage_read(struct hd_storage *storage, size_t offset, void *bytes, size_t size,
+                     struct hd_error *error) {
+    const struct hd_block *block = storage->block;
+    if (block)
+        return hd_link_load(block->device->link, block->address + offset, bytes, size, error);
+    memcpy(bytes, storage->spill + offset, size);
+    return true;
+}
+
+bool hd_storage_write(struct hd_storage *storage, size_t offset, const void *bytes, size_t size,
+                      struct hd_error *error) {
+    const struct hd_block *block = storage->block;
+    if (block)
+        return hd_link_store(block->device->link, block->address + offset, bytes, size, error);
+    memcpy(storage->spill + offset, bytes, size);
+    storage->written_from = hd_min(storage->written_from, offset);
+    storage->written_to = hd_max(storage->written_to, offset + size);
+    return true;
+}
+
+uint64_t hd_claimed_bytes(uint64_t size) {
+    return hd_round_up(size, HD_LIMIT_ALIGNMENT);
+}
+
+uint64_t hd_claimable_bytes(const struct hd_config *config) {
+    return config->memory_bytes - HD_WINDOW_FIRST_MAPPED;
+}
+
+static void remove_block(struct hd_block **place) {
+    struct hd_block *block = *place;
+    if (block->storage)
+        block->storage->block = NULL;
+    *place = block->next;
+    free(block);
+}
+
+static bool evict(struct hd_block *block, struct hd_error *error) {
+    struct hd_storage *storage = block->storage;
+    if (storage) {
+        if (!hd_storage_read(storage, 0, storage->spill, storage->size, error))
+            return false;
+        storage->written_from = 0;
+        storage->written_to = storage->size;
+    }
+    struct hd_block **place = &block->device->blocks;
+    while (*place != block)
+        place = &(*place)->next;
+    remove_block(place);
+    return true;
+}
+
+static void collect_garbage(struct hd_device *device) {
+    struct hd_block **oldest_code = NULL;
+    size_t kernels = 0;
+    for (struct hd_block **place = &device->blocks; *place;) {
+        struct hd_block *block = *place;
+        if (!block->storage && !block->code_key && block->garbage_after < device->ticket) {
+            remove_block(place);
+            continue;
+        }
+        if (block->code_key && (!kernels++ || block->last_used < (*oldest_code)->last_used))
+            oldest_code = place;
+        place = &block->next;
+    }
+    if (kernels > MAX_RESIDENT_KERNELS)
+        remove_block(oldest_code);
+}
+
+void hd_forget_code(struct hd_device *device) {
+    pthread_mutex_lock(&lock);
+    for (struct hd_block *block = device->blocks; block; block = block->next)
+        block->code_key = 0;
+    pthread_mutex_unlock(&lock);
+}
+
+static struct hd_block *find_resident(struct hd_device *device, const struct hd_claim *claim) {
+    if (claim->storage)
+        return claim->storage->block && claim->storage->block->device == device
+                   ? claim->storage->block
+                   : NULL;
+    for (struct hd_block *block = device->blocks; block && claim->code_key; block = block->next)
+        if (block->code_key == claim->code_key)
+            return block;
+    return NULL;
+}
+
+/* Buffers take the lowest gap and all else the highest, which keeps code clear of overruns. */
+static struct hd_block **find_gap(struct hd_device *device, const struct hd_claim *claim,
+                                  uint32_t *address) {
+    uint64_t size = hd_claimed_bytes(claim->size);
+    struct hd_block **found = NULL;
+    uint32_t start = HD_WINDOW_FIRST_MAPPED;
+    for (struct hd_block **place = &device->blocks;; place = &(*place)->next) {
+        uint32_t end = *place ? (*place)->address : device->config.memory_bytes;
+        if (end - start >= size) {
+            found = place;
+            *address = claim->storage ? start : (uint32_t)(end - size);
+        }
+        if (!*place || (found && claim->storage))
+            return found;
+        start = end + (*place)->size;
+    }
+}
+
+static struct hd_block *least_recently_used(struct hd_device *device) {
+    struct hd_block *oldest = NULL;
+    for (struct hd_block *block = device->blocks; block; block = block->next)
+        if (block->last_used < (oldest ? oldest->last_used : device->ticket))
+            oldest = block;
+    return oldest;
+}
+
+static bool upload(struct hd_storage *storage, struct hd_error *error) {
+    size_t from = storage->written_from, to = storage->written_to;
+    return from >= to || hd_storage_write(storage, from, storage->spill + from, to - from, error);
+}
+
+enum outcome { PLACED, NO_ROOM, FAILED };
+
+static enum outcome allocate(struct hd_device *device, struct hd_claim *claim,
+                             struct hd_error *error) {
+    struct hd_storage *storage = claim->storage;
+    if (storage && storage->block && !evict(storage->block, error))
+        return FAILED;
+    struct hd_block **place;
+    while (!(place = find_gap(device, claim, &claim->address))) {
+        struct hd_block *victim = least_recently_used(device);
+        if (!victim)
+            return NO_ROOM;
+        if (!evict(victim, error))
+            return FAILED;
+    }
+    struct hd_block *block = malloc(sizeof *block);
+    if (!block) {
+        (void)HD_NO_MEMORY(error);
+        return FAILED;
+    }
+    *block = (struct hd_block){.next = *place,
+                               .device = device,
+                               .address = claim->address,
+                               .size = (uint32_t)hd_claimed_bytes(claim->size),
+                               .storage = storage,
+                               .code_key = claim->code_key,
+                               .last_used = device->ticket};
+    *place = block;
+    if (storage)
+        storage->block = block;
+    return !storage || upload(storage, error) ? PLACED : FAILED;
+}
+
+static enum outcome place_all(struct hd_device *device, struct hd_claim *claims, size_t count,
+                              struct hd_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        struct hd_block *block = find_resident(device, &claims[i]);
+        claims[i].was_resident = block != NULL;
+        if (block)
+            block->last_used = device->ticket;
+    }
+    enum outcome outcome = PLACED;
+    for (size_t i = 0; i < count && outcome == PLACED; i++) {
+        const struct hd_block *block = find_resident(device, &claims[i]);
+        claims[i].address = block ? block->address : 0;
+        if (!block && claims[i].size)
+            outcome = allocate(device, &claims[i], error);
+    }
+    return outcome;
+}
+
+bool hd_claim_memory(struct hd_device *device, struct hd_claim *claims, size_t count,
+                     struct hd_error *error) {
+    pthread_mutex_lock(&lock);
+    collect_garbage(device);
+    enum outcome outcome = place_all(device, claims, count, error);
+    if (outcome == NO_ROOM) {
+        /* The launch's own blocks split the free memory. In an empty one they lie end to end. */
+        while (device->blocks && evict(device->blocks, error)) {
+        }
+        outcome = device->blocks ? FAILED : place_all(device, claims, count, error);
+    }
+    pthread_mutex_unlock(&lock);
+    if (outcome == NO_ROOM)
+        hd_error_format(error, "the launch does not fit the device's memory");
+    return outcome == PLACED;
+}

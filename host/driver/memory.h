@@ -1,0 +1,48 @@
+/* The devices' memory, and the bytes of buffers and images.
+ *
+ * A storage's bytes are in exactly one place: on the host until a kernel needs them, then on that
+ * kernel's device until something else needs the room. Apart from creating, releasing and freeing a
+ * storage, all of this is for the thread that runs commands. */
+#ifndef HEDDLE_DRIVER_MEMORY_H
+#define HEDDLE_DRIVER_MEMORY_H
+
+#include "host/driver/device.h"
+
+struct hd_storage;
+
+/* `contents` may be NULL. Returns NULL when the host is out of memory. */
+struct hd_storage *hd_storage_create(size_t size, const void *contents, size_t contents_size);
+size_t hd_storage_size(const struct hd_storage *storage);
+
+/* Only commands after `ticket` reuse a freed storage's room. Addresses, and so cycle counts, then
+ * follow from the order of the application's calls and not from the timing of threads. */
+void hd_storage_release_after(struct hd_storage *storage, uint64_t ticket);
+void hd_storage_free(struct hd_storage *storage);
+
+bool hd_storage_read(struct hd_storage *storage, size_t offset, void *bytes, size_t size,
+                     struct hd_error *error);
+bool hd_storage_write(struct hd_storage *storage, size_t offset, const void *bytes, size_t size,
+                      struct hd_error *error);
+
+/* Memory that one launch needs: a storage, or code, or else scratch space. */
+struct hd_claim {
+    struct hd_storage *storage;
+    uint64_t code_key; /* Code with the same key, which is not 0, is the same. */
+    uint64_t size;
+
+    uint32_t address;
+    bool was_resident;
+};
+
+/* The room that a claim takes, and that all claims of a launch may take. */
+uint64_t hd_claimed_bytes(uint64_t size);
+uint64_t hd_claimable_bytes(const struct hd_config *config);
+
+/* Gives the claims addresses and brings their storages to the open device, evicting whatever is in
+ * the way. The addresses hold until the next call. */
+bool hd_claim_memory(struct hd_device *device, struct hd_claim *claims, size_t count,
+                     struct hd_error *error);
+
+void hd_forget_code(struct hd_device *device);
+
+#endif

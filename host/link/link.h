@@ -1,0 +1,31 @@
+/* The host's end of docs/link.md. One thread at a time uses a link; after an error it stays failed.
+ */
+#ifndef HEDDLE_LINK_LINK_H
+#define HEDDLE_LINK_LINK_H
+
+#include "host/link/transport.h"
+
+struct hd_link;
+
+/* Takes the transport over, even when it fails. */
+struct hd_link *hd_link_open(struct hd_transport *transport, struct hd_error *error);
+void hd_link_close(struct hd_link *link);
+
+/* Copies the words, and may return before the device has them. */
+bool hd_link_write(struct hd_link *link, uint32_t address, const void *words, size_t count,
+                   struct hd_error *error);
+
+/* These return once every earlier write has taken effect. A wait reads at most one frame's words,
+ * and also ends at the transport's time-out. */
+bool hd_link_read(struct hd_link *link, uint32_t address, void *words, size_t count,
+                  struct hd_error *error);
+bool hd_link_wait(struct hd_link *link, uint32_t address, void *words, size_t count,
+                  struct hd_error *error);
+
+/* Memory at any address and of any size, directly where the transport allows it. */
+bool hd_link_load(struct hd_link *link, uint32_t address, void *bytes, size_t size,
+                  struct hd_error *error);
+bool hd_link_store(struct hd_link *link, uint32_t address, const void *bytes, size_t size,
+                   struct hd_error *error);
+
+#endif

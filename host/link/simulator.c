@@ -1,0 +1,126 @@
+/* The transport to a simulator plug-in. */
+#include "hw/simulator.h"
+
+#include "host/link/transport.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    SLICE_CYCLES = 1 << 12, /* The most that an exiting process waits for */
+    TIMEOUT_CYCLES = 1 << 18,
+};
+
+struct simulator {
+    struct hd_transport transport;
+    const struct hd_simulator *plugin;
+    void *device;
+};
+
+/* exit() destroys a plug-in's static objects, so no thread may be inside one by then. */
+static pthread_mutex_t inside_plugin = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool exiting;
+static _Atomic pid_t owner;
+
+static void stop_simulating(void) {
+    atomic_store(&exiting, true);
+    /* A forked child has the lock's state, but not the thread that would release it. */
+    if (getpid() == atomic_load(&owner)) {
+        pthread_mutex_lock(&inside_plugin);
+        pthread_mutex_unlock(&inside_plugin);
+    }
+}
+
+static bool enter_plugin(struct hd_error *error) {
+    if (!atomic_load(&exiting)) {
+        pthread_mutex_lock(&inside_plugin);
+        if (!atomic_load(&exiting))
+            return true;
+        pthread_mutex_unlock(&inside_plugin);
+    }
+    error->quiet = true;
+    return HD_ERROR(error, "the process is exiting");
+}
+
+static void leave_plugin(void) {
+    pthread_mutex_unlock(&inside_plugin);
+}
+
+/* Handlers run last to first, so this is repeated after a plug-in has added its own. */
+static void stop_at_exit(void) {
+    atomic_store(&owner, getpid());
+    atexit(stop_simulating);
+}
+
+static bool send_bytes(struct hd_transport *transport, const uint8_t *bytes, size_t size,
+                       struct hd_error *error) {
+    struct simulator *simulator = (struct simulator *)transport;
+    if (!enter_plugin(error))
+        return false;
+    int result = simulator->plugin->send(simulator->device, bytes, size);
+    leave_plugin();
+    return result == 0 || HD_NO_MEMORY(error);
+}
+
+static bool receive_bytes(struct hd_transport *transport, uint8_t *bytes, size_t capacity,
+                          size_t *size, struct hd_error *error) {
+    struct simulator *simulator = (struct simulator *)transport;
+    long count = 0;
+    for (unsigned cycles = 0; count == 0 && cycles < TIMEOUT_CYCLES; cycles += SLICE_CYCLES) {
+        if (!enter_plugin(error))
+            return false;
+        count = simulator->plugin->receive(simulator->device, bytes, capacity, SLICE_CYCLES);
+        if (count < 0)
+            hd_error_format(error, "the simulation failed: %s",
+                            simulator->plugin->failure(simulator->device));
+        leave_plugin();
+    }
+    *size = count < 0 ? 0 : (size_t)count;
+    return count >= 0;
+}
+
+static void close_simulator(struct hd_transport *transport) {
+    struct simulator *simulator = (struct simulator *)transport;
+    struct hd_error ignored;
+    if (enter_plugin(&ignored)) {
+        simulator->plugin->close(simulator->device);
+        leave_plugin();
+    }
+    free(simulator);
+}
+
+static bool power_up(struct simulator *simulator, const char *plugin_path, const char *config_path,
+                     struct hd_error *error) {
+    void *library = dlopen(plugin_path, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return HD_ERROR(error, "cannot load the simulator: %s", dlerror());
+    simulator->plugin = dlsym(library, HD_SIMULATOR_SYMBOL);
+    if (!simulator->plugin || simulator->plugin->version != HD_SIMULATOR_VERSION)
+        return HD_ERROR(error, "%s is not a simulator of this version of Heddle; rebuild it",
+                        plugin_path);
+    simulator->device = simulator->plugin->open(config_path, error->text, sizeof error->text);
+    if (!simulator->device)
+        return false;
+    simulator->transport = (struct hd_transport){send_bytes, receive_bytes, close_simulator,
+                                                 simulator->plugin->memory(simulator->device)};
+    return true;
+}
+
+struct hd_transport *hd_simulator_open(const char *plugin_path, const char *config_path,
+                                       struct hd_error *error) {
+    stop_at_exit();
+    if (!enter_plugin(error))
+        return NULL;
+    struct simulator *simulator = calloc(1, sizeof *simulator);
+    bool opened =
+        simulator ? power_up(simulator, plugin_path, config_path, error) : HD_NO_MEMORY(error);
+    stop_at_exit();
+    leave_plugin();
+    if (opened)
+        return &simulator->transport;
+    free(simulator);
+    return NULL;
+}

@@ -1,0 +1,48 @@
+/* A program binary of docs/binary-format.md, checked so that its tables can be used freely. */
+#ifndef HEDDLE_PROGRAM_BINARY_H
+#define HEDDLE_PROGRAM_BINARY_H
+
+#include "host/base/files.h"
+#include "hw/binary.h"
+#include "hw/config.h"
+
+/* X(element type, name, section) */
+#define HD_BINARY_TABLES(X)                                                                        \
+    X(char, source, HD_SECTION_SOURCE)                                                             \
+    X(uint8_t, code, HD_SECTION_CODE)                                                              \
+    X(uint8_t, data, HD_SECTION_DATA)                                                              \
+    X(char, strings, HD_SECTION_STRINGS)                                                           \
+    X(struct hd_binary_kernel, kernels, HD_SECTION_KERNELS)                                        \
+    X(struct hd_binary_argument, arguments, HD_SECTION_ARGUMENTS)                                  \
+    X(struct hd_binary_literal, literals, HD_SECTION_LITERALS)                                     \
+    X(uint32_t, relocations, HD_SECTION_RELOCATIONS)                                               \
+    X(struct hd_binary_line, lines, HD_SECTION_LINES)                                              \
+    X(struct hd_binary_format, formats, HD_SECTION_FORMATS)                                        \
+    X(struct hd_binary_value, values, HD_SECTION_VALUES)
+
+/* The tables are empty unless the format's version is this runtime's. Zeros follow each one. */
+struct hd_binary {
+    struct hd_bytes file;
+    uint64_t hash;
+    struct hd_binary_program program;
+#define HD_TABLE_MEMBERS(type, name, section)                                                      \
+    type *name;                                                                                    \
+    size_t name##_count;
+    HD_BINARY_TABLES(HD_TABLE_MEMBERS)
+#undef HD_TABLE_MEMBERS
+};
+
+/* Copies the bytes. */
+struct hd_binary *hd_binary_parse(const void *bytes, size_t size, struct hd_error *error);
+void hd_binary_free(struct hd_binary *binary);
+
+/* Whether it is an executable that needs no recompiling for this device. */
+bool hd_binary_runs_on(const struct hd_binary *binary, const struct hd_config *config);
+
+/* The empty string for an offset outside the table. */
+const char *hd_binary_string(const struct hd_binary *binary, uint32_t offset);
+
+const struct hd_binary_kernel *hd_binary_find_kernel(const struct hd_binary *binary,
+                                                     const char *name);
+
+#endif

@@ -1,0 +1,178 @@
+#include "host/program/compiler.h"
+
+#include "host/base/numbers.h"
+#include "host/program/cache.h"
+#include "host/program/child.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { FIXED_ARGUMENTS = 16, ARGUMENTS_PER_FILE = 3 };
+
+struct command_line {
+    struct hd_child_argument *arguments;
+    size_t count;
+    char *program;
+    char registers[12], fma_units[12];
+};
+
+static void add(struct command_line *line, const char *text) {
+    line->arguments[line->count++] = (struct hd_child_argument){.text = text};
+}
+
+/* Leaves room for one more argument. */
+static bool write_command_line(struct command_line *line, const struct hd_compiler_job *job) {
+    line->program = hd_format("%s/bin/heddle-cc", hd_prefix());
+    line->arguments =
+        calloc(FIXED_ARGUMENTS + ARGUMENTS_PER_FILE * job->file_count, sizeof *line->arguments);
+    if (!line->program || !line->arguments)
+        return false;
+    snprintf(line->registers, sizeof line->registers, "%u", job->target->registers);
+    snprintf(line->fma_units, sizeof line->fma_units, "%u", job->target->fma_units);
+    const char *fixed[] = {line->program,
+                           "--registers",
+                           line->registers,
+                           "--fma-units",
+                           line->fma_units,
+                           "--options",
+                           job->options,
+                           "-o",
+                           "-"};
+    for (size_t i = 0; i < HD_COUNT(fixed); i++)
+        add(line, fixed[i]);
+    if (job->step == HD_STEP_COMPILE)
+        add(line, "-c");
+    for (size_t i = 0; i < job->file_count; i++) {
+        if (job->files[i].name) {
+            add(line, "--header");
+            add(line, job->files[i].name);
+        }
+        line->arguments[line->count++].contents = job->files[i].contents;
+    }
+    if (job->step != HD_STEP_LINK)
+        add(line, "-");
+    return true;
+}
+
+static void mix(XXH128_hash_t *key, const void *data, size_t size) {
+    XXH128_hash_t pair[] = {*key, XXH3_128bits(data, size)};
+    *key = XXH3_128bits(pair, sizeof pair);
+}
+
+static uint64_t stamp_of(int folder, const char *name) {
+    struct stat status;
+    if (fstatat(folder, name, &status, 0) != 0 || !S_ISREG(status.st_mode))
+        return 0;
+    int64_t stamp[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    return XXH3_64bits(stamp, sizeof stamp);
+}
+
+/* Changes when the compiler or one of its libraries is replaced. */
+static uint64_t compiler_stamp(const char *program) {
+    uint64_t stamp = stamp_of(AT_FDCWD, program);
+    char *path = hd_format("%s/lib/heddle", hd_prefix());
+    DIR *folder = path ? opendir(path) : NULL;
+    free(path);
+    if (!folder)
+        return stamp;
+    for (struct dirent *entry; (entry = readdir(folder));)
+        if (!strstr(entry->d_name, ".so")) /* Simulators have no say in what is compiled. */
+            stamp += stamp_of(dirfd(folder), entry->d_name);
+    closedir(folder);
+    return stamp;
+}
+
+/* Whether `word` starts here, perhaps broken over continued lines. */
+static bool starts_with_spliced(const char *text, const char *word) {
+    for (; *word && *text == *word; word++)
+        for (text++; *text == '\\';)
+            text += 1 + strspn(text + 1, " \t\r\n");
+    return !*word;
+}
+
+/* Whether the text may depend on a file or the date. It errs on the side of yes. */
+static bool looks_outside(const char *text, size_t size) {
+    static const char *const words[] = {"include", "import", "embed", "__DATE__", "__TIME", "?\?/"};
+    for (size_t i = 0; i < size; i++)
+        for (size_t w = 0; w < HD_COUNT(words); w++)
+            if (text[i] == words[w][0] && starts_with_spliced(text + i, words[w]))
+                return true;
+    return false;
+}
+
+static bool mix_preprocessed(XXH128_hash_t *key, struct command_line *line, struct hd_bytes input) {
+    struct hd_child_result result;
+    struct hd_error ignored;
+    add(line, "-E");
+    bool known = hd_run_child(line->arguments, line->count--, input, &result, &ignored) &&
+                 result.status <= HD_CC_SUCCESS && result.output.size;
+    mix(key, result.output.data, result.output.size);
+    mix(key, result.log.data, result.log.size);
+    free(result.output.data);
+    free(result.log.data);
+    return known;
+}
+
+static bool find_key(XXH128_hash_t *key, struct command_line *line,
+                     const struct hd_compiler_job *job) {
+    *key = (XXH128_hash_t){compiler_stamp(line->program), 0};
+    for (size_t i = 0; i < line->count; i++) {
+        const struct hd_child_argument *argument = &line->arguments[i];
+        if (argument->text)
+            mix(key, argument->text, strlen(argument->text));
+        else
+            mix(key, argument->contents.data, argument->contents.size);
+    }
+    mix(key, job->input.data, job->input.size);
+    if (job->input_is_source && (looks_outside((const char *)job->input.data, job->input.size) ||
+                                 looks_outside(job->options, strlen(job->options))))
+        return mix_preprocessed(key, line, job->input);
+    return true;
+}
+
+/* Without an exit status, a whole binary is what shows success. */
+static void judge(const struct hd_child_result *child, struct hd_compiler_result *result,
+                  struct hd_error *error) {
+    bool unknown = child->status == HD_CHILD_STATUS_UNKNOWN;
+    if (child->status == HD_CC_SUCCESS || (unknown && child->output.size)) {
+        struct hd_error problem;
+        result->binary = hd_binary_parse(child->output.data, child->output.size, &problem);
+        if (result->binary)
+            result->status = HD_CC_SUCCESS;
+        else
+            hd_error_format(error, "cannot read the compiler's output: %s", problem.text);
+    } else if (child->status == HD_CC_BAD_OPTIONS || child->status == HD_CC_BAD_BINARY) {
+        result->status = child->status;
+    } else if (!child->log.size) {
+        hd_error_format(error, "the compiler failed without a message");
+    }
+}
+
+struct hd_compiler_result hd_run_compiler(const struct hd_compiler_job *job) {
+    struct hd_compiler_result result = {.status = HD_CC_FAILURE};
+    struct hd_child_result child = {.status = HD_CC_SUCCESS};
+    struct hd_error error = {0};
+    struct command_line line = {0};
+    XXH128_hash_t key;
+    if (write_command_line(&line, job)) {
+        bool has_key = find_key(&key, &line, job);
+        bool cached = has_key && hd_cache_load(key, &child.output, &child.log);
+        if (cached || hd_run_child(line.arguments, line.count, job->input, &child, &error))
+            judge(&child, &result, &error);
+        if (result.binary && has_key && !cached)
+            hd_cache_store(key, child.output, child.log);
+    } else {
+        (void)HD_NO_MEMORY(&error);
+    }
+    const char *log = child.log.data ? (const char *)child.log.data : "";
+    result.log = *error.text ? hd_format("%sheddle: %s\n", log, error.text) : strdup(log);
+    free(child.output.data);
+    free(child.log.data);
+    free(line.arguments);
+    free(line.program);
+    return result;
+}

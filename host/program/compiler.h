@@ -1,0 +1,34 @@
+/* Calls heddle-cc, or finds its answer in the cache. Blocks; any thread may call. */
+#ifndef HEDDLE_PROGRAM_COMPILER_H
+#define HEDDLE_PROGRAM_COMPILER_H
+
+#include "host/program/binary.h"
+
+enum hd_step { HD_STEP_BUILD, HD_STEP_COMPILE, HD_STEP_LINK };
+
+/* A header of a compilation, or an object of a link, which has no name. */
+struct hd_compiler_file {
+    const char *name;
+    struct hd_bytes contents;
+};
+
+struct hd_compiler_job {
+    enum hd_step step;
+    const struct hd_config *target;
+    const char *options;
+    struct hd_bytes input; /* Source or a binary; nothing for a link */
+    bool input_is_source;
+    const struct hd_compiler_file *files;
+    size_t file_count;
+};
+
+/* The caller frees both. */
+struct hd_compiler_result {
+    int status; /* HD_CC_ */
+    struct hd_binary *binary;
+    char *log;
+};
+
+struct hd_compiler_result hd_run_compiler(const struct hd_compiler_job *job);
+
+#endif
