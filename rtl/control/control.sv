@@ -1,0 +1,174 @@
+// Everything that runs a launch but is not the pipeline: registers, dispatch, barriers and printf.
+module control
+  import config_pkg::*;
+  import core_pkg::*;
+(
+    input  logic        clk_i,
+    input  logic        rst_i,
+
+    // The host's requests for the control space
+    input  logic        valid_i,
+    input  logic        write_i,
+    input  logic [15:0] address_i,
+    input  word_t       data_i,
+    output bus_reply_t  reply_o,
+    output logic        attention_o,
+
+    output logic        busy_o,
+    output logic        faulted_o,
+    output launch_t     launch_o,
+    output logic        start_o,
+    output logic        run_o,
+    output logic        flush_o,
+    input  logic        memory_busy_i,
+
+    output setup_t      setup_o,
+    output id_write_t   ids_o,
+    output bank_write_t bank_o,
+    output bank_index_t bank_index_o,
+    input  word_t       bank_word_i,
+    output warp_set_t   wake_o,
+    input  warp_t       picked_i,
+    output slot_t       picked_slot_o,
+
+    // COMMIT_STAGE
+    input  report_t     report_i,
+    output logic        printf_full_o,
+    output fault_kind_t interrupt_o
+);
+  logic abort, set_printf_tail, write_grid, write_bank, half_full;
+  logic [39:0] cycles;
+  fault_t fault, first_fault;
+  printf_count_t printf_head;
+  word_t printf_word;
+
+  registers registers (
+      .clk_i,
+      .valid_i,
+      .write_i,
+      .address_i,
+      .data_i,
+      .reply_o,
+      .busy_i(busy_o),
+      .fault_i(first_fault),
+      .cycles_i(cycles),
+      .printf_head_i(printf_head),
+      .printf_word_i(printf_word),
+      .bank_word_i,
+      .launch_o,
+      .start_o,
+      .abort_o(abort),
+      .set_printf_tail_o(set_printf_tail),
+      .write_grid_o(write_grid),
+      .write_bank_o(write_bank)
+  );
+
+  printf_ring printf_ring (
+      .clk_i,
+      .clear_i(start_o || rst_i),
+      .push_i(report_i.print),
+      .end_i(report_i.print_end),
+      .item_i(report_i.fault.item),
+      .data_i(report_i.fault.value),
+      .full_o(printf_full_o),
+      .half_full_o(half_full),
+      .head_o(printf_head),
+      .set_tail_i(set_printf_tail),
+      .tail_i(printf_count_t'(data_i)),
+      .word_index_i(printf_count_t'(address_i >> 2)),
+      .word_o(printf_word)
+  );
+
+  assign attention_o = !busy_o || half_full;
+  assign faulted_o   = first_fault.kind != '0;
+
+  // ---- Groups ----
+
+  logic setting_up, offer, taken, exhausted, all_free, diverged;
+  logic [GROUPS-1:0] free;
+  warp_t last_warp;
+  slot_t offer_slot;
+  bank_write_t group_ids;
+  arrival_t arrival;
+  fault_t reported;
+  pc_t barrier_pc;
+
+  warp_setup warp_setup (
+      .clk_i,
+      .rst_i,
+      .start_i(start_o),
+      .busy_o(setting_up),
+      .local_last_i(launch_o.local_last),
+      .last_slot_i(launch_o.last_slot),
+      .setup_o,
+      .ids_o,
+      .last_warp_o(last_warp)
+  );
+
+  // A fault stops it at once, so that the bank keeps the ID of the group at fault.
+  dispatcher dispatcher (
+      .clk_i,
+      .run_i(run_o && !faulted_o),
+      .host_writes_i(write_grid),
+      .host_index_i(address_i[6:2]),
+      .host_data_i(data_i),
+      .free_i(free),
+      .bank_o(group_ids),
+      .offer_o(offer),
+      .slot_o(offer_slot),
+      .taken_i(taken),
+      .exhausted_o(exhausted)
+  );
+
+  assign bank_index_o = bank_index_t'(address_i >> 2);
+  assign bank_o = write_bank ? '{valid: 1'b1, index: bank_index_o, data: data_i} : group_ids;
+
+  delay #($bits(arrival_t), DEEP) hold_arrival (clk_i, report_i.arrival, arrival);
+  delay #($bits(fault_t), DEEP) hold_fault (clk_i, report_i.fault, reported);
+
+  barriers barriers (
+      .clk_i,
+      .start_i(start_o),
+      .setup_i(setup_o),
+      .last_warp_i(last_warp),
+      .picked_i,
+      .picked_slot_o,
+      .arrival_i(arrival),
+      .pc_i(reported.pc),
+      .diverged_o(diverged),
+      .barrier_pc_o(barrier_pc),
+      .free_o(free),
+      .all_free_o(all_free),
+      .offer_i(offer),
+      .offer_slot_i(offer_slot),
+      .taken_o(taken),
+      .wake_o
+  );
+
+  always_comb begin
+    fault = reported;
+    if (reported.kind == '0) begin
+      fault.kind = diverged ? fault_kind_t'(heddle_pkg::FAULT_BARRIER) : '0;
+      fault.pc   = barrier_pc;
+    end
+  end
+
+  launch_control launch (
+      .clk_i,
+      .rst_i,
+      .start_i(start_o),
+      .abort_i(abort),
+      .watchdog_i(launch_o.watchdog),
+      .setting_up_i(setting_up),
+      .memory_busy_i,
+      .finished_i(exhausted && all_free),
+      .paused_i(printf_full_o),
+      .fault_i(fault),
+      .busy_o,
+      .run_o,
+      .flush_o,
+      .interrupt_o,
+      .fault_o(first_fault),
+      .cycles_o(cycles)
+  );
+endmodule

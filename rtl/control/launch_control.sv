@@ -1,0 +1,62 @@
+// Takes a launch from start to end, counts its cycles, and records its first fault.
+module launch_control
+  import heddle_pkg::*;
+  import core_pkg::*;
+(
+    input  logic        clk_i,
+    input  logic        rst_i,
+    input  logic        start_i,       // Only while busy_o is low
+    input  logic        abort_i,
+    input  logic [23:0] watchdog_i,
+    input  logic        setting_up_i,
+    input  logic        memory_busy_i,
+    input  logic        finished_i,    // Every group has ended
+    input  logic        paused_i,      // The kernel waits for the host
+    input  fault_t      fault_i,
+
+    output logic        busy_o,
+    output logic        run_o,
+    output logic        flush_o,
+    output fault_kind_t interrupt_o,
+    output fault_t      fault_o,
+    output logic [39:0] cycles_o
+);
+  typedef enum logic [2:0] {IDLE, SET_UP, RUN, DRAIN, FLUSH, WRITE_BACK} state_e;
+
+  // Enough for every warp's last instruction to leave the pipeline, were they all atomics.
+  localparam int unsigned DRAIN_BITS = $clog2((2 ** WARP_BITS) * ATOMIC_CYCLES + 32);
+
+  state_e state_q;
+  logic [DRAIN_BITS-1:0] drained_q;
+  logic faulted;
+
+  assign busy_o = state_q != IDLE;
+  assign flush_o = state_q == FLUSH;
+  assign faulted = fault_o.kind != '0;
+
+  always_ff @(posedge clk_i) begin
+    run_o <= state_q == RUN;
+    drained_q <= state_q == DRAIN ? drained_q + 1'b1 : '0;
+
+    unique case (state_q)
+      IDLE:   if (start_i) state_q <= SET_UP;
+      SET_UP: if (!setting_up_i && !memory_busy_i) state_q <= RUN;
+      RUN: begin
+        if (faulted) state_q <= DRAIN;
+        else if (finished_i) state_q <= FLUSH;
+      end
+      DRAIN:   if (drained_q == '1) state_q <= FLUSH;
+      FLUSH:   state_q <= WRITE_BACK;
+      default: if (!memory_busy_i) state_q <= IDLE;
+    endcase
+
+    if (busy_o && !paused_i) cycles_o <= cycles_o + 1'b1;
+    if (!faulted) fault_o <= fault_i;
+    if (abort_i) interrupt_o <= fault_kind_t'(FAULT_ABORT);
+    else if (watchdog_i != '0 && cycles_o[LIMIT_WATCHDOG_SHIFT+:24] == watchdog_i)
+      interrupt_o <= fault_kind_t'(FAULT_WATCHDOG);
+
+    if (start_i || rst_i) {cycles_o, interrupt_o, fault_o.kind} <= '0;
+    if (rst_i) state_q <= IDLE;
+  end
+endmodule

@@ -1,0 +1,48 @@
+// The words that kernels print, each tagged with its work-item, until the host has taken them.
+module printf_ring
+  import config_pkg::*;
+  import heddle_pkg::*;
+  import core_pkg::*;
+(
+    input  logic           clk_i,
+    input  logic           clear_i,
+    input  logic           push_i,
+    input  logic           end_i,
+    input  item_t          item_i,
+    input  word_t          data_i,
+    output logic           full_o,
+    output logic           half_full_o,
+
+    output printf_count_t  head_o,
+    input  logic           set_tail_i,
+    input  printf_count_t  tail_i,
+    input  printf_count_t  word_index_i,  // Two words for each entry
+    output word_t          word_o         // In the next cycle
+);
+  localparam int unsigned BITS = $clog2(PRINTF_ENTRIES);
+
+  printf_count_t tail_q, level;
+  logic is_end;
+  item_t item;
+  word_t data;
+
+  ram #(.WIDTH(1 + $bits(item_t) + 32), .DEPTH(PRINTF_ENTRIES)) entries (
+      .clk_i,
+      .write_i(push_i),
+      .write_address_i(head_o[BITS-1:0]),
+      .write_data_i({end_i, item_i, data_i}),
+      .read_address_i(word_index_i[BITS:1]),
+      .read_data_o({is_end, item, data})
+  );
+
+  assign word_o = word_index_i[0] ? data : 32'(item) | (is_end ? PRINTF_END : '0);
+  assign level  = head_o - tail_q;
+
+  always_ff @(posedge clk_i) begin
+    if (push_i) head_o <= head_o + 1'b1;
+    if (set_tail_i) tail_q <= tail_i;
+    full_o <= level[BITS] || (push_i && level[BITS-1:0] == '1);
+    half_full_o <= level[BITS-:2] != '0;
+    if (clear_i) {head_o, tail_q, full_o, half_full_o} <= '0;
+  end
+endmodule

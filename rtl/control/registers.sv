@@ -1,0 +1,95 @@
+// The control space: what the host reads and writes to run a launch. hw/machine.ini has the map.
+// A request is answered in its third cycle, which leaves time for the RAMs behind some of the words.
+module registers
+  import config_pkg::*;
+  import heddle_pkg::*;
+  import core_pkg::*;
+(
+    input  logic          clk_i,
+    input  logic          valid_i,
+    input  logic          write_i,
+    // verilator lint_off UNUSEDSIGNAL
+    input  logic [15:0]   address_i,
+    // verilator lint_on UNUSEDSIGNAL
+    input  word_t         data_i,
+    output bus_reply_t    reply_o,
+
+    input  logic          busy_i,
+    input  fault_t        fault_i,
+    input  logic [39:0]   cycles_i,
+    input  printf_count_t printf_head_i,
+    input  word_t         printf_word_i,
+    input  word_t         bank_word_i,
+
+    output launch_t       launch_o,
+    // Each of these is high for one cycle, with data_i still steady.
+    output logic          start_o,
+    output logic          abort_o,
+    output logic          set_printf_tail_o,
+    output logic          write_grid_o,
+    output logic          write_bank_o
+);
+  logic [3:0] page;
+  logic [4:0] word;
+  logic second_q, done_q, writes, writes_launch;
+
+  assign page = address_i[15:12];
+  assign word = address_i[6:2];
+  assign writes = valid_i && write_i && !second_q && !done_q;
+  assign writes_launch = writes && page == CONTROL_LAUNCH[15:12];
+
+  localparam address_t ALIGNED = ~address_t'(LIMIT_ALIGNMENT - 1);
+
+  always_ff @(posedge clk_i) begin
+    second_q <= valid_i && !second_q && !done_q;
+    done_q <= second_q;
+
+    write_grid_o <= writes && !busy_i && page == CONTROL_GRID[15:12];
+    write_bank_o <= writes && !busy_i && page == CONTROL_BANK[15:12];
+    set_printf_tail_o <= writes_launch && word == 5'(LAUNCH_PRINTF_TAIL);
+    start_o <= writes_launch && !busy_i && word == 5'(LAUNCH_COMMAND) && data_i[1:0] == 2'(COMMAND_START);
+    abort_o <= writes_launch && word == 5'(LAUNCH_COMMAND) && data_i[1:0] == 2'(COMMAND_ABORT);
+
+    // A running launch keeps its settings, whatever a confused host may send.
+    if (writes_launch && !busy_i)
+      case (32'(word))
+        LAUNCH_CODE_BASE: launch_o.code_base <= address_t'(data_i) & ALIGNED;
+        LAUNCH_ENTRY: launch_o.entry <= data_i[2+:PC_BITS];
+        LAUNCH_PRIVATE_BASE: launch_o.windows.private_base <= address_t'(data_i) & ALIGNED;
+        LAUNCH_PRIVATE_BYTES: launch_o.windows.private_words <= data_i[PRIVATE_BITS-1:2];
+        LAUNCH_LOCAL_SHIFT: begin
+          launch_o.windows.local_shift <= data_i[4:0];
+          launch_o.windows.local_mask  <= ~(~LOCAL_BITS'(0) << data_i[4:0]);
+        end
+        LAUNCH_LOCAL_LAST: for (int d = 0; d < 3; d++) launch_o.local_last[d] <= data_i[8*d+:ID_BITS];
+        LAUNCH_SLOTS: launch_o.last_slot <= slot_t'(data_i) - 1'b1;
+        LAUNCH_WATCHDOG: launch_o.watchdog <= data_i[23:0];
+        default: ;
+      endcase
+  end
+
+  word_t status;
+
+  always_comb
+    case (32'(word[2:0]))
+      STATUS_STATE:       status = 32'({fault_i.kind, 7'b0, busy_i});
+      STATUS_PRINTF_HEAD: status = 32'(printf_head_i);
+      STATUS_CYCLES_LOW:  status = cycles_i[31:0];
+      STATUS_CYCLES_HIGH: status = 32'(cycles_i[39:32]);
+      STATUS_FAULT_PC:    status = 32'(fault_i.pc) << 2;
+      STATUS_FAULT_ITEM:  status = 32'(fault_i.item);
+      STATUS_FAULT_VALUE: status = fault_i.value;
+      default:            status = '0;
+    endcase
+
+  assign reply_o.done = done_q;
+
+  // One address bit tells each page that can be read from the pages below it.
+  delay #(32, DEEP) answer (
+      clk_i,
+      (page & CONTROL_PRINTF[15:12]) != '0 ? printf_word_i :
+      (page & CONTROL_BANK[15:12]) != '0 ? bank_word_i :
+      (page & CONTROL_STATUS[15:12]) != '0 ? status : IDENTITY_ROM[word],
+      reply_o.data
+  );
+endmodule

@@ -1,0 +1,91 @@
+// The lanes, the FPU and the way back into the registers.
+//
+// The decoded instruction comes in two cycles before X1, and the uniform operands one cycle before.
+module execute
+  import config_pkg::*;
+  import core_pkg::*;
+(
+    input  logic            clk_i,
+    input  register_t [2:0] read_i,
+    input  lane_op_t        lane_op_i,
+    input  word_t           uniform_i,
+    input  id_t [LANES-1:0] local_ids_i,
+    // X1
+    // verilator lint_off UNUSEDSIGNAL
+    input  float_op_t       float_op_i,
+    // verilator lint_on UNUSEDSIGNAL
+    input  result_op_t      result_op_i,
+    output word_t           b_o      [LANES],
+    output word_t           c_o      [LANES],
+    // X2
+    output word_t           address_o[LANES],
+    output mask_t           condition_o,
+    // COMMIT_STAGE
+    input  mask_t           completed_i,
+    // LOAD_STAGE
+    input  word_t           load_i   [LANES]
+);
+  // verilator lint_off UNUSEDSIGNAL
+  word_t a[LANES];
+  // verilator lint_on UNUSEDSIGNAL
+  word_t float_result[LANES];
+
+  if (HAS_FPU) begin : g_fpu
+    word_t early[LANES];
+
+    fpu fpu (
+        .clk_i,
+        .valid_i(result_op_i.source == FROM_FLOAT),
+        .op_i(float_op_i),
+        .a_i(a),
+        .b_i(b_o),
+        .c_i(c_o),
+        .result_o(early)
+    );
+    for (genvar l = 0; l < LANES; l++) begin : g_lane
+      delay #(32, RESULT_STAGE - FLOAT_STAGE) hold (clk_i, early[l], float_result[l]);
+    end
+  end else begin : g_no_fpu
+    assign float_result = '{default: '0};
+  end
+
+  result_op_t late_op, result_op;
+  register_t write_register;
+  mask_t completed, write_mask;
+
+  delay #($bits(result_op_t), RESULT_STAGE - 2) hold_op (clk_i, result_op_i, late_op);
+  delay #($bits(result_op_t)) to_result (clk_i, late_op, result_op);
+  delay #(LANES, RESULT_STAGE - COMMIT_STAGE) hold_completed (clk_i, completed_i, completed);
+  delay #($bits(register_t), DEEP) hold_register (clk_i, result_op.entry, write_register);
+  delay #(LANES, DEEP) hold_mask (clk_i, result_op.source != FROM_NOWHERE ? completed : '0, write_mask);
+
+  for (genvar l = 0; l < LANES; l++) begin : g_lane
+    word_t load;
+    logic [$bits(source_e)-1:0] source;
+
+    delay #(32, RESULT_STAGE - LOAD_STAGE) hold_load (clk_i, load_i[l], load);
+    if (DEEP != 0) begin : g_own_source
+      local_copy #($bits(source_e)) copy (clk_i, late_op.source, source);
+    end else begin : g_shared_source
+      assign source = result_op.source;
+    end
+
+    lane lane (
+        .clk_i,
+        .read_i,
+        .op_i(lane_op_i),
+        .uniform_i,
+        .local_id_i(local_ids_i[l]),
+        .a_o(a[l]),
+        .b_o(b_o[l]),
+        .c_o(c_o[l]),
+        .address_o(address_o[l]),
+        .condition_o(condition_o[l]),
+        .source_i(source_e'(source)),
+        .float_i(float_result[l]),
+        .load_i(load),
+        .write_i(write_mask[l]),
+        .write_register_i(write_register)
+    );
+  end
+endmodule

@@ -1,0 +1,20 @@
+// One FMA unit. It also adds, multiplies, compares and converts, all in FMA_CYCLES cycles, and
+// takes a new operation in every cycle.
+module fma
+  import core_pkg::*;
+  import fma_pkg::*;
+(
+    input  logic      clk_i,
+    input  float_op_t op_i,
+    input  word_t     a_i,
+    input  word_t     b_i,
+    input  word_t     c_i,
+    output word_t     result_o
+);
+  logic [SUM_BITS-1:0] sum;
+  exponent_t exponent;
+  outlook_t outlook;
+
+  fma_sum exact (.clk_i, .op_i, .a_i, .b_i, .c_i, .sum_o(sum), .exponent_o(exponent), .outlook_o(outlook));
+  fma_round round (.clk_i, .sum_i(sum), .exponent_i(exponent), .outlook_i(outlook), .result_o);
+endmodule

@@ -1,0 +1,102 @@
+// One lane: its registers and its integer units.
+//
+// read_i and op_i come two cycles before X1, the uniform operands one cycle before.
+module lane
+  import config_pkg::*;
+  import core_pkg::*;
+(
+    input  logic            clk_i,
+    input  register_t [2:0] read_i,
+    input  lane_op_t        op_i,
+    input  word_t           uniform_i,
+    input  id_t             local_id_i,
+    // X1
+    output word_t           a_o,
+    output word_t           b_o,
+    output word_t           c_o,
+    // X2
+    output word_t           address_o,
+    output logic            condition_o,
+    // RESULT_STAGE
+    input  source_e         source_i,
+    input  word_t           float_i,
+    input  word_t           load_i,
+    // RESULT_STAGE + DEEP
+    input  logic            write_i,
+    input  register_t       write_register_i
+);
+  // ---- Read the operands ----
+
+  word_t [2:0] registers;
+  word_t write_data;
+  lane_op_t op;
+
+  for (genvar n = 0; n < 3; n++) begin : g_port
+    ram #(.WIDTH(32), .DEPTH(32 * WARPS)) file (
+        .clk_i,
+        .write_i,
+        .write_address_i(write_register_i),
+        .write_data_i(write_data),
+        .read_address_i(read_i[n]),
+        .read_data_o(registers[n])
+    );
+  end
+
+  if (DEEP != 0) begin : g_own_op
+    local_copy #($bits(lane_op_t)) copy (clk_i, op_i, op);
+  end else begin : g_shared_op
+    always_ff @(posedge clk_i) op <= op_i;
+  end
+
+  alu_op_t alu_op_q;
+  multiply_op_t multiply_op_q;
+  logic low_q, high_q, choose_q;
+
+  always_ff @(posedge clk_i) begin
+    a_o <= (op.a_register ? registers[0] : '0) | (op.a_times4 ? registers[0] << 2 : '0) |
+        (op.a_local_id ? 32'(local_id_i) : '0);
+    b_o <= op.b_uniform ? uniform_i : registers[1];
+    c_o <= registers[2];
+    alu_op_q <= op.alu;
+    multiply_op_q <= op.multiply;
+    {low_q, high_q, choose_q} <= {op.take_low, op.take_high, op.choose};
+  end
+
+  // ---- Compute ----
+
+  word_t product_low, product_high;
+
+  alu alu (.clk_i, .op_i(alu_op_q), .a_i(a_o), .b_i(b_o), .c_i(c_o), .result_o(address_o), .condition_o);
+
+  multiplier multiplier (
+      .clk_i, .op_i(multiply_op_q), .a_i(a_o), .b_i(b_o), .c_i(c_o), .low_o(product_low), .high_o(product_high)
+  );
+
+  // A right shift by 0 multiplies by 1 and not by 2^32, so its result is the low word.
+  logic no_shift, want_low_q, want_high_q, want_choice_q, take_low, take_high;
+  word_t simple, computed_q, computed;
+
+  assign no_shift = multiply_op_q.factor == BY_RIGHT_SHIFT && b_o[4:0] == '0;
+
+  always_ff @(posedge clk_i) begin
+    want_low_q <= low_q || no_shift;
+    want_high_q <= high_q && !no_shift;
+    want_choice_q <= choose_q;
+    computed_q <= take_low || take_high ?
+        (take_low ? product_low : '0) | (take_high ? product_high : '0) : simple;
+  end
+
+  delay #(2, INTEGER_STAGE - 3) hold_choice (
+      clk_i, {want_low_q || (want_choice_q && condition_o), want_high_q}, {take_low, take_high}
+  );
+  delay #(32, INTEGER_STAGE - 3) hold_simple (clk_i, address_o, simple);
+
+  // ---- Write the result ----
+
+  word_t result;
+
+  assign result = source_i == FROM_LOAD ? load_i : HAS_FPU && source_i == FROM_FLOAT ? float_i : computed;
+
+  delay #(32, RESULT_STAGE - INTEGER_STAGE) hold_computed (clk_i, computed_q, computed);
+  delay #(32, DEEP) hold_result (clk_i, result, write_data);
+endmodule

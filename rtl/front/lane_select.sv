@@ -1,0 +1,108 @@
+// Holds every lane's program counter, and decides which lanes of a warp run next: those at the
+// lowest one. This is all there is to divergence and reconvergence.
+//
+// No tree searches for the minimum. The warp names a leader, whose program counter is fetched at
+// once while every lane compares its own with it. If a lane turns out to be lower, it becomes the
+// leader and the trip does nothing else. That costs about one slot for each divergent if/else.
+//
+// pc_o follows warp_i by 1 + 2 * DEEP cycles, and ticket_o follows pc_o by 1.
+module lane_select
+  import config_pkg::*;
+  import core_pkg::*;
+(
+    input  logic         clk_i,
+    input  logic         valid_i,
+    input  warp_t        warp_i,
+    input  slot_t        slot_i,
+    input  state_write_t write_i,
+    output pc_t          pc_o,
+    output ticket_t      ticket_o
+);
+  typedef struct packed {
+    logic        valid;
+    warp_t       warp;
+    slot_t       slot;
+    warp_state_t state;
+  } picked_t;
+
+  // ---- Read the state ----
+
+  picked_t read;
+  lane_state_t [LANES-1:0] read_lanes;
+
+  delay #(1 + WARP_BITS + $bits(slot_t)) pick (
+      clk_i, {valid_i, warp_i, slot_i}, {read.valid, read.warp, read.slot}
+  );
+
+  ram #(.WIDTH($bits(warp_state_t)), .DEPTH(WARPS)) warp_states (
+      .clk_i,
+      .write_i(write_i.valid),
+      .write_address_i(write_i.warp),
+      .write_data_i(write_i.warp_state),
+      .read_address_i(warp_i),
+      .read_data_o(read.state)
+  );
+
+  ram #(.WIDTH($bits(read_lanes)), .DEPTH(WARPS), .PARTS(LANES)) lane_states (
+      .clk_i,
+      .write_i(write_i.lanes),
+      .write_address_i(write_i.warp),
+      .write_data_i(write_i.lane_state),
+      .read_address_i(warp_i),
+      .read_data_o(read_lanes)
+  );
+
+  // ---- Take the leader's program counter, and compare ----
+
+  picked_t held, compared, decided_q;
+  pc_t leader_pc, decided_pc_q;
+  pc_t [LANES-1:0] held_pcs;
+  mask_t runnable_q, eligible_q, same_q, lower_q;
+
+  delay #($bits(picked_t), DEEP) hold (clk_i, read, held);
+  delay #($bits(picked_t), DEEP) to_compare (clk_i, held, compared);
+  delay #(PC_BITS, DEEP) to_fetch (clk_i, leader_pc, pc_o);
+  assign leader_pc = held_pcs[held.state.leader];
+
+  for (genvar l = 0; l < LANES; l++) begin : g_lane
+    lane_state_t held_lane, lane;
+    logic runnable, eligible;
+
+    delay #($bits(lane_state_t), DEEP) hold (clk_i, read_lanes[l], held_lane);
+    delay #($bits(lane_state_t), DEEP) to_compare (clk_i, held_lane, lane);
+    assign held_pcs[l] = held_lane.pc;
+    assign runnable = compared.valid && !lane.absent && lane.phase == compared.state.phase;
+    assign eligible = runnable && lane.turn == compared.state.turn;
+
+    always_ff @(posedge clk_i) begin
+      runnable_q[l] <= runnable;
+      eligible_q[l] <= eligible;
+      same_q[l] <= lane.pc == pc_o;
+      lower_q[l] <= eligible && lane.pc < pc_o;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    decided_q <= compared;
+    decided_pc_q <= pc_o;
+  end
+
+  // ---- Decide ----
+
+  logic go;
+  assign go = lower_q == '0 && (eligible_q & same_q) != '0;
+
+  always_comb begin
+    ticket_o.valid = decided_q.valid;
+    ticket_o.warp = decided_q.warp;
+    ticket_o.slot = decided_q.slot;
+    ticket_o.pc = decided_pc_q;
+    // Lanes that stand back join in when the others come by.
+    ticket_o.mask = go ? runnable_q & same_q : '0;
+    ticket_o.others = (runnable_q & ~same_q) != '0;
+    ticket_o.state = decided_q.state;
+    ticket_o.state.leader =
+        first_lane(go ? runnable_q & same_q : lower_q != '0 ? lower_q : eligible_q);
+    if (eligible_q == '0) ticket_o.state.turn = !decided_q.state.turn;
+  end
+endmodule

@@ -1,0 +1,45 @@
+// Picks one ready warp a cycle. A warp has one instruction in flight, and is woken when it ends.
+//
+// The ready warps are taken as a batch and served lowest first; warps that wake meanwhile wait for
+// the next batch. That is fair, and needs no rotating pointer.
+module scheduler
+  import config_pkg::*;
+  import core_pkg::*;
+(
+    input  logic      clk_i,
+    input  logic      run_i,   // While low, every warp is forgotten
+    input  warp_set_t wake_i,
+    output logic      valid_o,
+    output warp_t     warp_o
+);
+  warp_set_t batch_q, waiting_q, rest, picked_q;
+
+  assign rest = batch_q & (batch_q - 1'b1);
+
+  always_ff @(posedge clk_i) begin
+    picked_q <= batch_q & ~rest;
+    if (!run_i) begin
+      batch_q   <= '0;
+      waiting_q <= '0;
+    end else if (rest == '0) begin
+      batch_q   <= waiting_q | wake_i;
+      waiting_q <= '0;
+    end else begin
+      batch_q   <= rest;
+      waiting_q <= waiting_q | wake_i;
+    end
+  end
+
+  // The warps whose number has a given bit set.
+  function automatic warp_set_t having_bit(int position);
+    warp_set_t warps;
+    for (int w = 0; w < WARPS; w++) warps[w] = (w >> position) % 2 == 1;
+    return warps;
+  endfunction
+
+  assign valid_o = picked_q != '0;
+  for (genvar n = 0; n < WARP_BITS; n++) begin : g_encode
+    localparam warp_set_t HAVING = having_bit(n);
+    assign warp_o[n] = (picked_q & HAVING) != '0;
+  end
+endmodule

@@ -1,0 +1,88 @@
+// The data cache's control: directory, refills and sweeps. The lines themselves are in `banks`.
+module data_cache
+  import core_pkg::*;
+  import memory_pkg::*;
+(
+    input  logic      clk_i,
+    input  logic      rst_i,
+    input  logic      start_i,
+    input  logic      flush_i,
+    output logic      busy_o,
+    // X3
+    input  logic      valid_i,
+    input  logic      store_i,
+    input  warp_t     warp_i,
+    input  line_t     line_i,
+    // X5
+    output logic      hit_o,
+    output place_t    place_o,
+    // X6
+    input  logic      whole_line_i,  // A store covers the line, so a miss need not fetch it
+    output logic      miss_o,
+
+    output warp_set_t wake_o,
+    output burst_t    burst_o,
+    input  logic      accepted_i,
+    input  logic      finished_i
+);
+  logic sweeping, clear, backlog, idle, sweep_evicts, stored;
+  set_t sweep_set;
+  tag_set_t sweep_tags;
+  refill_t missed, swept, refill;
+  warp_t warp;
+
+  delay #(WARP_BITS, 3) hold_warp (clk_i, warp_i, warp);
+  delay hold_store (clk_i, valid_i && store_i, stored);
+
+  cache_tags lookup (
+      .clk_i,
+      .valid_i,
+      .store_i,
+      .warp_i,
+      .line_i,
+      .hit_o,
+      .place_o,
+      .miss_o,
+      .refill_o(missed),
+      .sweep_i(sweeping),
+      .clear_i(clear),
+      .sweep_set_i(sweep_set),
+      .sweep_tags_o(sweep_tags)
+  );
+
+  cache_sweeper sweeper (
+      .clk_i,
+      .rst_i,
+      .start_i,
+      .flush_i,
+      .stored_i(stored),
+      .busy_o(sweeping),
+      .clear_o(clear),
+      .set_o(sweep_set),
+      .tags_i(sweep_tags),
+      .backlog_i(backlog),
+      .evict_o(sweep_evicts),
+      .refill_o(swept)
+  );
+
+  always_comb begin
+    refill = sweep_evicts ? swept : missed;
+    if (whole_line_i) refill.fill = 1'b0;
+  end
+
+  cache_refill refills (
+      .clk_i,
+      .rst_i,
+      .miss_i(miss_o || sweep_evicts),
+      .warp_i(warp),
+      .refill_i(refill),
+      .wake_o,
+      .backlog_o(backlog),
+      .idle_o(idle),
+      .burst_o,
+      .accepted_i,
+      .finished_i
+  );
+
+  assign busy_o = sweeping || !idle;
+endmodule

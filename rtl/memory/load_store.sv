@@ -1,0 +1,210 @@
+// The load/store pipeline in front of banked memory. It never stalls: a pass serves the lanes that
+// it can, and the others run the instruction again.
+//
+//   X2  take the leader's address        X5  second switches; hit or miss
+//   X3  match the lanes, read the tags   X6  access the banks
+//   X4  first switches; compare tags     X7 to X9  back through the switches; pick the bytes
+module load_store
+  import config_pkg::*;
+  import core_pkg::*;
+  import memory_pkg::*;
+(
+    input  logic       clk_i,
+    input  windows_t   windows_i,
+    // X1
+    input  access_t    access_i,
+    input  word_t      b_i         [LANES],
+    input  word_t      c_i         [LANES],
+    // X2
+    input  word_t      address_i   [LANES],
+    // X3
+    output logic       lookup_o,
+    output logic       lookup_store_o,
+    output warp_t      lookup_warp_o,
+    output line_t      lookup_line_o,
+    // X5
+    input  logic       hit_i,
+    input  place_t     place_i,
+    // X6
+    input  logic       miss_i,
+    output logic       whole_line_o,
+    output outcome_t   outcome_o,
+    output row_t       bank_row_o  [LANES],
+    output logic [3:0] bank_write_o[LANES],
+    output word_t      bank_store_o[LANES],
+    // X7
+    input  word_t      bank_load_i [LANES],
+    // X10
+    output word_t      load_o      [LANES]
+);
+  typedef struct packed {
+    logic                      uses_banks;
+    logic                      is_local;
+    logic                      is_store;
+    logic                      is_atomic;
+    logic [LOCAL_ROW_BITS-1:0] group_row;  // Where the group's local memory starts
+    mask_t                     match;
+    fault_kind_t               fault;
+    word_t                     value;
+  } pass_t;
+
+  // ---- X2 and X3 ----
+
+  // verilator lint_off UNUSEDSIGNAL
+  access_t x2, x3;
+  address_t physical;
+  // verilator lint_on UNUSEDSIGNAL
+  pass_t pass3, pass4, pass5;
+  spot_t leader_spot, atomic_spot_q;
+  spot_t [LANES-1:0] spot, spot_q;
+  logic [LANES-1:0][1:0] offset;
+  logic [LANES-1:0][3:0] bytes_q;
+  mask_t request_q;
+  logic borrowed3, borrowed4, borrowed5, atomic_writes4, atomic_writes5;
+
+  delay #($bits(access_t)) to_x2 (clk_i, access_i, x2);
+
+  coalescer coalescer (
+      .clk_i,
+      .windows_i,
+      .access_i(x2),
+      .address_i,
+      .access_o(x3),
+      .value_o(pass3.value),
+      .fault_o(pass3.fault),
+      .touches_o(pass3.uses_banks),
+      .local_o(pass3.is_local),
+      .physical_o(physical),
+      .match_o(pass3.match),
+      .leader_spot_o(leader_spot),
+      .spot_o(spot),
+      .offset_o(offset)
+  );
+
+  assign pass3.is_store = x3.op.kind == ACCESS_STORE;
+  assign pass3.is_atomic = x3.op.kind == ACCESS_ATOMIC;
+  assign pass3.group_row = LOCAL_ROW_BITS'((physical & ~address_t'(windows_i.local_mask)) >> LINE_SHIFT);
+
+  assign lookup_o = pass3.uses_banks && !pass3.is_local;
+  assign lookup_store_o = pass3.is_store || pass3.is_atomic;
+  assign lookup_warp_o = x3.warp;
+  assign lookup_line_o = physical[MEMORY_BITS-1:LINE_SHIFT];
+
+  always_ff @(posedge clk_i) begin
+    pass4 <= pass3;
+    pass5 <= pass4;
+    {borrowed4, borrowed5, atomic_writes5} <= {borrowed3, borrowed4, atomic_writes4};
+
+    request_q <= borrowed3 ? mask_t'(1) : pass3.match | mask_t'(pass3.is_atomic);
+    spot_q <= spot;
+    for (int l = 0; l < LANES; l++) bytes_q[l] <= bytes_of(x3.op.size, offset[l]);
+    if (pass3.is_atomic) begin
+      spot_q[0] <= leader_spot;
+      atomic_spot_q <= leader_spot;
+    end
+    if (borrowed3) begin
+      spot_q[0]  <= atomic_spot_q;
+      bytes_q[0] <= '1;
+    end
+  end
+
+  // ---- X4 and X5 ----
+
+  word_t store_q[LANES], word[LANES], atomic_result;
+  logic [LOCAL_ROW_BITS-1:0] local_row[LANES];
+  logic [3:0] bank_bytes[LANES], bank_bytes_q[LANES];
+  mask_t granted;
+
+  bank_network network (
+      .clk_i,
+      .valid_i(request_q),
+      .spot_i(spot_q),
+      .bytes_i(bytes_q),
+      .store_i(store_q),
+      .granted_o(granted),
+      .bank_row_o(local_row),
+      .bank_bytes_o(bank_bytes),
+      .bank_store_o,
+      .bank_load_i,
+      .load_o(word)
+  );
+
+  // In the cache all banks use one row. In local memory each adds its own to the group's.
+  typedef struct packed {
+    logic is_local;
+    row_t row;
+  } base_t;
+
+  base_t base, atomic_base_q;
+  logic goes, stores_q, writes_q, atomic_served_q;
+  mask_t served_q;
+  fault_kind_t fault_q;
+  word_t value_q;
+
+  assign goes = pass5.uses_banks && (pass5.is_local || hit_i);
+  assign base = borrowed5 ? atomic_base_q :
+      {pass5.is_local, pass5.is_local ? row_t'(pass5.group_row) : cache_row(place_i)};
+
+  always_ff @(posedge clk_i) begin
+    if (pass5.is_atomic) atomic_base_q <= base;
+    for (int n = 0; n < LANES; n++)
+      bank_row_o[n] <= base.row | (base.is_local ? row_t'(local_row[n]) : '0);
+    bank_bytes_q <= bank_bytes;
+    stores_q <= pass5.is_store;
+    writes_q <= atomic_writes5 || (goes && pass5.is_store);
+    atomic_served_q <= goes && pass5.is_atomic;
+
+    if (pass5.uses_banks) served_q <= goes ? pass5.match & granted : '0;
+    else served_q <= pass5.fault == '0 ? pass5.match : '0;
+    fault_q <= pass5.fault;
+    value_q <= pass5.value;
+  end
+
+  // ---- X6 ----
+
+  assign outcome_o = '{served: served_q, sleep: miss_i, fault: fault_q, value: value_q};
+
+  always_comb begin
+    whole_line_o = stores_q;
+    for (int n = 0; n < LANES; n++) begin
+      whole_line_o &= bank_bytes_q[n] == '1;
+      bank_write_o[n] = writes_q ? bank_bytes_q[n] : '0;
+    end
+  end
+
+  atomic_unit atomic (
+      .clk_i,
+      .valid_i(access_i.op.kind == ACCESS_ATOMIC),
+      .fn_i(access_i.op.atomic),
+      .operand_i(c_i[access_i.leader]),
+      .expected_i(b_i[access_i.leader]),
+      .served_i(atomic_served_q),
+      .old_i(word[0]),
+      .borrows_o(borrowed3),
+      .new_o(atomic_result),
+      .write_o(atomic_writes4)
+  );
+
+  // ---- Each lane's data, on its way in and out ----
+
+  logic [2:0] format8;
+
+  delay #(3, 5) hold_format (clk_i, {x3.op.size, x3.op.extend_sign}, format8);
+
+  for (genvar l = 0; l < LANES; l++) begin : g_lane
+    word_t data2, data4;
+    logic [1:0] size2, size9, offset9;
+    logic extend_sign9;
+
+    local_copy #(2) own_size (clk_i, access_i.op.size, size2);
+    local_copy #(3) own_format (clk_i, format8, {size9, extend_sign9});
+    delay #(32) hold_data (clk_i, c_i[l], data2);
+    delay #(32, 2) hold_spread (clk_i, spread(size_e'(size2), data2), data4);
+    delay #(2, 6) hold_offset (clk_i, offset[l], offset9);
+
+    always_ff @(posedge clk_i) begin
+      store_q[l] <= l == 0 && borrowed4 ? atomic_result : data4;
+      load_o[l]  <= extract(size_e'(size9), extend_sign9, offset9, word[l]);
+    end
+  end
+endmodule

@@ -1,0 +1,142 @@
+// Sizes and types of the data cache, the banks and the SDRAM.
+package memory_pkg;
+  import config_pkg::*;
+  import core_pkg::*;
+
+  // ---- Cache: a line has one word in each bank ----
+
+  localparam int unsigned WAYS = 4;
+  localparam int unsigned SETS = larger(2, CACHE_BYTES / WAYS >> LINE_SHIFT);
+  localparam int unsigned SET_BITS = $clog2(SETS);
+  localparam int unsigned LINE_BITS = MEMORY_BITS - LINE_SHIFT;
+  localparam int unsigned TAG_BITS = larger(1, LINE_BITS - SET_BITS);
+
+  typedef logic [LINE_BITS-1:0] line_t;
+  typedef logic [SET_BITS-1:0] set_t;
+  typedef logic [TAG_BITS-1:0] tag_t;
+  typedef logic [$clog2(WAYS)-1:0] way_t;
+
+  typedef struct packed {
+    set_t index;
+    way_t way;
+  } place_t;
+
+  typedef struct packed {
+    logic  valid;
+    logic  dirty;
+    logic  reserved;  // For the warp that missed, until it comes back
+    warp_t owner;
+    tag_t  tag;
+  } tag_entry_t;
+
+  typedef struct packed {
+    way_t                  oldest;
+    tag_entry_t [WAYS-1:0] ways;
+  } tag_set_t;
+
+  function automatic tag_t tag_of(line_t line);
+    return tag_t'(line >> SET_BITS);
+  endfunction
+
+  // Mixing in the tag spreads arrays and rows whose distance is a power of two over the sets.
+  function automatic set_t set_of(line_t line);
+    return set_t'(line) ^ set_t'(tag_of(line));
+  endfunction
+
+  function automatic line_t line_at(set_t index, tag_t tag);
+    return line_t'({tag, index ^ set_t'(tag)});
+  endfunction
+
+  // Work for the SDRAM on one place of the cache. With neither half, the warp only waits its turn.
+  typedef struct packed {
+    logic   evict;
+    logic   fill;
+    place_t place;
+    line_t  old_line;
+    line_t  new_line;
+  } refill_t;
+
+  // ---- Banks: local memory in the lower half of the rows, the cache in the upper ----
+
+  localparam int unsigned LOCAL_ROW_BITS = larger(LOCAL_BITS, LINE_SHIFT + 1) - LINE_SHIFT;
+  localparam int unsigned HALF_ROW_BITS = larger(LOCAL_ROW_BITS, $bits(place_t));
+  localparam int unsigned SPOT_BITS = LOCAL_ROW_BITS + LANE_SHIFT;
+
+  typedef logic [HALF_ROW_BITS:0] row_t;
+  typedef logic [SPOT_BITS-1:0] spot_t;  // Row of local memory, and bank
+
+  function automatic row_t cache_row(place_t place);
+    return {1'b1, HALF_ROW_BITS'(place)};
+  endfunction
+
+  // ---- SDRAM ----
+
+  localparam int unsigned CODE_LINE_WORDS = 16;
+  localparam int unsigned WRITE_DATA_CYCLES = 4;  // From a beat's announcement to its data
+
+  typedef logic [$clog2(larger(LANES, CODE_LINE_WORDS))-1:0] beat_index_t;
+
+  // DATA_FINAL marks the burst that ends a refill.
+  typedef enum logic [1:0] {CLIENT_HOST, CLIENT_CODE, CLIENT_DATA, CLIENT_DATA_FINAL} client_e;
+
+  // A power of two of words, aligned to their number.
+  typedef struct packed {
+    logic        valid;
+    logic        write;
+    client_e     client;
+    place_t      place;
+    address_t    address;
+    beat_index_t last;
+  } burst_t;
+
+  // One word of a burst.
+  typedef struct packed {
+    logic        valid;
+    logic        write;
+    client_e     client;
+    place_t      place;
+    beat_index_t index;
+    logic        last;
+  } beat_t;
+
+  // The levels of RAS#, CAS# and WE#.
+  typedef enum logic [2:0] {
+    SDRAM_MODE = 3'b000,
+    SDRAM_REFRESH = 3'b001,
+    SDRAM_PRECHARGE = 3'b010,
+    SDRAM_ACTIVATE = 3'b011,
+    SDRAM_WRITE = 3'b100,
+    SDRAM_READ = 3'b101,
+    SDRAM_NOP = 3'b111
+  } sdram_e;
+
+  typedef struct packed {
+    sdram_e      kind;
+    logic [1:0]  bank;
+    logic [12:0] address;
+  } sdram_command_t;
+
+  // ---- Bytes within a word ----
+
+  function automatic logic aligned(size_e size, logic [1:0] offset);
+    return size == SIZE_BYTE || (size == SIZE_HALF ? !offset[0] : offset == '0);
+  endfunction
+
+  function automatic logic [3:0] bytes_of(size_e size, logic [1:0] offset);
+    return size == SIZE_BYTE ? 4'b1 << offset : size == SIZE_WORD ? '1 : offset[1] ? 4'hc : 4'h3;
+  endfunction
+
+  // Puts a store's data at every place in the word where it could go.
+  function automatic word_t spread(size_e size, word_t data);
+    return size == SIZE_BYTE ? {4{data[7:0]}} : size == SIZE_HALF ? {2{data[15:0]}} : data;
+  endfunction
+
+  function automatic word_t extract(size_e size, logic extend_sign, logic [1:0] offset, word_t word);
+    logic [15:0] half = offset[1] ? word[31:16] : word[15:0];
+    logic [7:0] low = offset[0] ? half[15:8] : half[7:0];
+    logic sign = extend_sign && (size == SIZE_BYTE ? low[7] : half[15]);
+    return {
+      size == SIZE_WORD ? word[31:16] : {16{sign}}, size == SIZE_BYTE ? {8{sign}} : half[15:8], low
+    };
+  endfunction
+endpackage

@@ -1,0 +1,53 @@
+// The controller for 16-bit SDRAM. Every pin has a register of its own.
+//
+// Each word of a burst is announced, and its client supplies the data of a write WRITE_DATA_CYCLES
+// later. Then it is delivered, with the data of a read, an odd number of cycles later.
+module sdram
+  import core_pkg::*;
+  import memory_pkg::*;
+(
+    input  logic           clk_i,
+    input  logic           rst_i,
+    input  logic           restart_i,
+    output logic           ready_o,
+
+    input  burst_t         burst_i,
+    output logic           takes_o,
+    output beat_t          announced_o,
+    input  word_t          write_data_i,
+    output beat_t          delivered_o,
+    output word_t          read_data_o,
+
+    output sdram_command_t command_o,
+    output logic [15:0]    data_o,
+    output logic           drive_o,
+    input  logic [15:0]    data_i
+);
+  localparam int unsigned CAS_LATENCY = 2;
+  // The command's register, the chip, and the two halves of the word.
+  localparam int unsigned DELIVERY_CYCLES = WRITE_DATA_CYCLES + 1 + CAS_LATENCY + 2;
+
+  sdram_command_t planned, command;
+  logic [15:0] high_out_q, low_in_q, in_q;
+  logic second_half_q;
+
+  sdram_scheduler scheduler (
+      .clk_i, .rst_i, .restart_i, .ready_o, .burst_i, .takes_o, .command_o(planned), .beat_o(announced_o)
+  );
+
+  delay #($bits(sdram_command_t), WRITE_DATA_CYCLES) wait_for_data (clk_i, planned, command);
+  delay #($bits(beat_t), DELIVERY_CYCLES) wait_for_chip (clk_i, announced_o, delivered_o);
+
+  always_ff @(posedge clk_i) begin
+    command_o <= command;
+    if (rst_i) command_o.kind <= SDRAM_NOP;
+    second_half_q <= command.kind == SDRAM_WRITE;
+    drive_o <= command.kind == SDRAM_WRITE || second_half_q;
+    data_o <= second_half_q ? high_out_q : write_data_i[15:0];
+    high_out_q <= write_data_i[31:16];
+    in_q <= data_i;
+    low_in_q <= in_q;
+  end
+
+  assign read_data_o = {in_q, low_in_q};
+endmodule

@@ -1,0 +1,59 @@
+// Watches the GPU from outside and tells the harness what it does. It drives nothing.
+module monitor
+  import config_pkg::*;
+  import heddle_pkg::*;
+  import core_pkg::*;
+(
+    input logic clk_i,
+    input logic enable_i
+);
+  typedef int unsigned u32_t;
+
+  import "DPI-C" function void hd_trace_control(u32_t address, u32_t data);
+  import "DPI-C" function void hd_trace_group(u32_t slot);
+  import "DPI-C" function void hd_trace_commit(u32_t warp, u32_t pc_bytes, u32_t lane_mask);
+  import "DPI-C" function void hd_trace_result(u32_t warp, u32_t number, u32_t lane, u32_t value);
+  import "DPI-C" function void hd_trace_lost(u32_t pc_bytes, u32_t reason);
+  import "DPI-C" function void hd_trace_end(u32_t fault);
+
+  localparam u32_t LOST_TO_PATH = 0, LOST_TO_FETCH = 1, LOST_TO_MISS = 2, LOST_TO_RETRY = 3;
+
+  // The warp whose result is being written, and the register as the instruction named it.
+  warp_t result_warp;
+  u32_t result_register;
+  word_t results[LANES];
+  logic was_busy_q;
+
+  delay #(WARP_BITS, RESULT_STAGE + DEEP - 1) hold_warp (clk_i, gpu.pipeline.x1.warp, result_warp);
+  assign result_register = 32'(gpu.pipeline.execute.write_register[4:0]) +
+      (gpu.pipeline.execute.write_register[5+:WARP_BITS] != result_warp ? 32 : 0);
+
+  for (genvar l = 0; l < LANES; l++) begin : g_lane
+    assign results[l] = gpu.pipeline.execute.g_lane[l].lane.write_data;
+  end
+
+  always_ff @(posedge clk_i)
+    if (enable_i) begin
+      was_busy_q <= gpu.busy_o;
+      if (gpu.control.registers.writes)
+        hd_trace_control(CONTROL_IDENTITY | 32'(gpu.control_address), gpu.bus.data);
+      if (gpu.control.taken) hd_trace_group(32'(gpu.control.offer_slot));
+
+      if (gpu.pipeline.awaiting.valid && gpu.pipeline.fetched.mask == '0)
+        hd_trace_lost(32'(gpu.pipeline.awaiting.pc) << 2, gpu.wanted ? LOST_TO_FETCH : LOST_TO_PATH);
+
+      if (gpu.pipeline.completed != '0)
+        hd_trace_commit(
+            32'(gpu.pipeline.commit.ticket.warp), 32'(gpu.report.fault.pc) << 2, 32'(gpu.pipeline.completed)
+        );
+      else if (gpu.pipeline.commit.active_q)
+        hd_trace_lost(
+            32'(gpu.report.fault.pc) << 2, gpu.pipeline.outcome.sleep ? LOST_TO_MISS : LOST_TO_RETRY
+        );
+
+      for (int l = 0; l < LANES; l++)
+        if (gpu.pipeline.execute.write_mask[l]) hd_trace_result(32'(result_warp), result_register, l, results[l]);
+
+      if (was_busy_q && !gpu.busy_o) hd_trace_end(32'(gpu.control.first_fault.kind));
+    end
+endmodule
