@@ -56,7 +56,7 @@ module onchip_memory
   word_t address, word, atomic_result;
   address_t physical, data_address, last_address_q, fetch_address;
   fault_kind_t fault;
-  logic touches, is_private, atomic_writes, in_atomic_q, host_q, host_done_q, uses_ram;
+  logic touches, is_private, atomic_writes, in_atomic_q, touched_q, host_q, host_done_q, uses_ram;
   logic [3:0] write;
 
   assign address = address_i[access.leader];
@@ -86,7 +86,7 @@ module onchip_memory
   always_comb begin
     if (in_atomic_q) begin
       data_address = last_address_q;
-      write = {4{atomic_writes}};
+      write = {4{atomic_writes && touched_q}};
     end else if (host_q) begin
       data_address = host_i.address;
       write = {4{host_i.write}};
@@ -110,7 +110,8 @@ module onchip_memory
     last_address_q <= data_address;
     size_q <= access.op.size;
     extend_sign_q <= access.op.extend_sign;
-    in_atomic_q <= starts_atomic && touches;
+    in_atomic_q <= starts_atomic;
+    touched_q <= touches;
     host_q <= host_i.valid && !host_q && !host_done_q;
     host_done_q <= host_q;
     fetch_half_q <= fetch_address[HALF_BIT];

@@ -1,0 +1,32 @@
+# Tests of single RTL modules. tests/rtl/NAME.c drives the Verilated NAME_top.sv through NAME_unit.cpp.
+RTL_UNITS := fpu
+RTL_TESTS := $(BUILD)/tests/rtl
+TEST_PROGRAMS += $(RTL_UNITS:%=$(RTL_TESTS)/%)
+
+unit_sources = $(filter-out sim/%,$(call rtl_sources,ulx3s)) $(wildcard boards/common/*.sv) \
+    tests/rtl/$(1)_top.sv
+unit_flags = $(VERILATED_CXXFLAGS) -O2 -I. -isystem $(VERILATED)/unit-$(1)
+
+$(VERILATED)/unit-%/model.o: $(call unit_sources,%)
+	@mkdir -p $(@D) && rm -f $(@D)/V*
+	@echo verilator $*_top
+	@verilator --cc -Wall -Wno-UNUSEDPARAM -O3 --top-module $*_top --Mdir $(@D) $^
+	@cd $(@D) && printf '#include "%s"\n' V*.cpp > model.cpp
+	$(CXX) $(VERILATED_CXXFLAGS) -O2 -w -c $(@D)/model.cpp -o $@
+
+$(VERILATED)/unit-%/unit.o: tests/rtl/%_unit.cpp tests/rtl/%_unit.h $(VERILATED)/unit-%/model.o
+	$(CXX) $(call unit_flags,$*) -Wall -Wextra -Werror -c $< -o $@
+
+$(BUILD)/lint/tests/rtl/%_unit.cpp.tidy: tests/rtl/%_unit.cpp $(VERILATED)/unit-%/unit.o .clang-tidy
+	$(call tidy,$(call unit_flags,$*))
+
+$(foreach unit,$(RTL_UNITS),$(eval $(RTL_TESTS)/$(unit): $(VERILATED)/unit-$(unit)/model.o \
+    $(VERILATED)/unit-$(unit)/unit.o $(VERILATED)/unit-runtime.o))
+$(RTL_UNITS:%=$(RTL_TESTS)/%): TEST_LIBS += -lstdc++
+$(RTL_TESTS)/fpu: $(BUILD)/obj/tests/sim/reference.o
+
+# The plug-ins' copy of Verilator's runtime reports errors through their harness; this one does not.
+$(VERILATED)/unit-runtime.o:
+	@mkdir -p $(@D)
+	printf '#include "%s"\n' verilated.cpp verilated_threads.cpp | \
+	    $(CXX) $(filter-out -DVL_USER_%,$(VERILATED_CXXFLAGS)) -w -x c++ -c - -o $@
