@@ -1,0 +1,68 @@
+# heddle-cc, and the libraries of built-in functions that it links into kernels.
+PACKAGES += clang-19 llvm-19-dev libclc-19
+LLVM_ROOT := /usr/lib/llvm-19
+LIBCLC := /usr/lib/clc/nvptx--.bc
+CLANG := $(LLVM_ROOT)/bin/clang
+
+COMPILER := $(BUILD)/bin/heddle-cc
+COMPILER_GEN := $(GEN)/compiler
+COMPILER_SOURCES := $(wildcard compiler/*.cpp compiler/*/*.cpp)
+COMPILER_OBJECTS := $(COMPILER_SOURCES:%.cpp=$(BUILD)/obj/%.o)
+COMPILER_PCH := $(BUILD)/obj/compiler/Precompiled.pch
+COMPILER_TABLES := $(patsubst %,$(COMPILER_GEN)/HeddleGen-%.inc,register-info instr-info \
+    subtarget dag-isel asm-writer asm-matcher emitter disassembler)
+COMPILER_LIBRARIES := $(patsubst %,$(BUILD)/lib/heddle/%.bc,builtins helpers-fpu helpers-soft)
+PRODUCTS += $(COMPILER) $(COMPILER_LIBRARIES)
+
+# NDEBUG is not a choice: it changes the layout of LLVM's classes, and libLLVM was built with it.
+# libstdc++ 12's stable_sort uses one of its own deprecated functions.
+COMPILER_FLAGS := -std=c++17 -O1 -fno-exceptions -DNDEBUG -Wall -Wextra -Werror -I. -I$(GEN) \
+    -Wno-deprecated-declarations -isystem $(COMPILER_GEN) -isystem $(LLVM_ROOT)/include \
+    -DHEDDLE_CLANG='"$(CLANG)"' -DHEDDLE_LIBCLC='"$(LIBCLC)"'
+
+.PHONY: compiler
+compiler: $(COMPILER) $(COMPILER_LIBRARIES) $(INSTALLED_CONFIGS)
+
+$(COMPILER): $(COMPILER_OBJECTS) $(CONFIG_OBJECT)
+	@mkdir -p $(@D)
+	$(CLANG)++ $(EXTRA_CFLAGS) $^ -L$(LLVM_ROOT)/lib -lLLVM-19 $(CONFIG_LIBS) -o $@.tmp && $(RENAME)
+
+$(COMPILER_GEN)/HeddleGen-%.inc: $(wildcard compiler/target/*.td) $(GEN)/heddle_isa.td
+	@mkdir -p $(@D)
+	@$(LLVM_ROOT)/bin/llvm-tblgen -gen-$* --no-warn-on-unused-template-args -Icompiler/target \
+	    -I$(GEN) -I$(LLVM_ROOT)/include compiler/target/Heddle.td -o $@.tmp && $(RENAME)
+
+$(COMPILER_PCH): compiler/Precompiled.h
+	@mkdir -p $(@D)
+	$(CLANG)++ $(COMPILER_FLAGS) -x c++-header -fpch-instantiate-templates $< -o $@
+
+$(COMPILER_OBJECTS): $(BUILD)/obj/%.o: %.cpp $(COMPILER_PCH) | $(COMPILER_TABLES) $(GEN)/heddle_hw.h
+	@mkdir -p $(@D)
+	$(CLANG)++ $(COMPILER_FLAGS) -include-pch $(COMPILER_PCH) -MMD -MP -c $< -o $@
+
+# Dependency files leave out the generated tables, which count as system headers.
+$(filter $(BUILD)/obj/compiler/mc/% $(BUILD)/obj/compiler/target/%,$(COMPILER_OBJECTS)): \
+    $(COMPILER_TABLES)
+
+# Clang's nvptx target lends its language ABI, which libclc's bitcode has too.
+LIBRARY_FLAGS := -target nvptx -nogpulib -x cl -cl-std=CL3.0 -O2 -fno-builtin -ffreestanding \
+    -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-strict-aliasing -ffp-contract=off \
+    -fdenormal-fp-math=preserve-sign -Wall -Wextra -Werror -I. -I$(GEN) -emit-llvm \
+    -Xclang -cl-ext=-all,+__opencl_c_images,+__opencl_c_3d_image_writes,+cl_khr_3d_image_writes
+LIBRARY_HEADERS := $(wildcard compiler/library/*.h) hw/binary.h $(GEN)/heddle_hw.h
+LIBRARY_OBJ := $(BUILD)/obj/compiler/library
+library_objects = $(patsubst compiler/library/$1/%.cl,$(LIBRARY_OBJ)/$2/%.bc,\
+    $(wildcard compiler/library/$1/*.cl))
+
+# $(call library,NAME,FOLDER,FLAGS)
+define library
+$(LIBRARY_OBJ)/$1/%.bc: compiler/library/$2/%.cl $(LIBRARY_HEADERS)
+	@mkdir -p $$(@D)
+	$(CLANG) $(LIBRARY_FLAGS) $3 -c $$< -o $$@
+$(BUILD)/lib/heddle/$1.bc: $(call library_objects,$2,$1)
+	@mkdir -p $$(@D)
+	$(LLVM_ROOT)/bin/llvm-link $$^ -o $$@.tmp && $$(RENAME)
+endef
+$(eval $(call library,builtins,builtins))
+$(eval $(call library,helpers-fpu,helpers,-DHAS_FPU=1))
+$(eval $(call library,helpers-soft,helpers,-DHAS_FPU=0))

@@ -1,0 +1,133 @@
+// Writes a program binary: see docs/binary-format.md.
+#include "compiler/driver/Driver.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/MathExtras.h"
+#include <cstring>
+
+using namespace llvm;
+using namespace heddle;
+
+static_assert(endianness::native == endianness::little, "tables are written as they are in memory");
+
+namespace {
+
+template <typename T> hd_binary_range append(std::string &Section, ArrayRef<T> Items) {
+    hd_binary_range Range = {uint32_t(Section.size() / sizeof(T)), uint32_t(Items.size())};
+    Section.append(reinterpret_cast<const char *>(Items.data()), Items.size() * sizeof(T));
+    return Range;
+}
+
+class StringTable {
+  public:
+    uint32_t operator()(StringRef Text) {
+        auto [Entry, IsNew] = Offsets.try_emplace(Text, Bytes.size());
+        if (IsNew)
+            Bytes.append(Text.data(), Text.size()).push_back('\0');
+        return Entry->second;
+    }
+    std::string Bytes = std::string(1, '\0');
+
+  private:
+    StringMap<uint32_t> Offsets = {{"", 0}};
+};
+
+struct Tables {
+    StringTable Strings;
+    std::string Code, Data, Kernels, Arguments, Literals, Relocations, Lines, Formats, Values;
+
+    template <typename From, typename Convert>
+    static hd_binary_range appendEach(std::string &Section, const std::vector<From> &Items,
+                                      Convert Entry) {
+        std::vector<decltype(Entry(Items[0]))> Entries;
+        transform(Items, std::back_inserter(Entries), Entry);
+        return append(Section, ArrayRef(Entries));
+    }
+
+    void add(const Kernel &K) {
+        hd_binary_kernel Entry{};
+        Entry.name = Strings(K.Name);
+        Entry.attributes = Strings(K.Attributes);
+        Entry.entry = K.Entry;
+        Entry.registers = K.Registers;
+        Entry.private_bytes = K.PrivateBytes;
+        Entry.local_bytes = K.LocalBytes;
+        Entry.block_bytes = K.BlockBytes;
+        copy(K.GroupSize, Entry.group_size);
+        Entry.code = append(Code, ArrayRef(K.Code.data(), K.Code.size()));
+        Entry.data = append(Data, ArrayRef(K.Data.data(), K.Data.size()));
+        Entry.literals = append(Literals, ArrayRef(K.Literals));
+        Entry.relocations = append(Relocations, ArrayRef(K.Relocations));
+        Entry.arguments = appendEach(Arguments, K.Arguments, [&](const KernelArgument &Argument) {
+            hd_binary_argument Fields = Argument.Fields;
+            Fields.name = Strings(Argument.Name);
+            Fields.type_name = Strings(Argument.TypeName);
+            return Fields;
+        });
+        Entry.lines = appendEach(Lines, K.Lines, [&](const SourceLine &Row) {
+            return hd_binary_line{Row.PC, Strings(Row.Function), Strings(Row.File), Row.Line,
+                                  Row.Column};
+        });
+        Entry.formats = appendEach(Formats, K.Formats, [&](const PrintFormat &Format) {
+            return hd_binary_format{Format.Text ? Strings(*Format.Text) : HD_FORMAT_IN_DATA,
+                                    append(Values, ArrayRef(Format.Values))};
+        });
+        append(Kernels, ArrayRef(Entry));
+    }
+};
+
+std::string writeELF(ArrayRef<std::pair<StringRef, StringRef>> Sections) {
+    std::string File(sizeof(ELF::Elf32_Ehdr), '\0');
+    std::vector<ELF::Elf32_Shdr> Headers(1);
+    auto Add = [&](uint32_t Name, uint32_t Type, StringRef Bytes) {
+        Headers.push_back(
+            {Name, Type, 0, 0, uint32_t(File.size()), uint32_t(Bytes.size()), 0, 0, WordBytes, 0});
+        File += Bytes;
+        File.resize(alignTo(File.size(), WordBytes));
+    };
+    StringTable Names;
+    for (auto [Name, Bytes] : Sections)
+        Add(Names(Name), ELF::SHT_PROGBITS, Bytes);
+    uint32_t OwnName = Names(".shstrtab");
+    Add(OwnName, ELF::SHT_STRTAB, Names.Bytes);
+
+    ELF::Elf32_Ehdr Header{};
+    copy(StringRef(ELF::ElfMagic), Header.e_ident);
+    Header.e_ident[ELF::EI_CLASS] = ELF::ELFCLASS32;
+    Header.e_ident[ELF::EI_DATA] = ELF::ELFDATA2LSB;
+    Header.e_version = Header.e_ident[ELF::EI_VERSION] = ELF::EV_CURRENT;
+    Header.e_type = ELF::ET_EXEC;
+    Header.e_machine = HD_ELF_MACHINE;
+    Header.e_ehsize = sizeof Header;
+    Header.e_shoff = File.size();
+    Header.e_shentsize = sizeof Headers[0];
+    Header.e_shnum = Headers.size();
+    Header.e_shstrndx = Headers.size() - 1;
+    std::memcpy(File.data(), &Header, sizeof Header);
+    append(File, ArrayRef(Headers));
+    return File;
+}
+
+} // namespace
+
+std::string heddle::writeBinary(const Program &P) {
+    Tables T;
+    for (const Kernel &K : P.Kernels)
+        T.add(K);
+    std::string Header;
+    append(Header, ArrayRef(P.Header));
+    return writeELF({{HD_SECTION_PROGRAM, Header},
+                     {HD_SECTION_SOURCE, P.Source},
+                     {HD_SECTION_OPTIONS, P.Options},
+                     {HD_SECTION_IR, P.IR},
+                     {HD_SECTION_CODE, T.Code},
+                     {HD_SECTION_DATA, T.Data},
+                     {HD_SECTION_STRINGS, T.Strings.Bytes},
+                     {HD_SECTION_KERNELS, T.Kernels},
+                     {HD_SECTION_ARGUMENTS, T.Arguments},
+                     {HD_SECTION_LITERALS, T.Literals},
+                     {HD_SECTION_RELOCATIONS, T.Relocations},
+                     {HD_SECTION_LINES, T.Lines},
+                     {HD_SECTION_FORMATS, T.Formats},
+                     {HD_SECTION_VALUES, T.Values}});
+}

@@ -1,0 +1,39 @@
+// heddle-cc's command line and files.
+#ifndef HEDDLE_DRIVER_DRIVER_H
+#define HEDDLE_DRIVER_DRIVER_H
+
+#include "compiler/Program.h"
+#include "llvm/ADT/ArrayRef.h"
+
+namespace heddle {
+
+struct Options {
+    enum { Binary, Preprocessed, Assembly, Disassembly } Output = Binary;
+    enum { ByFileName, OpenCL, AssemblyLanguage } Language = ByFileName;
+    uint32_t Kind = HD_BINARY_EXECUTABLE;
+    Machine Target{};
+    /// Whether the command line named a target, so that a binary for another must be recompiled.
+    bool HasTarget = false;
+    bool Unoptimized = false, Verify = false, PrintIR = false;
+    std::string OutputPath;
+    std::vector<std::string> Inputs, ClangFlags;
+    std::vector<std::pair<std::string, std::string>> Headers;
+    /// The OpenCL options as they were given, for the binary.
+    std::string OpenCLOptions;
+};
+
+Options parseCommandLine(llvm::ArrayRef<const char *> Arguments);
+
+/// Reads a file, or standard input for "-".
+std::string readFile(llvm::StringRef Path);
+void writeFile(llvm::StringRef Path, llvm::StringRef Contents);
+/// A path below the folder that holds bin/heddle-cc.
+std::string installedPath(const llvm::Twine &Relative);
+
+std::string writeBinary(const Program &P);
+/// Leaves out the kernels of a binary of another version.
+Program readBinary(llvm::StringRef Bytes, llvm::StringRef Name);
+
+} // namespace heddle
+
+#endif

@@ -1,0 +1,135 @@
+// heddle-cc: reads the inputs, links them, and writes the output that was asked for.
+#include "compiler/mc/Tools.h"
+#include "compiler/opencl/OpenCL.h"
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Signals.h"
+
+using namespace heddle;
+
+namespace {
+
+/// A source file is a program with only its text, and a header of zeros.
+struct Input : Program {
+    std::string Name;
+    bool IsAssembly = false;
+
+    bool isBinary() const {
+        return Header.kind != 0;
+    }
+};
+
+Input readInput(StringRef Path, const Options &O) {
+    Input In;
+    In.Name = Path == "-" ? HD_SOURCE_NAME : Path;
+    std::string Bytes = readFile(Path);
+    StringRef Text = Bytes;
+    if (Text.starts_with(ELF::ElfMagic)) {
+        static_cast<Program &>(In) = readBinary(Bytes, In.Name);
+        In.IsAssembly = In.IR.empty();
+        return In;
+    }
+    if (hasUTF16ByteOrderMark({Text.begin(), Text.end()}))
+        failAt(In.Name, "the file is UTF-16; save it as UTF-8");
+    Text.consume_front("\xef\xbb\xbf");
+    In.Source = Text;
+    In.IsAssembly = O.Language == Options::ByFileName ? Path.ends_with_insensitive(".s")
+                                                      : O.Language == Options::AssemblyLanguage;
+    return In;
+}
+
+void reportDiagnostic(const DiagnosticInfo *Diagnostic, void *) {
+    // The optimiser's remarks, such as a loop that it could not unroll, are nothing to act on.
+    if (Diagnostic->getSeverity() != DS_Error)
+        return;
+    std::string Text;
+    raw_string_ostream Out(Text);
+    DiagnosticPrinterRawOStream Printer(Out);
+    Diagnostic->print(Printer);
+    fail(Text);
+}
+
+std::unique_ptr<Module> moduleOf(const Input &In, const Options &O, LLVMContext &Context) {
+    if (In.IsAssembly)
+        failAt(In.Name, "assembly cannot be linked, or made an object; give it as the only input");
+    std::unique_ptr<Module> M =
+        readModule(In.isBinary() ? In.IR : runClang(In.Source, In.Name, O), Context);
+    if (!M)
+        failAt(In.Name, "its LLVM IR is damaged", In.isBinary() ? HD_CC_BAD_BINARY : HD_CC_FAILURE);
+    if (O.Unoptimized)
+        for (Function &F : *M)
+            if (F.getCallingConv() == CallingConv::SPIR_KERNEL)
+                F.addFnAttr(UnoptimizedAttribute);
+    return M;
+}
+
+Program build(ArrayRef<Input> Inputs, const Options &O) {
+    const Input &First = Inputs.front();
+    Program P;
+    P.Header = {HD_BINARY_VERSION, O.Kind, HD_ISA_VERSION, O.Target.Registers, O.Target.HasFPU, 0};
+    P.Options = O.OpenCLOptions;
+    if (Inputs.size() == 1) {
+        P.Source = First.Source;
+        if (P.Options.empty())
+            P.Options = First.Options;
+        if (First.IsAssembly && O.Kind == HD_BINARY_EXECUTABLE) {
+            P.Kernels = assemble(First.Source, First.Name, O.Target);
+            return P;
+        }
+    }
+    LLVMContext Context;
+    Context.setDiagnosticHandlerCallBack(reportDiagnostic);
+    std::unique_ptr<Module> Whole = moduleOf(First, O, Context);
+    for (const Input &In : Inputs.drop_front())
+        linkModule(*Whole, moduleOf(In, O, Context));
+    raw_string_ostream IR(P.IR);
+    WriteBitcodeToFile(*Whole, IR);
+    if (O.Kind == HD_BINARY_EXECUTABLE)
+        P.Kernels = buildKernels(*Whole, O);
+    return P;
+}
+
+std::string produce(ArrayRef<Input> Inputs, const Options &O) {
+    if (O.Output == Options::Binary)
+        return writeBinary(build(Inputs, O));
+    std::string Text;
+    raw_string_ostream Out(Text);
+    if (O.Output == Options::Preprocessed) {
+        for (const Input &In : Inputs)
+            Out << (In.IsAssembly || In.isBinary() ? In.Source : runClang(In.Source, In.Name, O));
+        return Text;
+    }
+    const Program &First = Inputs.front();
+    bool AsItIs = Inputs.size() == 1 && !O.HasTarget && !First.Kernels.empty() &&
+                  First.Header.isa_version == HD_ISA_VERSION;
+    for (const Kernel &K : AsItIs ? First.Kernels : build(Inputs, O).Kernels)
+        printKernel(K, O.Output == Options::Disassembly, Out);
+    return Text;
+}
+
+} // namespace
+
+int main(int Count, const char **Arguments) {
+    sys::PrintStackTraceOnErrorSignal(Arguments[0]);
+    install_fatal_error_handler(
+        [](void *, const char *Reason, bool) { fail(Twine("internal error: ") + Reason); });
+    Options O = parseCommandLine(ArrayRef(Arguments, Count).drop_front());
+
+    // LLVM has no other way to set these. A branch that parts the lanes runs both of its sides, so
+    // it pays to turn longer ones into selects than on a CPU.
+    const char *Tuning[] = {"heddle-cc", "-two-entry-phi-node-folding-threshold=6",
+                            "-phi-node-folding-threshold=3", "-disable-loop-idiom-all"};
+    cl::ParseCommandLineOptions(std::size(Tuning), Tuning);
+    registerTarget();
+
+    std::vector<Input> Inputs;
+    for (const std::string &Path : O.Inputs)
+        Inputs.push_back(readInput(Path, O));
+    writeFile(O.OutputPath, produce(Inputs, O));
+    // Taking LLVM's static objects apart would only cost time.
+    std::_Exit(HD_CC_SUCCESS);
+}

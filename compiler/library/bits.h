@@ -1,0 +1,81 @@
+/* Floats as their bits, and the pieces of arithmetic that several helpers share. */
+#ifndef HEDDLE_LIBRARY_BITS_H
+#define HEDDLE_LIBRARY_BITS_H
+
+#include "heddle_hw.h"
+
+#define INLINE __attribute__((always_inline))
+#define OUT_OF_LINE __attribute__((noinline))
+
+#define SIGN 0x80000000u
+#define INFINITE 0x7f800000u
+#define ONE 0x3f800000u
+#define FRACTION 0x007fffffu
+#define SMALLEST_NORMAL 0x00800000u
+#define FRACTION_BITS 23
+#define BIAS 127
+
+static INLINE inline int exponent_of(uint x) {
+    return x >> FRACTION_BITS & 0xff;
+}
+
+/* With its leading one in bit 31. */
+static INLINE inline uint significand_of(uint x) {
+    return x << 8 | SIGN;
+}
+
+static INLINE inline bool is_zero(uint x) {
+    return (x & INFINITE) == 0;
+}
+
+static INLINE inline bool is_finite(uint x) {
+    return (x & INFINITE) != INFINITE;
+}
+
+static INLINE inline bool is_normal(uint x) {
+    return (uint)(exponent_of(x) - 1) < 254;
+}
+
+static INLINE inline bool is_nan(uint x) {
+    return (x & ~SIGN) > INFINITE;
+}
+
+static INLINE inline uint smaller(uint x, uint y) {
+    return x < y ? x : y;
+}
+
+static INLINE inline uint larger(uint x, uint y) {
+    return x > y ? x : y;
+}
+
+static INLINE inline uint high_product(uint x, uint y) {
+    return (ulong)x * y >> 32;
+}
+
+/* Rounds to nearest even, as docs/isa.md says. The significand's leading one is bit 30, and its
+ * bit 0 is set if anything was lost below it. The exponent is biased, and may be out of range. */
+static INLINE inline uint pack(uint sign, int exponent, uint significand) {
+    uint rounded = (significand + 0x3f + (significand >> 7 & 1)) >> 7;
+    uint magnitude =
+        smaller((smaller(exponent, 255) << FRACTION_BITS) - SMALLEST_NORMAL + rounded, INFINITE);
+    return exponent < 0 || magnitude < SMALLEST_NORMAL ? sign : sign | magnitude;
+}
+
+/* The same for any significand but 0. The exponent is that of its bit 63. */
+static INLINE inline uint pack_wide(uint sign, int exponent, ulong significand) {
+    int zeros = __builtin_clzl(significand);
+    significand <<= zeros;
+    return pack(sign, exponent - zeros, (uint)(significand >> 33) | (significand << 31 != 0));
+}
+
+/* 2^63 / divisor, or up to 6 less, for a divisor with bit 31 set. A straight line gives four bits,
+ * and each of Newton's steps doubles them. */
+static INLINE inline uint reciprocal(uint divisor) {
+    uint estimate = 0x69696969 - high_product(divisor, 0xf0f0f0f0);
+#pragma unroll
+    for (int step = 0; step < 3; step++)
+        estimate = high_product(estimate, ~high_product(divisor, estimate)) << 1;
+    return estimate;
+}
+
+#endif

@@ -1,0 +1,81 @@
+// Compiles each kernel as a program of its own, with only what it reaches.
+#include "compiler/opencl/OpenCL.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace heddle;
+
+static bool isKernel(const Function &F) {
+    return F.getCallingConv() == CallingConv::SPIR_KERNEL && !F.isDeclaration();
+}
+
+static std::unique_ptr<Module> extractKernel(const Module &Whole, StringRef Name) {
+    std::unique_ptr<Module> M = CloneModule(Whole);
+    for (StringRef List : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"})
+        if (GlobalVariable *Kept = M->getNamedGlobal(List))
+            Kept->eraseFromParent();
+    for (GlobalValue &Value : M->global_values())
+        if (!Value.isDeclaration() && Value.getName() != Name)
+            Value.setLinkage(GlobalValue::InternalLinkage);
+    removeUnused(*M);
+
+    // Other kernels are now ordinary functions.
+    for (Function &F : *M) {
+        if (F.getCallingConv() != CallingConv::SPIR_KERNEL)
+            continue;
+        F.setCallingConv(CallingConv::C);
+        F.removeFnAttr(Attribute::NoInline);
+        for (CallInst *Call : callsTo(&F))
+            Call->setCallingConv(CallingConv::C);
+    }
+    // Other work-items write local variables, so the optimiser must not guess their contents.
+    for (GlobalVariable &Variable : M->globals())
+        if (Variable.getAddressSpace() == LocalSpace)
+            Variable.setExternallyInitialized(true);
+    return M;
+}
+
+/// Where the source allows a*b+c to be fused, it always is, so that folding agrees with running.
+static void fuseMultiplyAdds(Module &M) {
+    for (Function &F : M)
+        if (F.getIntrinsicID() == Intrinsic::fmuladd)
+            F.replaceAllUsesWith(Intrinsic::getDeclaration(&M, Intrinsic::fma, F.getReturnType()));
+}
+
+static Kernel buildKernel(const Function &Original, const Options &O) {
+    Kernel K;
+    K.Name = Original.getName();
+    bool Optimizing = !O.Unoptimized && !Original.hasFnAttribute(UnoptimizedAttribute);
+    std::unique_ptr<Module> M = extractKernel(*Original.getParent(), K.Name);
+    checkKernel(*M->getFunction(K.Name));
+    createEntry(*M->getFunction(K.Name), K);
+    lowerWorkItemFunctions(*M, K);
+    lowerPrintf(*M, K);
+    fuseMultiplyAdds(*M);
+
+    if (Optimizing)
+        optimize(*M);
+    passStructsByPointer(*M);
+    lowerToHelpers(*M, O.Target, /*SoftFloat=*/false, Optimizing);
+    if (Optimizing)
+        tidy(*M);
+    // Last, because the optimiser can turn work on bits back into float operations.
+    lowerToHelpers(*M, O.Target, !O.Target.HasFPU, /*MayInline=*/false);
+    layOutMemory(*M, K);
+
+    if (O.PrintIR)
+        errs() << *M;
+    if (O.Verify && verifyModule(*M, &errs()))
+        fail("the IR of kernel '" + K.Name + "' is invalid");
+    generateCode(*M, O.Target, O.Verify, K);
+    return K;
+}
+
+std::vector<Kernel> heddle::buildKernels(Module &Whole, const Options &O) {
+    linkBuiltins(Whole);
+    std::vector<Kernel> Kernels;
+    for (const Function &F : Whole)
+        if (isKernel(F))
+            Kernels.push_back(buildKernel(F, O));
+    return Kernels;
+}

@@ -1,0 +1,50 @@
+// The steps from OpenCL C to kernels. Build.cpp puts them in order.
+#ifndef HEDDLE_OPENCL_OPENCL_H
+#define HEDDLE_OPENCL_OPENCL_H
+
+#include "compiler/driver/Driver.h"
+#include "compiler/target/CodeGen.h"
+#include "llvm/IR/Module.h"
+
+namespace heddle {
+
+using namespace llvm;
+
+/// Marks the kernels that were compiled with -cl-opt-disable, which a later link has to respect.
+constexpr const char *UnoptimizedAttribute = "heddle-unoptimized";
+
+/// Runs Clang, and returns the preprocessed text or the bitcode.
+std::string runClang(StringRef Source, StringRef Name, const Options &O);
+
+/// Reads portable IR, and makes it the target's. Returns null if it is damaged.
+std::unique_ptr<Module> readModule(StringRef Bitcode, LLVMContext &Context);
+void linkModule(Module &Into, std::unique_ptr<Module> From);
+void linkBuiltins(Module &M);
+void linkHelpers(Module &M, const Machine &Target);
+
+std::vector<Kernel> buildKernels(Module &Whole, const Options &O);
+
+/// Refuses recursion, undefined names and whatever else the machine cannot run.
+void checkKernel(Function &Body);
+[[noreturn]] void failAt(const Instruction &I, const Twine &Message);
+std::vector<Function *> calleesFirst(Function &Root);
+std::vector<CallInst *> callsTo(Function *F);
+
+/// Describes the kernel's interface, and turns it into a function that fetches its own arguments.
+void createEntry(Function &Body, Kernel &K);
+bool isWorkItemFunction(StringRef Name);
+void lowerWorkItemFunctions(Module &M, const Kernel &K);
+void lowerPrintf(Module &M, Kernel &K);
+/// Replaces operations that the target lacks by calls, or by the called code if `MayInline`.
+void lowerToHelpers(Module &M, const Machine &Target, bool SoftFloat, bool MayInline);
+void passStructsByPointer(Module &M);
+void layOutMemory(Module &M, Kernel &K);
+
+void removeUnused(Module &M);
+void inlineRequired(Module &M);
+void optimize(Module &M);
+void tidy(Module &M);
+
+} // namespace heddle
+
+#endif

@@ -1,0 +1,96 @@
+// LLVM's optimisation passes, as a GPU without vector registers wants them.
+#include "compiler/opencl/OpenCL.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Scalar/Scalarizer.h"
+
+using namespace heddle;
+
+namespace {
+
+/// Without generic pointers, pointers to different address spaces never meet.
+struct AddressSpaceAA : AnalysisInfoMixin<AddressSpaceAA> {
+    struct Result : AAResultBase {
+        Result() = default;
+        static unsigned spaceOf(const MemoryLocation &At) {
+            return At.Ptr->getType()->getPointerAddressSpace();
+        }
+        AliasResult alias(const MemoryLocation &A, const MemoryLocation &B, AAQueryInfo &,
+                          const Instruction *) {
+            return spaceOf(A) == spaceOf(B) ? AliasResult::MayAlias : AliasResult::NoAlias;
+        }
+        ModRefInfo getModRefInfoMask(const MemoryLocation &At, AAQueryInfo &, bool) {
+            return spaceOf(At) == ConstantSpace ? ModRefInfo::NoModRef : ModRefInfo::ModRef;
+        }
+    };
+    static inline AnalysisKey Key;
+    Result run(Function &, FunctionAnalysisManager &) {
+        return Result();
+    }
+};
+
+PipelineTuningOptions tuning() {
+    PipelineTuningOptions Tuning;
+    Tuning.LoopVectorization = Tuning.LoopInterleaving = Tuning.SLPVectorization = false;
+    Tuning.CallGraphProfile = false;
+    return Tuning;
+}
+
+/// Runs passes that are named as for `opt`. Spaces are told apart only if `BySpace`, since helpers
+/// take all pointers as private ones.
+void run(Module &M, StringRef Pipeline, bool BySpace = false) {
+    static std::unique_ptr<TargetMachine> Costs = createCostModel();
+    LoopAnalysisManager Loops;
+    FunctionAnalysisManager Functions;
+    CGSCCAnalysisManager Components;
+    ModuleAnalysisManager Modules;
+    PassBuilder Builder(Costs.get(), tuning());
+
+    TargetLibraryInfoImpl NoLibrary(Costs->getTargetTriple());
+    NoLibrary.disableAllFunctions();
+    Functions.registerPass([&] { return TargetLibraryAnalysis(NoLibrary); });
+    Functions.registerPass([] { return AddressSpaceAA(); });
+    Functions.registerPass([&] {
+        AAManager Aliases = Builder.buildDefaultAAPipeline();
+        if (BySpace)
+            Aliases.registerFunctionAnalysis<AddressSpaceAA>();
+        return Aliases;
+    });
+    Builder.registerModuleAnalyses(Modules);
+    Builder.registerCGSCCAnalyses(Components);
+    Builder.registerFunctionAnalyses(Functions);
+    Builder.registerLoopAnalyses(Loops);
+    Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
+
+    Builder.registerVectorizerStartEPCallback([&](FunctionPassManager &Passes, OptimizationLevel) {
+        ScalarizerPassOptions Everything;
+        Everything.ScalarizeLoadStore = true;
+        Passes.addPass(ScalarizerPass(Everything));
+        cantFail(Builder.parsePassPipeline(Passes, "early-cse<memssa>,adce"));
+    });
+    ModulePassManager Passes;
+    cantFail(Builder.parsePassPipeline(Passes, Pipeline));
+    Passes.run(M, Modules);
+}
+
+} // namespace
+
+void heddle::removeUnused(Module &M) {
+    run(M, "globaldce");
+}
+
+void heddle::inlineRequired(Module &M) {
+    run(M, "always-inline,globaldce");
+}
+
+void heddle::optimize(Module &M) {
+    run(M, "default<O2>", /*BySpace=*/true);
+}
+
+void heddle::tidy(Module &M) {
+    // The last passes bring out the constant part of addresses, which accesses add for free.
+    run(M, "function(instcombine<no-verify-fixpoint>,early-cse,simplifycfg,loop-mssa(licm),"
+           "separate-const-offset-from-gep,slsr,early-cse,nary-reassociate,early-cse,"
+           "loop-mssa(licm),adce),globaldce");
+}

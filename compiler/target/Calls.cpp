@@ -1,0 +1,164 @@
+// The calling convention, and the calls that stand for instructions.
+#include "compiler/target/Target.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/SelectionDAG.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace heddle;
+
+static constexpr StringRef OperationPrefix = "llvm.heddle.";
+static constexpr std::array<StringRef, 5> OperationNames = {"bank", "local_id", "barrier", "print",
+                                                            "print_end"};
+
+CallInst *heddle::createOperation(IRBuilderBase &B, Operation Op, Type *Result, unsigned Number,
+                                  ArrayRef<Value *> Operands) {
+    SmallVector<Type *, 1> Types(Operands.size(), B.getInt32Ty());
+    std::string Name = (OperationPrefix + OperationNames[unsigned(Op)] + "." + Twine(Number)).str();
+    FunctionCallee Callee = B.GetInsertBlock()->getModule()->getOrInsertFunction(
+        Name, FunctionType::get(Result, Types, false));
+    auto &F = *cast<Function>(Callee.getCallee());
+    F.setDoesNotThrow();
+    F.setWillReturn();
+    if (Op == Operation::Barrier) {
+        F.setConvergent();
+    } else if (Op == Operation::Print || Op == Operation::PrintEnd) {
+        F.setOnlyAccessesInaccessibleMemory();
+    } else {
+        F.setDoesNotAccessMemory();
+        F.setSpeculatable();
+        F.setNoSync();
+        F.addRetAttr(Attribute::NoUndef);
+    }
+    return B.CreateCall(Callee, Operands);
+}
+
+std::optional<std::pair<Operation, unsigned>> heddle::operationOf(const Function &F) {
+    StringRef Name = F.getName();
+    if (!Name.consume_front(OperationPrefix))
+        return std::nullopt;
+    auto [Stem, Digits] = Name.split('.');
+    const auto *Found = find(OperationNames, Stem);
+    unsigned Number = 0;
+    if (Found == OperationNames.end() || Digits.getAsInteger(10, Number))
+        return std::nullopt;
+    return std::pair(Operation(Found - OperationNames.begin()), Number);
+}
+
+static SDValue lowerOperation(Operation Op, unsigned Number, TargetLowering::CallLoweringInfo &Call,
+                              SmallVectorImpl<SDValue> &Results) {
+    SelectionDAG &DAG = Call.DAG;
+    switch (Op) {
+    case Operation::Bank:
+        Results.push_back(
+            DAG.getNode(HeddleISD::Bank, Call.DL, MVT::i32,
+                        DAG.getTargetConstant(bankOperand(Number), Call.DL, MVT::i32)));
+        return Call.Chain;
+    case Operation::LocalId:
+        Results.push_back(DAG.getNode(HeddleISD::LocalId, Call.DL, MVT::i32,
+                                      DAG.getConstant(Number, Call.DL, MVT::i32)));
+        return Call.Chain;
+    case Operation::Barrier:
+        return DAG.getNode(HeddleISD::Barrier, Call.DL, MVT::Other, Call.Chain);
+    default:
+        return DAG.getNode(Op == Operation::Print ? HeddleISD::Print : HeddleISD::PrintEnd, Call.DL,
+                           MVT::Other, Call.Chain, Call.OutVals[0]);
+    }
+}
+
+static SDValue argumentAddress(SelectionDAG &DAG, const FunctionState &Callee, unsigned Index) {
+    uint32_t Offset = Callee.FrameStart + (Index - ArgumentRegisters) * WordBytes;
+    MachineFrameInfo &Frame = DAG.getMachineFunction().getFrameInfo();
+    return DAG.getFrameIndex(Frame.CreateFixedObject(WordBytes, Offset, false, true), MVT::i32);
+}
+
+/// Builds a call or return whose operands end with the values, in r0 and upwards.
+static SDValue passInRegisters(SelectionDAG &DAG, const SDLoc &DL, unsigned Opcode, SDVTList Types,
+                               SDValue Chain, ArrayRef<SDValue> First, ArrayRef<SDValue> Values) {
+    SmallVector<SDValue> Operands = {Chain};
+    append_range(Operands, First);
+    SDValue Glue;
+    for (auto [Index, Value] : enumerate(Values)) {
+        Operands[0] = DAG.getCopyToReg(Operands[0], DL, Heddle::R0 + Index, Value, Glue);
+        Glue = Operands[0].getValue(1);
+        Operands.push_back(DAG.getRegister(Heddle::R0 + Index, Value.getValueType()));
+    }
+    if (Glue)
+        Operands.push_back(Glue);
+    return DAG.getNode(Opcode, DL, Types, Operands);
+}
+
+SDValue HeddleTargetLowering::LowerFormalArguments(SDValue Chain, CallingConv::ID, bool,
+                                                   const SmallVectorImpl<ISD::InputArg> &Ins,
+                                                   const SDLoc &DL, SelectionDAG &DAG,
+                                                   SmallVectorImpl<SDValue> &Values) const {
+    MachineFunction &MF = DAG.getMachineFunction();
+    KernelState &State = KernelState::of(MF);
+    FunctionState &Own = State.Functions[&MF.getFunction()];
+    for (const Instruction &I : instructions(MF.getFunction()))
+        if (const auto *Call = dyn_cast<CallInst>(&I))
+            Own.FrameStart =
+                std::max(Own.FrameStart, State.Functions[Call->getCalledFunction()].FrameEnd);
+    Own.FrameEnd = Own.FrameStart;
+
+    for (auto [Index, In] : enumerate(Ins)) {
+        if (Index < ArgumentRegisters) {
+            Register Copy = MF.addLiveIn(Heddle::R0 + Index, &Heddle::GPRRegClass);
+            Values.push_back(DAG.getCopyFromReg(Chain, DL, Copy, In.VT));
+        } else {
+            Values.push_back(DAG.getLoad(In.VT, DL, Chain, argumentAddress(DAG, Own, Index),
+                                         MachinePointerInfo()));
+            Own.FrameEnd += WordBytes;
+        }
+    }
+    if (!State.isKernel(MF.getFunction()))
+        MF.addLiveIn(LinkRegister, &Heddle::GPRRegClass);
+    return Chain;
+}
+
+SDValue HeddleTargetLowering::LowerCall(CallLoweringInfo &Call,
+                                        SmallVectorImpl<SDValue> &Results) const {
+    SelectionDAG &DAG = Call.DAG;
+    KernelState &State = KernelState::of(DAG.getMachineFunction());
+    Call.IsTailCall = false;
+    const Function *F = Call.CB ? Call.CB->getCalledFunction() : nullptr;
+    if (auto Op = F ? operationOf(*F) : std::nullopt)
+        return lowerOperation(Op->first, Op->second, Call, Results);
+    if (!F || F->isDeclaration()) {
+        const auto *Symbol = dyn_cast<ExternalSymbolSDNode>(Call.Callee);
+        fail("kernel '" + State.K.Name + "' needs '" +
+             (Symbol ? Symbol->getSymbol() : Call.CB->getCalledOperand()->getName()) +
+             "', which Heddle does not have");
+    }
+
+    const FunctionState &Callee = State.Functions[F];
+    SDValue Chain = Call.Chain;
+    for (unsigned Index = ArgumentRegisters; Index < Call.OutVals.size(); ++Index)
+        Chain = DAG.getStore(Chain, Call.DL, Call.OutVals[Index],
+                             argumentAddress(DAG, Callee, Index), MachinePointerInfo());
+    Chain =
+        passInRegisters(DAG, Call.DL, HeddleISD::Call, DAG.getVTList(MVT::Other, MVT::Glue), Chain,
+                        {DAG.getTargetGlobalAddress(F, Call.DL, MVT::i32),
+                         DAG.getRegisterMask(Callee.PreservedRegisters.data())},
+                        ArrayRef(Call.OutVals).take_front(ArgumentRegisters));
+    SDValue Glue = Chain.getValue(1);
+    for (auto [Index, In] : enumerate(Call.Ins)) {
+        Results.push_back(DAG.getCopyFromReg(Chain, Call.DL, Heddle::R0 + Index, In.VT, Glue));
+        Chain = Results.back().getValue(1);
+        Glue = Results.back().getValue(2);
+    }
+    return Chain;
+}
+
+SDValue HeddleTargetLowering::LowerReturn(SDValue Chain, CallingConv::ID, bool,
+                                          const SmallVectorImpl<ISD::OutputArg> &,
+                                          const SmallVectorImpl<SDValue> &Values, const SDLoc &DL,
+                                          SelectionDAG &DAG) const {
+    MachineFunction &MF = DAG.getMachineFunction();
+    if (KernelState::of(MF).isKernel(MF.getFunction()))
+        return DAG.getNode(HeddleISD::Exit, DL, MVT::Other, Chain);
+    SDValue To = DAG.getCopyFromReg(DAG.getEntryNode(), DL,
+                                    MF.getRegInfo().getLiveInVirtReg(LinkRegister), MVT::i32);
+    return passInRegisters(DAG, DL, HeddleISD::Return, DAG.getVTList(MVT::Other), Chain, To,
+                           Values);
+}

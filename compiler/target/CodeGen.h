@@ -1,0 +1,42 @@
+// What the OpenCL passes need to know of the code generator.
+//
+// It takes a module with one kernel, `void()`, whose callees come before their callers. Constant
+// data is one global, and each local variable is a declaration with !absolute_symbol.
+#ifndef HEDDLE_TARGET_CODEGEN_H
+#define HEDDLE_TARGET_CODEGEN_H
+
+#include "compiler/Program.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace heddle {
+
+/// Clang's numbers for nvptx. All four are windows of one flat address space.
+enum AddressSpace { PrivateSpace = 0, GlobalSpace = 1, LocalSpace = 3, ConstantSpace = 4 };
+
+constexpr const char *DataLayoutString = "e-p:32:32-i64:64-v16:16-v32:32-n32";
+
+constexpr const char *DataName = "heddle.data";
+
+/// The largest copy or fill that the code generator expands in line, in loads or stores.
+constexpr unsigned MaxInlineAccesses = 32;
+
+/// Stock LLVM cannot be given intrinsics. It treats any function named llvm.* much like one, so
+/// these operations are calls to llvm.heddle.<name>.<number>.
+enum class Operation { Bank, LocalId, Barrier, Print, PrintEnd };
+
+llvm::CallInst *createOperation(llvm::IRBuilderBase &B, Operation Op, llvm::Type *Result,
+                                unsigned Number = 0, llvm::ArrayRef<llvm::Value *> Operands = {});
+std::optional<std::pair<Operation, unsigned>> operationOf(const llvm::Function &F);
+
+void registerTarget();
+
+/// A target machine for the optimiser's questions about costs.
+std::unique_ptr<llvm::TargetMachine> createCostModel();
+
+/// Compiles and links the module, and so completes the kernel.
+void generateCode(const llvm::Module &M, const Machine &Target, bool Verify, Kernel &K);
+
+} // namespace heddle
+
+#endif

@@ -1,0 +1,115 @@
+// What the optimiser is told about the machine. The answers are the same for every board, so that
+// all boards get the same arithmetic from it.
+#include "compiler/target/Target.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/CodeGen/BasicTTIImpl.h"
+
+using namespace heddle;
+
+namespace {
+
+bool isPrivateObject(const Value *Pointer) {
+    return isa<AllocaInst>(getUnderlyingObject(Pointer));
+}
+
+class HeddleCosts : public BasicTTIImplBase<HeddleCosts> {
+    using Base = BasicTTIImplBase<HeddleCosts>;
+    using TTI = TargetTransformInfo;
+    friend Base;
+
+    const HeddleSubtarget *Subtarget;
+    const HeddleSubtarget *getST() const {
+        return Subtarget;
+    }
+    const HeddleTargetLowering *getTLI() const {
+        return Subtarget->getTargetLowering();
+    }
+
+  public:
+    HeddleCosts(const HeddleTargetMachine *TM, const Function &F)
+        : Base(TM, F.getDataLayout()), Subtarget(TM->getSubtargetImpl(F)) {}
+
+    // This turns off jump threading and unswitching, which copy the blocks where lanes would join.
+    bool hasBranchDivergence(const Function *) const {
+        return true;
+    }
+    bool isSourceOfDivergence(const Value *) const {
+        return true;
+    }
+    unsigned getNumberOfRegisters(unsigned) const {
+        return NarrowRegisters - 4;
+    }
+    bool shouldBuildLookupTables() const {
+        return true;
+    }
+    bool shouldBuildRelLookupTables() const {
+        return false;
+    }
+
+    unsigned getInliningThresholdMultiplier() const {
+        return 2;
+    }
+    // A private object can live in registers only once every function that sees it is inlined.
+    unsigned adjustInliningThreshold(const CallBase *Call) const {
+        return any_of(Call->args(), [](const Use &Argument) { return isPrivateObject(Argument); })
+                   ? 750
+                   : 0;
+    }
+
+    bool isLSRCostLess(const TTI::LSRCost &A, const TTI::LSRCost &B) const {
+        auto Rank = [](const TTI::LSRCost &C) {
+            return std::tie(C.Insns, C.NumRegs, C.AddRecCost, C.NumIVMuls, C.NumBaseAdds,
+                            C.ScaleCost, C.ImmCost, C.SetupCost);
+        };
+        return Rank(A) < Rank(B);
+    }
+    bool canMacroFuseCmp() const {
+        return true;
+    }
+
+    InstructionCost getArithmeticInstrCost(unsigned Opcode, Type *Ty, TTI::TargetCostKind,
+                                           TTI::OperandValueInfo = {},
+                                           TTI::OperandValueInfo Second = {},
+                                           ArrayRef<const Value *> = {},
+                                           const Instruction * = nullptr) const {
+        unsigned Each = Ty->getScalarSizeInBits() > 32 ? 4 : 1;
+        if (Instruction::isIntDivRem(Opcode))
+            Each *= Second.isConstant() ? 4 : 20;
+        else if (Opcode == Instruction::FDiv)
+            Each = 20;
+        const auto *Vector = dyn_cast<FixedVectorType>(Ty);
+        return Each * (Vector ? Vector->getNumElements() : 1);
+    }
+
+    void getUnrollingPreferences(Loop *L, ScalarEvolution &, TTI::UnrollingPreferences &Limits,
+                                 OptimizationRemarkEmitter *) const {
+        bool IndexesPrivate = false, HasCall = false;
+        for (const BasicBlock *Block : L->blocks())
+            for (const Instruction &I : *Block) {
+                if (const auto *Element = dyn_cast<GetElementPtrInst>(&I))
+                    IndexesPrivate |=
+                        isSmallPrivateArray(*Element) && !L->hasLoopInvariantOperands(&I);
+                HasCall |= isa<CallInst>(I) && !isa<IntrinsicInst>(I);
+            }
+        // Whole unrolling moves a private array to registers. Otherwise it saves only the two
+        // instructions that count and branch, which matter in short loops.
+        Limits.Threshold = IndexesPrivate ? 1200 : 300;
+        Limits.Partial = Limits.Runtime = L->getNumBlocks() == 1 && !HasCall;
+        Limits.PartialThreshold = 64;
+        Limits.MaxCount = 8;
+        Limits.DefaultUnrollRuntimeCount = 4;
+    }
+
+  private:
+    bool isSmallPrivateArray(const GetElementPtrInst &Element) const {
+        const auto *Array = dyn_cast<AllocaInst>(getUnderlyingObject(&Element));
+        std::optional<TypeSize> Bytes = Array ? Array->getAllocationSize(DL) : std::nullopt;
+        return Bytes && *Bytes <= WideRegisters * WordBytes;
+    }
+};
+
+} // namespace
+
+TargetTransformInfo HeddleTargetMachine::getTargetTransformInfo(const Function &F) const {
+    return TargetTransformInfo(HeddleCosts(this, F));
+}

@@ -1,0 +1,188 @@
+// Instruction selection. Every operand is selected as a register; FoldOperands.cpp then moves
+// constants and words of the bank into the instructions, across blocks too.
+
+class Pseudo<dag outs, dag ins> : HeddleInstruction<outs, ins> {
+  let isPseudo = true;
+  let isCodeGenOnly = true;
+}
+let isReMaterializable = true, isAsCheapAsAMove = true in {
+  def CONSTANT : Pseudo<(outs GPR:$rd), (ins i32imm:$value)>;
+  def FRAME_ADDRESS : Pseudo<(outs GPR:$rd), (ins i32imm:$slot)>;
+}
+let isCall = true, Defs = [R30] in
+def CALL_FUNCTION : Pseudo<(outs), (ins i32imm:$callee)>;
+
+def OneWordIn : SDTypeProfile<0, 1, [SDTCisVT<0, i32>]>;
+def WordOfImmediate : SDTypeProfile<1, 1, [SDTCisVT<0, i32>, SDTCisVT<1, i32>]>;
+def heddle_bank : SDNode<"HeddleISD::Bank", WordOfImmediate>;
+def heddle_local_id : SDNode<"HeddleISD::LocalId", WordOfImmediate>;
+def heddle_mulhsu : SDNode<"HeddleISD::MulHighSignedUnsigned", SDTIntBinOp>;
+def heddle_barrier : SDNode<"HeddleISD::Barrier", SDTNone,
+                            [SDNPHasChain, SDNPSideEffect, SDNPMayLoad, SDNPMayStore]>;
+def heddle_print : SDNode<"HeddleISD::Print", OneWordIn, [SDNPHasChain, SDNPSideEffect]>;
+def heddle_print_end : SDNode<"HeddleISD::PrintEnd", OneWordIn, [SDNPHasChain, SDNPSideEffect]>;
+def heddle_exit : SDNode<"HeddleISD::Exit", SDTNone, [SDNPHasChain, SDNPSideEffect]>;
+def heddle_call : SDNode<"HeddleISD::Call", OneWordIn,
+                         [SDNPHasChain, SDNPOptInGlue, SDNPOutGlue, SDNPVariadic]>;
+def heddle_return : SDNode<"HeddleISD::Return", OneWordIn,
+                           [SDNPHasChain, SDNPOptInGlue, SDNPVariadic]>;
+
+def HasFPU : Predicate<"Subtarget->hasFPU()">;
+
+// Constants and the launch
+
+def FloatBits : SDNodeXForm<fpimm, [{
+  return CurDAG->getTargetConstant(N->getValueAPF().bitcastToAPInt(), SDLoc(N), MVT::i32);
+}]>;
+def : Pat<(i32 imm:$value), (CONSTANT imm:$value)>;
+def : Pat<(f32 fpimm:$value), (CONSTANT (FloatBits $value))>;
+def : Pat<(heddle_bank timm:$operand), (MOV timm:$operand)>;
+def : Pat<(heddle_local_id 0), (LID_X (i32 0))>;
+def : Pat<(heddle_local_id 1), (LID_Y (i32 0))>;
+def : Pat<(heddle_local_id 2), (LID_Z (i32 0))>;
+
+// Integers
+
+class Binary<SDPatternOperator node, Instruction inst, ValueType type = i32>
+    : Pat<(type (node type:$a, type:$b)), (inst $a, $b)>;
+def : Binary<add, ADD>;
+def : Binary<sub, SUB>;
+def : Binary<and, AND>;
+def : Binary<or, OR>;
+def : Binary<xor, XOR>;
+def : Binary<mul, MUL>;
+def : Binary<mulhu, MULHU>;
+def : Binary<heddle_mulhsu, MULHSU>;
+def : Binary<smin, MIN>;
+def : Binary<smax, MAX>;
+def : Binary<umin, MINU>;
+def : Binary<umax, MAXU>;
+
+def ShiftAmount : ComplexPattern<i32, 1, "selectShiftAmount", [], [], 0>;
+class Shift<SDNode node, Instruction inst>
+    : Pat<(node i32:$a, (ShiftAmount i32:$b)), (inst $a, $b)>;
+def : Shift<shl, SHL>;
+def : Shift<srl, SHR>;
+def : Shift<sra, SRA>;
+def : Shift<rotl, ROL>;
+
+def sum : PatFrags<(ops node:$a, node:$b), [(add node:$a, node:$b), (or node:$a, node:$b)], [{
+  return N->getOpcode() == ISD::ADD || CurDAG->isADDLike(SDValue(N, 0));
+}]>;
+class OnlyUse<SDNode op> : PatFrag<(ops node:$a, node:$b), (op node:$a, node:$b), [{
+  return N->hasOneUse();
+}]>;
+def only_mul : OnlyUse<mul>;
+def only_shl : OnlyUse<shl>;
+def PowerOfTwo : SDNodeXForm<imm, [{
+  return CurDAG->getTargetConstant(1u << (N->getZExtValue() & 31), SDLoc(N), MVT::i32);
+}]>;
+let AddedComplexity = 2 in
+def : Pat<(sum (shl i32:$a, (i32 2)), i32:$b), (ADD4 $a, $b)>;
+def : Pat<(sum (only_mul i32:$a, i32:$b), i32:$c), (MAD $a, $b, $c)>;
+def : Pat<(sum (only_shl i32:$a, (i32 imm:$n)), i32:$c),
+          (MAD $a, (i32 (CONSTANT (PowerOfTwo $n))), $c)>;
+
+multiclass Condition<CondCode code_, Instruction set, Instruction branch> {
+  def : Pat<(i32 (setcc i32:$a, i32:$b, code_)), (set $a, $b)>;
+  def : Pat<(brcond (i32 (setcc i32:$a, i32:$b, code_)), bb:$to), (branch $a, $b, bb:$to)>;
+}
+defm : Condition<SETLT, SLT, BLT>;
+defm : Condition<SETGE, SGE, BGE>;
+defm : Condition<SETLE, SLE, BLE>;
+defm : Condition<SETGT, SGT, BGT>;
+defm : Condition<SETULT, SLTU, BLTU>;
+defm : Condition<SETUGE, SGEU, BGEU>;
+defm : Condition<SETULE, SLEU, BLEU>;
+defm : Condition<SETUGT, SGTU, BGTU>;
+defm : Condition<SETEQ, SEQ, BEQ>;
+defm : Condition<SETNE, SNE, BNE>;
+
+foreach type = [i32, f32] in {
+  def : Pat<(select i32:$c, type:$a, type:$b), (SEL $a, $b, $c)>;
+  def : Pat<(select (i32 (setne i32:$c, 0)), type:$a, type:$b), (SEL $a, $b, $c)>;
+  def : Pat<(select (i32 (seteq i32:$c, 0)), type:$a, type:$b), (SEL $b, $a, $c)>;
+}
+
+// Floats
+
+def : Pat<(f32 (bitconvert i32:$a)), (COPY_TO_REGCLASS $a, GPR)>;
+def : Pat<(i32 (bitconvert f32:$a)), (COPY_TO_REGCLASS $a, GPR)>;
+def : Pat<(fneg f32:$a), (XOR $a, (i32 (CONSTANT -2147483648)))>;
+def : Pat<(fabs f32:$a), (AND $a, (i32 (CONSTANT 0x7fffffff)))>;
+
+multiclass FloatCondition<list<CondCode> codes, Instruction inst> {
+  foreach code_ = codes in
+  def : Pat<(i32 (setcc f32:$a, f32:$b, code_)), (inst $a, $b)>;
+}
+let Predicates = [HasFPU] in {
+  def : Binary<fadd, FADD, f32>;
+  def : Binary<fsub, FSUB, f32>;
+  def : Binary<fmul, FMUL, f32>;
+  def : Pat<(fma f32:$a, f32:$b, f32:$c), (FMA $a, $b, $c)>;
+  def : Pat<(fma f32:$a, f32:$b, (fneg f32:$c)), (FMS $a, $b, $c)>;
+  def : Pat<(fma (fneg f32:$a), f32:$b, f32:$c), (FNMA $a, $b, $c)>;
+  def : Pat<(f32 (sint_to_fp i32:$a)), (ITOF $a)>;
+  def : Pat<(f32 (uint_to_fp i32:$a)), (UTOF $a)>;
+  def : Pat<(i32 (fp_to_sint_sat f32:$a, i32)), (FTOI $a)>;
+  def : Pat<(i32 (fp_to_uint_sat f32:$a, i32)), (FTOU $a)>;
+  defm : FloatCondition<[SETOEQ, SETEQ], FOEQ>;
+  defm : FloatCondition<[SETOGT, SETGT], FOGT>;
+  defm : FloatCondition<[SETOGE, SETGE], FOGE>;
+  defm : FloatCondition<[SETOLT, SETLT], FOLT>;
+  defm : FloatCondition<[SETOLE, SETLE], FOLE>;
+  defm : FloatCondition<[SETUNE, SETNE], FUNE>;
+  defm : FloatCondition<[SETONE], FONE>;
+  defm : FloatCondition<[SETO], FORD>;
+  defm : FloatCondition<[SETUO], FUNO>;
+  defm : FloatCondition<[SETUEQ], FUEQ>;
+  defm : FloatCondition<[SETUGT], FUGT>;
+  defm : FloatCondition<[SETUGE], FUGE>;
+  defm : FloatCondition<[SETULT], FULT>;
+  defm : FloatCondition<[SETULE], FULE>;
+}
+
+// Memory
+
+def Address : ComplexPattern<i32, 2, "selectAddress">;
+multiclass Load<list<SDPatternOperator> nodes, Instruction inst, ValueType type = i32> {
+  foreach node = nodes in
+  def : Pat<(type (node (Address i32:$base, i32:$offset))), (inst $base, $offset)>;
+}
+defm : Load<[zextloadi8, extloadi8], LDBU>;
+defm : Load<[zextloadi16, extloadi16], LDHU>;
+defm : Load<[sextloadi8], LDB>;
+defm : Load<[sextloadi16], LDH>;
+defm : Load<[load, atomic_load_32], LDW>;
+defm : Load<[load], LDW, f32>;
+
+class Store<SDPatternOperator node, Instruction inst, ValueType type = i32>
+    : Pat<(node type:$value, (Address i32:$base, i32:$offset)), (inst $value, $base, $offset)>;
+def : Store<truncstorei8, STB>;
+def : Store<truncstorei16, STH>;
+def : Store<store, STW>;
+def : Store<store, STW, f32>;
+def : Store<atomic_store_32, STW>;
+
+def : Binary<atomic_load_add_i32, ATOM_ADD>;
+def : Binary<atomic_load_and_i32, ATOM_AND>;
+def : Binary<atomic_load_or_i32, ATOM_OR>;
+def : Binary<atomic_load_xor_i32, ATOM_XOR>;
+def : Binary<atomic_load_min_i32, ATOM_MIN>;
+def : Binary<atomic_load_max_i32, ATOM_MAX>;
+def : Binary<atomic_load_umin_i32, ATOM_MINU>;
+def : Binary<atomic_load_umax_i32, ATOM_MAXU>;
+def : Binary<atomic_swap_i32, ATOM_XCHG>;
+def : Pat<(atomic_cmp_swap_i32 i32:$at, i32:$old, i32:$new), (ATOM_CAS $at, $old, $new)>;
+
+// Control
+
+def : Pat<(br bb:$to), (JMP bb:$to)>;
+def : Pat<(brcond i32:$c, bb:$to), (BNE $c, (i32 0), bb:$to)>;
+def : Pat<(heddle_call tglobaladdr:$callee), (CALL_FUNCTION tglobaladdr:$callee)>;
+def : Pat<(heddle_return i32:$to), (JR $to)>;
+def : Pat<(heddle_exit), (EXIT)>;
+def : Pat<(heddle_barrier), (BAR)>;
+def : Pat<(heddle_print i32:$word), (PRT $word)>;
+def : Pat<(heddle_print_end i32:$word), (PRT_END $word)>;
+def : Pat<(trap), (TRAP (i32 (CONSTANT 0)), (i32 0))>;
