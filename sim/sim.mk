@@ -39,9 +39,7 @@ harness_flags = $(VERILATED_CXXFLAGS) -O2 -Wall -Wextra -I. -I$(GEN) -I$(GEN)/$(
 BOARD_OBJECTS := $(call sim_objects,byte_queue $(addprefix harness/,board lockstep sdram stats)) \
     $(CORE_OBJECTS)
 VERILATOR_RUNTIME := $(VERILATED)/verilated.o $(VERILATED)/verilated_threads.o
-ifneq ($(wildcard sim/rtl/*.sv),)
 PRODUCTS += $(CONFIGS:%=$(PLUGINS)/rtl-%.so)
-endif
 
 .PHONY: rtl
 rtl: ## Build the RTL simulators, or with CONFIG=file.ini the one for that configuration

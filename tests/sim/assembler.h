@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MAX_PROGRAM_WORDS = 256 };
+enum { MAX_PROGRAM_WORDS = 512 };
 
 struct program {
     size_t size;
