@@ -1,0 +1,18 @@
+host_tests = $(addprefix $(BUILD)/tests/host/,$(1))
+
+HOST_TESTS := $(call host_tests,buffers cache dispatch early_exit errors events faults images link \
+    planning printf programs)
+TEST_PROGRAMS += $(HOST_TESTS)
+TEST_PACKAGES += clinfo
+
+$(HOST_TESTS): $(BUILD)/obj/tests/host/fixture.o
+
+# These reach below the API.
+$(call host_tests,cache link planning printf): $(HOST_CORE)
+$(call host_tests,cache link planning printf): TEST_LIBS += $(HOST_LIBS)
+
+$(call host_tests,errors): $(HOST_LIBRARY)
+$(call host_tests,errors): TEST_LIBS := -L$(BUILD)/lib -lheddle -Wl,-rpath,'$$ORIGIN/../../lib' -lm
+
+.PHONY: host-tests
+host-tests: $(HOST_TESTS)

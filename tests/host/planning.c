@@ -1,0 +1,70 @@
+/* The driver's choices: the size of a group, and where memory goes. */
+#include "host/driver/launch.h"
+#include "tests/host/fixture.h"
+
+static struct hd_error error;
+
+static struct hd_config config_of(const char *name) {
+    struct hd_config config;
+    char *path = check_format("hw/configs/%s.ini", name);
+    REQUIRE(hd_config_read(&config, path, error.text, sizeof error.text), "%s", error.text);
+    free(path);
+    return config;
+}
+
+static void groups_fill_warps_and_the_core(void) {
+    static const struct {
+        const char *config;
+        uint32_t registers, local_bytes, global[3], expected[3];
+    } choices[] = {
+        {"ulx3s", 16, 0, {4096, 1, 1}, {64, 1, 1}},
+        {"ulx3s", 16, 0, {512, 512, 1}, {64, 1, 1}},
+        {"ulx3s", 16, 0, {4, 1024, 1}, {4, 16, 1}},
+        {"ulx3s", 16, 0, {16, 1, 1}, {16, 1, 1}},
+        {"ulx3s", 16, 0, {1009, 1, 1}, {1, 1, 1}},
+        {"ulx3s", 40, 0, {4096, 1, 1}, {32, 1, 1}},
+        {"ulx3s", 16, 16384, {4096, 1, 1}, {256, 1, 1}},
+        {"icebreaker", 16, 0, {4096, 1, 1}, {16, 1, 1}},
+        {"icebreaker", 16, 0, {3, 5, 7}, {3, 5, 1}},
+    };
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        struct hd_config config = config_of(choices[i].config);
+        struct hd_binary_kernel kernel = {.registers = choices[i].registers,
+                                          .local_bytes = choices[i].local_bytes};
+        struct hd_launch launch = {.kernel = &kernel};
+        memcpy(launch.global, choices[i].global, sizeof launch.global);
+        hd_choose_group_size(&config, &launch);
+        CHECK_THAT(!memcmp(launch.local, choices[i].expected, sizeof launch.local),
+                   "choice %zu is %u x %u x %u", i, launch.local[0], launch.local[1],
+                   launch.local[2]);
+    }
+}
+
+static uint32_t place(struct hd_device *device, struct hd_storage *storage) {
+    struct hd_claim claim = {.storage = storage, .size = hd_storage_size(storage)};
+    device->ticket++;
+    REQUIRE(hd_claim_memory(device, &claim, 1, &error), "%s", error.text);
+    return claim.address;
+}
+
+/* The application queues two commands, releases the first one's buffer, and queues a third. */
+static void addresses_do_not_depend_on_when_a_release_lands(void) {
+    for (int early = 0; early < 2; early++) {
+        struct hd_device device = {.config = config_of("ulx3s")};
+        struct hd_storage *released = hd_storage_create(100, NULL, 0);
+        CHECK_EQ(place(&device, released), 0x1000);
+        hd_storage_release_after(released, 2);
+        if (early)
+            hd_storage_free(released);
+        CHECK_EQ(place(&device, hd_storage_create(100, NULL, 0)), 0x1080);
+        if (!early)
+            hd_storage_free(released);
+        CHECK_EQ(place(&device, hd_storage_create(100, NULL, 0)), 0x1000);
+    }
+}
+
+int main(void) {
+    RUN(groups_fill_warps_and_the_core);
+    RUN(addresses_do_not_depend_on_when_a_release_lands);
+    return check_finish();
+}
