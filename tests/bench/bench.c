@@ -94,8 +94,8 @@ int main(int argc, char **argv) {
         if (!find_benchmark(argv[i]))
             return usage();
 
-    setenv("HEDDLE_DEVICE", "rtl:ulx3s", 0);
-    const char *device = getenv("HEDDLE_DEVICE");
+    const char *chosen = getenv("HEDDLE_DEVICE"), *device = chosen ? chosen : "rtl:ulx3s";
+    setenv("HEDDLE_DEVICE", device, 0);
     struct hd_config config = config_of(device);
     struct gpu gpu = gpu_open(NULL);
     printf("%s at %u MHz\n", gpu.name, config.clock_mhz);
