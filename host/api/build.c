@@ -87,7 +87,7 @@ static cl_int build_for_device(cl_program program, cl_uint index, const struct r
 
     pthread_mutex_lock(&program->lock);
     if (result.binary || !from_binary) {
-        hd_binary_free(build->binary);
+        hd_binary_drop(build->binary);
         build->binary = result.binary;
     }
     free(build->options);

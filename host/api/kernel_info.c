@@ -24,6 +24,18 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param
     }
 }
 
+#define ARGUMENT_INFO_OPTION "-cl-kernel-arg-info"
+
+/* Binaries always have the information, but OpenCL withholds it from source built without asking.
+ */
+static bool describes_arguments(cl_kernel kernel) {
+    cl_program program = kernel->program;
+    for (cl_uint i = 0; i < program->device_count; i++)
+        if (program->builds[i].options && strstr(program->builds[i].options, ARGUMENT_INFO_OPTION))
+            return true;
+    return program->origin != HD_FROM_SOURCE;
+}
+
 cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info param_name,
                           size_t param_value_size, void *param_value,
                           size_t *param_value_size_ret) {
@@ -47,6 +59,8 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
     cl_int status = hd_check_argument_index(kernel, arg_indx);
     if (status)
         return status;
+    if (!describes_arguments(kernel))
+        return HD_FAIL(CL_KERNEL_ARG_INFO_NOT_AVAILABLE, "build with " ARGUMENT_INFO_OPTION);
     const struct hd_binary_argument *argument = hd_kernel_argument(kernel, arg_indx);
     switch (param_name) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER:

@@ -4,8 +4,7 @@
 
 struct kernel_work {
     struct hd_work work;
-    struct hd_launch launch;
-    cl_kernel kernel;
+    struct hd_launch launch; /* Holds its binary, so the program can be built again meanwhile. */
     struct hd_bytes values;
     cl_mem memories[]; /* Held, one for each argument */
 };
@@ -21,16 +20,15 @@ static bool run_kernel(struct hd_work *work, struct hd_device *device, struct hd
 
 static void dispose_kernel(struct hd_work *base) {
     struct kernel_work *work = (struct kernel_work *)base;
-    for (size_t i = 0; i < work->kernel->entry->arguments.count; i++)
+    for (size_t i = 0; i < work->launch.kernel->arguments.count; i++)
         hd_drop(work->memories[i]);
-    hd_drop(work->kernel);
+    hd_binary_drop(work->launch.binary);
     free(work->launch.arguments);
     free(work->values.data);
     free(work);
 }
 
-static cl_int capture_arguments(struct kernel_work *work) {
-    cl_kernel kernel = work->kernel;
+static cl_int capture_arguments(struct kernel_work *work, cl_kernel kernel) {
     size_t count = kernel->entry->arguments.count;
     work->launch.arguments = calloc(count + 1, sizeof *work->launch.arguments);
     if (!work->launch.arguments ||
@@ -100,12 +98,11 @@ static cl_int set_local_size(const struct hd_config *config, struct hd_launch *l
     return CL_SUCCESS;
 }
 
-static cl_int prepare(struct kernel_work *work, cl_command_queue queue, struct range range) {
+static cl_int prepare(struct kernel_work *work, cl_kernel kernel, cl_command_queue queue,
+                      struct range range) {
     const struct hd_config *config = &queue->device->driver.config;
     struct hd_launch *launch = &work->launch;
-    if (!hd_kernel_on(work->kernel, queue->device, launch))
-        return HD_FAIL(CL_INVALID_PROGRAM_EXECUTABLE, "the kernel is not built for this device");
-    cl_int status = capture_arguments(work);
+    cl_int status = capture_arguments(work, kernel);
     if (status || (status = set_global_size(launch, range)) ||
         (status = set_local_size(config, launch, range)))
         return status;
@@ -125,13 +122,17 @@ static cl_int enqueue(struct hd_command command, cl_kernel kernel, struct range 
     cl_int status = hd_check_command(&command);
     if (status || (status = hd_check_in(kernel, HD_KERNEL, command.queue->object.context)))
         return status;
+    struct hd_launch launch = {0};
+    if (!hd_kernel_on(kernel, command.queue->device, &launch))
+        return HD_FAIL(CL_INVALID_PROGRAM_EXECUTABLE, "the kernel is not built for this device");
     struct kernel_work *work =
         calloc(1, sizeof *work + kernel->entry->arguments.count * sizeof(cl_mem));
     if (!work)
         return HD_OUT_OF_MEMORY;
     work->work = (struct hd_work){run_kernel, dispose_kernel};
-    work->kernel = hd_hold(kernel);
-    status = prepare(work, command.queue, range);
+    work->launch = launch;
+    hd_binary_hold(launch.binary);
+    status = prepare(work, kernel, command.queue, range);
     const uint32_t *global = work->launch.global;
     if (!status && global[0] && global[1] && global[2])
         return hd_submit(&command, &work->work);

@@ -6,7 +6,7 @@ static void destroy_program(void *object) {
     for (cl_uint i = 0; i < program->device_count; i++) {
         free(program->builds[i].options);
         free(program->builds[i].log);
-        hd_binary_free(program->builds[i].binary);
+        hd_binary_drop(program->builds[i].binary);
     }
     free(program->source.data);
     pthread_mutex_destroy(&program->lock);
@@ -73,7 +73,7 @@ static cl_int load_binary(cl_program program, cl_device_id device, const unsigne
     struct hd_build *build =
         &program->builds[hd_find_device(program->devices, program->device_count, device)];
     struct hd_error error;
-    hd_binary_free(build->binary);
+    hd_binary_drop(build->binary);
     build->binary = hd_binary_parse(bytes, size, &error);
     return build->binary ? CL_SUCCESS : HD_FAIL(CL_INVALID_BINARY, "%s", error.text);
 }

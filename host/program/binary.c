@@ -123,20 +123,25 @@ struct hd_binary *hd_binary_parse(const void *bytes, size_t size, struct hd_erro
     } else if (!binary || !hd_copy_bytes(&binary->file, bytes, size)) {
         (void)HD_NO_MEMORY(error);
     } else if (read_file(binary, error)) {
+        binary->holds = 1;
         binary->hash = XXH3_64bits(bytes, size);
         return binary;
     }
-    hd_binary_free(binary);
+    hd_binary_drop(binary);
     return NULL;
 }
 
-void hd_binary_free(struct hd_binary *binary) {
-    if (!binary)
+void hd_binary_hold(const struct hd_binary *binary) {
+    atomic_fetch_add(&((struct hd_binary *)binary)->holds, 1);
+}
+
+void hd_binary_drop(const struct hd_binary *binary) {
+    if (!binary || atomic_fetch_sub(&((struct hd_binary *)binary)->holds, 1) > 1)
         return;
 #define FREE_TABLE(type, name, section) free(binary->name);
     HD_BINARY_TABLES(FREE_TABLE)
     free(binary->file.data);
-    free(binary);
+    free((void *)binary);
 }
 
 bool hd_binary_runs_on(const struct hd_binary *binary, const struct hd_config *config) {

@@ -6,6 +6,8 @@
 #include "hw/binary.h"
 #include "hw/config.h"
 
+#include <stdatomic.h>
+
 /* X(element type, name, section) */
 #define HD_BINARY_TABLES(X)                                                                        \
     X(char, source, HD_SECTION_SOURCE)                                                             \
@@ -22,6 +24,7 @@
 
 /* The tables are empty unless the format's version is this runtime's. Zeros follow each one. */
 struct hd_binary {
+    atomic_uint holds;
     struct hd_bytes file;
     uint64_t hash;
     struct hd_binary_program program;
@@ -32,9 +35,10 @@ struct hd_binary {
 #undef HD_TABLE_MEMBERS
 };
 
-/* Copies the bytes. */
+/* Copies the bytes. The result has one hold; any thread may add and drop holds. */
 struct hd_binary *hd_binary_parse(const void *bytes, size_t size, struct hd_error *error);
-void hd_binary_free(struct hd_binary *binary);
+void hd_binary_hold(const struct hd_binary *binary);
+void hd_binary_drop(const struct hd_binary *binary);
 
 /* Whether it is an executable that needs no recompiling for this device. */
 bool hd_binary_runs_on(const struct hd_binary *binary, const struct hd_config *config);

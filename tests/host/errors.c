@@ -106,6 +106,8 @@ static void programs(void) {
     CHECK_EQ(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), CL_SUCCESS);
     CHECK_REFUSED(clCreateKernel(program, "sub", &created), CL_INVALID_KERNEL_NAME);
     cl_kernel kernel = gpu_kernel(program, "add");
+    CHECK_EQ(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL, NULL),
+             CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
     CHECK_EQ(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), CL_INVALID_OPERATION);
     CHECK_EQ(clReleaseKernel(kernel), CL_SUCCESS);
     CHECK_EQ(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), CL_SUCCESS);

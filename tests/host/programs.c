@@ -115,6 +115,21 @@ static void damaged_binaries_are_refused_or_harmless(void) {
     free(copy);
 }
 
+static void a_queued_kernel_outlives_a_rebuild(void) {
+    cl_program program =
+        gpu_build(&gpu, "kernel void add(global uint *a, uint b) { *a += b * N; }", "-D N=1");
+    cl_kernel kernel = gpu_kernel(program, "add");
+    cl_mem buffer = gpu_buffer(&gpu, NULL, 4);
+    cl_event gate = CREATE(clCreateUserEvent(gpu.context, &created));
+    REQUIRE_CL(clEnqueueBarrierWithWaitList(gpu.queue, 1, &gate, NULL));
+    enqueue_add(gpu.queue, kernel, buffer, 1, 6);
+    REQUIRE_CL(clReleaseKernel(kernel));
+    CHECK_EQ(clBuildProgram(program, 0, NULL, "-D N=2", NULL, NULL), CL_SUCCESS);
+    REQUIRE_CL(clSetUserEventStatus(gate, CL_COMPLETE));
+    CHECK_EQ(first_word(buffer), 6);
+    CHECK_EQ(result_of(program), 12);
+}
+
 static void kernels_describe_themselves(void) {
     cl_kernel kernel = build_kernel(
         "__attribute__((reqd_work_group_size(4, 2, 1)))\n"
@@ -160,6 +175,7 @@ int main(void) {
     RUN(objects_and_libraries_link);
     RUN(a_binary_runs_again_even_on_another_board);
     RUN(damaged_binaries_are_refused_or_harmless);
+    RUN(a_queued_kernel_outlives_a_rebuild);
     RUN(kernels_describe_themselves);
     RUN(builds_work_when_the_application_ignores_its_children);
     RUN(builds_work_without_standard_input);
