@@ -31,6 +31,19 @@ static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static void *registry;
 static uint64_t last_id;
 
+static void lock_registry(void) {
+    pthread_mutex_lock(&registry_lock);
+}
+
+static void unlock_registry(void) {
+    pthread_mutex_unlock(&registry_lock);
+}
+
+/* A child must not inherit the lock from a thread that it does not have. */
+__attribute__((constructor)) static void watch_forks(void) {
+    pthread_atfork(lock_registry, unlock_registry, unlock_registry);
+}
+
 static int compare_addresses(const void *a, const void *b) {
     return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
 }
@@ -45,10 +58,10 @@ void *hd_create(size_t size, enum hd_kind kind, cl_context context, void (*destr
                                  .holds = 1,
                                  .context = context,
                                  .destroy = destroy};
-    pthread_mutex_lock(&registry_lock);
+    lock_registry();
     object->id = ++last_id;
     bool registered = tsearch(object, &registry, compare_addresses) != NULL;
-    pthread_mutex_unlock(&registry_lock);
+    unlock_registry();
     if (!registered) {
         free(object);
         return NULL;
@@ -59,9 +72,9 @@ void *hd_create(size_t size, enum hd_kind kind, cl_context context, void (*destr
 
 bool hd_is(const void *handle, enum hd_kind kind) {
     const struct hd_object *object = handle;
-    pthread_mutex_lock(&registry_lock);
+    lock_registry();
     bool valid = object && tfind(object, &registry, compare_addresses) && object->kind == kind;
-    pthread_mutex_unlock(&registry_lock);
+    unlock_registry();
     return valid;
 }
 
@@ -99,17 +112,17 @@ static bool step_unless_zero(atomic_uint *count, int step) {
 
 bool hd_hold_if_alive(void *handle, uint64_t id) {
     struct hd_object *object = handle;
-    pthread_mutex_lock(&registry_lock);
+    lock_registry();
     bool alive = tfind(object, &registry, compare_addresses) && object->id == id &&
                  step_unless_zero(&object->holds, 1);
-    pthread_mutex_unlock(&registry_lock);
+    unlock_registry();
     return alive;
 }
 
 static void destroy(struct hd_object *object) {
-    pthread_mutex_lock(&registry_lock);
+    lock_registry();
     tdelete(object, &registry, compare_addresses);
-    pthread_mutex_unlock(&registry_lock);
+    unlock_registry();
     for (struct hd_destructor *next = atomic_load(&object->destructors); next;) {
         struct hd_destructor *destructor = next;
         next = destructor->older;

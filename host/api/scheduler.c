@@ -15,7 +15,7 @@ static pthread_cond_t may_be_ready = PTHREAD_COND_INITIALIZER;
 static pthread_cond_t event_ended = PTHREAD_COND_INITIALIZER;
 static cl_command_queue busy_queues;
 static uint64_t last_ticket;
-static bool worker_started;
+static bool worker_started, forked_in_command;
 
 uint64_t hd_last_ticket(void) {
     pthread_mutex_lock(&lock);
@@ -151,7 +151,10 @@ static cl_int run(cl_event event) {
     hd_set_status(event, CL_RUNNING);
     device->ticket = event->ticket;
     event->start_ns = device->time_ns;
-    bool succeeded = !event->work || event->work->run(event->work, device, &error);
+    bool succeeded = forked_in_command
+                         ? HD_ERROR(&error, "this process was forked during a command, and cannot "
+                                            "use its devices; call clFinish before fork")
+                         : !event->work || event->work->run(event->work, device, &error);
     event->end_ns = device->time_ns;
     if (succeeded)
         return CL_COMPLETE;
@@ -180,6 +183,31 @@ static void *work_for_ever(void *unused) {
         hd_drop(event);
     }
     return unused;
+}
+
+static void before_fork(void) {
+    pthread_mutex_lock(&lock);
+}
+
+static void after_fork(void) {
+    pthread_mutex_unlock(&lock);
+}
+
+/* The child has no worker, and leaves unfinished commands to its parent. */
+static void start_afresh_after_fork(void) {
+    while (busy_queues) {
+        forked_in_command |= busy_queues->first->status == CL_RUNNING;
+        busy_queues->first->status = CL_OUT_OF_RESOURCES;
+        remove_first(busy_queues);
+    }
+    worker_started = false;
+    pthread_cond_init(&may_be_ready, NULL);
+    pthread_cond_init(&event_ended, NULL);
+    after_fork();
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    pthread_atfork(before_fork, after_fork, start_afresh_after_fork);
 }
 
 /* The worker takes none of the application's signals. Called with the lock held. */

@@ -66,9 +66,9 @@ static bool find_simulator(struct hd_device *device, const char *kind, const cha
     if (!device->plugin_path)
         return HD_NO_MEMORY(error);
     if (access(device->plugin_path, F_OK) != 0)
-        return HD_ERROR(error, "its simulator, %s, has not been built%s", device->plugin_path,
-                        is_rtl && is_file ? "; model: runs any configuration without a build"
-                                          : "; run make");
+        return HD_ERROR(error, "its simulator, %s, has not been built; run make%s%s",
+                        device->plugin_path, is_rtl && is_file ? " rtl CONFIG=" : "",
+                        is_rtl && is_file ? device->config_path : "");
     /* A user's file may have changed since its simulator was built, which only opening shows. */
     return !(is_rtl && is_file) || hd_device_open(device, error);
 }
@@ -129,8 +129,8 @@ static bool check_identity(struct hd_device *device, struct hd_link *link, struc
         return false;
 #define COMPARE_KEY(key, KEY)                                                                      \
     if (actual.key != device->config.key)                                                          \
-        return HD_ERROR(error, "%s was built with " #key " = %u, and %s says %u; build it again",  \
-                        device->plugin_path, actual.key, device->config_path, device->config.key);
+        return HD_ERROR(error, "%s was built with " #key " = %u, not %u; run make rtl CONFIG=%s",  \
+                        device->plugin_path, actual.key, device->config.key, device->config_path);
     HD_CONFIG_KEYS(COMPARE_KEY)
     return true;
 }

@@ -7,7 +7,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     SLICE_CYCLES = 1 << 12, /* The most that an exiting process waits for */
@@ -23,15 +22,20 @@ struct simulator {
 /* exit() destroys a plug-in's static objects, so no thread may be inside one by then. */
 static pthread_mutex_t inside_plugin = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool exiting;
-static _Atomic pid_t owner;
 
 static void stop_simulating(void) {
     atomic_store(&exiting, true);
-    /* A forked child has the lock's state, but not the thread that would release it. */
-    if (getpid() == atomic_load(&owner)) {
-        pthread_mutex_lock(&inside_plugin);
-        pthread_mutex_unlock(&inside_plugin);
-    }
+    pthread_mutex_lock(&inside_plugin);
+    pthread_mutex_unlock(&inside_plugin);
+}
+
+/* A forked child has the lock's state, but not the thread that would release it. */
+static void forget_lock(void) {
+    pthread_mutex_init(&inside_plugin, NULL);
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    pthread_atfork(NULL, NULL, forget_lock);
 }
 
 static bool enter_plugin(struct hd_error *error) {
@@ -47,12 +51,6 @@ static bool enter_plugin(struct hd_error *error) {
 
 static void leave_plugin(void) {
     pthread_mutex_unlock(&inside_plugin);
-}
-
-/* Handlers run last to first, so this is repeated after a plug-in has added its own. */
-static void stop_at_exit(void) {
-    atomic_store(&owner, getpid());
-    atexit(stop_simulating);
 }
 
 static bool send_bytes(struct hd_transport *transport, const uint8_t *bytes, size_t size,
@@ -111,13 +109,14 @@ static bool power_up(struct simulator *simulator, const char *plugin_path, const
 
 struct hd_transport *hd_simulator_open(const char *plugin_path, const char *config_path,
                                        struct hd_error *error) {
-    stop_at_exit();
+    atexit(stop_simulating);
     if (!enter_plugin(error))
         return NULL;
     struct simulator *simulator = calloc(1, sizeof *simulator);
     bool opened =
         simulator ? power_up(simulator, plugin_path, config_path, error) : HD_NO_MEMORY(error);
-    stop_at_exit();
+    /* Again, since handlers run last to first and the plug-in has just added its own. */
+    atexit(stop_simulating);
     leave_plugin();
     if (opened)
         return &simulator->transport;
