@@ -10,6 +10,7 @@ WITH_HEDDLE = OCL_ICD_VENDORS='$(abspath $(BUILD))/etc/OpenCL/vendors'
 
 PACKAGES += ocl-icd-opencl-dev
 TEST_PROGRAMS += $(TEST_RUNNER) $(BUILD)/tests/runner/verdicts
+TEST_PROGRAMS += $(patsubst tests/configs/%.ini,$(PLUGINS)/rtl-%.so,$(wildcard tests/configs/*.ini))
 
 $(TEST_SUPPORT): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
 	rm -f $@.tmp && $(AR) rcs $@.tmp $^ && $(RENAME)
