@@ -41,13 +41,13 @@ $(COMPILER_OBJECTS): $(BUILD)/obj/%.o: %.cpp $(COMPILER_PCH) | $(COMPILER_TABLES
 	$(CLANG)++ $(COMPILER_FLAGS) -include-pch $(COMPILER_PCH) -MMD -MP -c $< -o $@
 
 # Dependency files leave out the generated tables, which count as system headers.
-$(filter $(BUILD)/obj/compiler/mc/% $(BUILD)/obj/compiler/target/%,$(COMPILER_OBJECTS)): \
-    $(COMPILER_TABLES)
+$(filter $(addprefix $(BUILD)/obj/compiler/,mc/% target/%),$(COMPILER_OBJECTS)): $(COMPILER_TABLES)
 
 # Clang's nvptx target lends its language ABI, which libclc's bitcode has too.
 LIBRARY_FLAGS := -target nvptx -nogpulib -x cl -cl-std=CL3.0 -O2 -fno-builtin -ffreestanding \
     -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-strict-aliasing -ffp-contract=off \
     -fdenormal-fp-math=preserve-sign -Wall -Wextra -Werror -I. -I$(GEN) -emit-llvm \
+    -cl-no-stdinc -include opencl-c.h \
     -Xclang -cl-ext=-all,+__opencl_c_images,+__opencl_c_3d_image_writes,+cl_khr_3d_image_writes
 LIBRARY_HEADERS := $(wildcard compiler/library/*.h) hw/binary.h $(GEN)/heddle_hw.h
 LIBRARY_OBJ := $(BUILD)/obj/compiler/library

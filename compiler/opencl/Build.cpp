@@ -35,13 +35,6 @@ static std::unique_ptr<Module> extractKernel(const Module &Whole, StringRef Name
     return M;
 }
 
-/// Where the source allows a*b+c to be fused, it always is, so that folding agrees with running.
-static void fuseMultiplyAdds(Module &M) {
-    for (Function &F : M)
-        if (F.getIntrinsicID() == Intrinsic::fmuladd)
-            F.replaceAllUsesWith(Intrinsic::getDeclaration(&M, Intrinsic::fma, F.getReturnType()));
-}
-
 static Kernel buildKernel(const Function &Original, const Options &O) {
     Kernel K;
     K.Name = Original.getName();
@@ -52,6 +45,7 @@ static Kernel buildKernel(const Function &Original, const Options &O) {
     lowerWorkItemFunctions(*M, K);
     lowerPrintf(*M, K);
     fuseMultiplyAdds(*M);
+    guardFloatIntrinsics(*M);
 
     if (Optimizing)
         optimize(*M);
@@ -61,6 +55,7 @@ static Kernel buildKernel(const Function &Original, const Options &O) {
         tidy(*M);
     // Last, because the optimiser can turn work on bits back into float operations.
     lowerToHelpers(*M, O.Target, !O.Target.HasFPU, /*MayInline=*/false);
+    guardFloatOperands(*M);
     layOutMemory(*M, K);
 
     if (O.PrintIR)

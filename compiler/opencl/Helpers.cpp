@@ -48,10 +48,6 @@ class HelperCalls {
         case Instruction::SIToFP:
         case Instruction::UIToFP:
             return SoftFloat || operandBits() > 32 ? eachElement(&HelperCalls::toFloat) : nullptr;
-        case Instruction::FPExt:
-            return callAlike("half_to_float");
-        case Instruction::FPTrunc:
-            return callAlike("float_to_half");
         default:
             return nullptr;
         }
@@ -165,6 +161,9 @@ class HelperCalls {
 
     Value *lowerIntrinsic(Intrinsic::ID Id) {
         switch (Id) {
+        case Intrinsic::canonicalize:
+            // The optimiser is done with the guards of Floats.cpp.
+            return I.getOperand(0);
         case Intrinsic::fma:
             return SoftFloat ? callAlike("fma") : nullptr;
         case Intrinsic::fptosi_sat:

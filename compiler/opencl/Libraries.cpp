@@ -76,14 +76,18 @@ static bool linkLibrary(Module &M, const std::string &Path) {
     retarget(**Library);
     if (NamedMDNode *Flags = (*Library)->getModuleFlagsMetadata())
         (*Library)->eraseNamedMetadata(Flags);
-    auto Adopt = [](Module &Linked, const StringSet<> &Names) {
+    bool IsLibclc = Path == HEDDLE_LIBCLC;
+    auto Adopt = [IsLibclc](Module &Linked, const StringSet<> &Names) {
         for (const auto &Name : Names)
             if (Function *F = Linked.getFunction(Name.getKey())) {
                 retarget(*F);
                 if (!F->hasLocalLinkage())
                     F->setLinkage(GlobalValue::LinkOnceODRLinkage);
-                if (F->getInstructionCount() <= TinyFunction &&
-                    !F->hasFnAttribute(Attribute::NoInline))
+                // libclc asks for everything to be inlined, which would overflow the cache.
+                if (IsLibclc && F->getInstructionCount() > TinyFunction)
+                    F->removeFnAttr(Attribute::AlwaysInline);
+                else if (F->getInstructionCount() <= TinyFunction &&
+                         !F->hasFnAttribute(Attribute::NoInline))
                     F->addFnAttr(Attribute::AlwaysInline);
             }
     };
@@ -95,9 +99,10 @@ static bool linkLibrary(Module &M, const std::string &Path) {
 void heddle::linkBuiltins(Module &M) {
     // Ours come first, since some replace libclc's. Each library calls the other.
     std::string Ours = installedPath("lib/heddle/builtins.bc");
-    do
+    do {
         linkLibrary(M, Ours);
-    while (linkLibrary(M, HEDDLE_LIBCLC));
+        defineConversions(M);
+    } while (linkLibrary(M, HEDDLE_LIBCLC));
 }
 
 void heddle::linkHelpers(Module &M, const Machine &Target) {

@@ -20,6 +20,7 @@ std::string runClang(StringRef Source, StringRef Name, const Options &O);
 std::unique_ptr<Module> readModule(StringRef Bitcode, LLVMContext &Context);
 void linkModule(Module &Into, std::unique_ptr<Module> From);
 void linkBuiltins(Module &M);
+void defineConversions(Module &M);
 void linkHelpers(Module &M, const Machine &Target);
 
 std::vector<Kernel> buildKernels(Module &Whole, const Options &O);
@@ -39,6 +40,11 @@ void lowerPrintf(Module &M, Kernel &K);
 void lowerToHelpers(Module &M, const Machine &Target, bool SoftFloat, bool MayInline);
 void passStructsByPointer(Module &M);
 void layOutMemory(Module &M, Kernel &K);
+
+/// Where the source allows a*b+c to be fused, it always is, so that folding agrees with running.
+void fuseMultiplyAdds(Module &M);
+void guardFloatIntrinsics(Module &M);
+void guardFloatOperands(Module &M);
 
 void removeUnused(Module &M);
 void inlineRequired(Module &M);

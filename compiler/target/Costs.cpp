@@ -81,6 +81,16 @@ class HeddleCosts : public BasicTTIImplBase<HeddleCosts> {
         return Each * (Vector ? Vector->getNumElements() : 1);
     }
 
+    InstructionCost getIntrinsicInstrCost(const IntrinsicCostAttributes &Call,
+                                          TTI::TargetCostKind Kind) {
+        if (Call.getID() == Intrinsic::canonicalize)
+            return TTI::TCC_Free;
+        // Our own operations are unknown to LLVM, and one instruction at most.
+        if (Call.getID() == Intrinsic::not_intrinsic)
+            return TTI::TCC_Basic;
+        return Base::getIntrinsicInstrCost(Call, Kind);
+    }
+
     void getUnrollingPreferences(Loop *L, ScalarEvolution &, TTI::UnrollingPreferences &Limits,
                                  OptimizationRemarkEmitter *) const {
         bool IndexesPrivate = false, HasCall = false;

@@ -41,7 +41,7 @@ HeddleTargetLowering::HeddleTargetLowering(const TargetMachine &TM, const Heddle
     setOperationAction(TRAP, MVT::Other, Legal);
     setLoadExtAction({EXTLOAD, ZEXTLOAD, SEXTLOAD}, MVT::i32, MVT::i1, Promote);
 
-    setOperationAction(ISD::ConstantFP, MVT::f32, Legal);
+    setOperationAction({ISD::ConstantFP, FCANONICALIZE}, MVT::f32, Legal);
     setOperationAction({FCOPYSIGN, FDIV, FREM, FSQRT}, MVT::f32, Expand);
     setOperationAction({FP_TO_SINT_SAT, FP_TO_UINT_SAT}, MVT::i32, Legal);
     if (!ST.hasFPU())

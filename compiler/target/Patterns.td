@@ -108,6 +108,7 @@ foreach type = [i32, f32] in {
 
 def : Pat<(f32 (bitconvert i32:$a)), (COPY_TO_REGCLASS $a, GPR)>;
 def : Pat<(i32 (bitconvert f32:$a)), (COPY_TO_REGCLASS $a, GPR)>;
+def : Pat<(fcanonicalize f32:$a), (COPY_TO_REGCLASS $a, GPR)>; // See opencl/Floats.cpp.
 def : Pat<(fneg f32:$a), (XOR $a, (i32 (CONSTANT -2147483648)))>;
 def : Pat<(fabs f32:$a), (AND $a, (i32 (CONSTANT 0x7fffffff)))>;
 

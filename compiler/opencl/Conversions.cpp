@@ -1,0 +1,98 @@
+// Defines convert_<type>[_sat][_<rounding>] from its name. There are nearly 5,000 of these, and a
+// library that held them all would slow every build.
+#include "compiler/opencl/OpenCL.h"
+#include "llvm/Demangle/Demangle.h"
+
+using namespace heddle;
+
+namespace {
+
+enum class Rounding { Nearest, Zero, Up, Down };
+
+struct Conversion {
+    bool FromSigned, ToSigned, Saturates;
+    Rounding Mode;
+};
+
+/// Reads a name such as "convert_uchar4_sat_rte(unsigned int vector[4])".
+std::optional<Conversion> conversionOf(const Function &F) {
+    std::string Demangled = demangle(F.getName());
+    auto [Name, Parameter] = StringRef(Demangled).split('(');
+    if (!Name.consume_front("convert_") || Parameter.empty() || F.arg_size() != 1)
+        return std::nullopt;
+    StringRef To = Name.take_while([](char C) { return C >= 'a' && C <= 'z'; });
+    if (!is_contained({"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float"},
+                      To))
+        return std::nullopt;
+    Rounding Mode = To == "float" ? Rounding::Nearest : Rounding::Zero;
+    for (auto [Index, Suffix] : enumerate(std::array{"_rte", "_rtz", "_rtp", "_rtn"}))
+        if (Name.ends_with(Suffix))
+            Mode = Rounding(Index);
+    return Conversion{!Parameter.starts_with("unsigned"), !To.starts_with("u"),
+                      Name.contains("_sat"), Mode};
+}
+
+Value *integerToInteger(IRBuilder<> &B, Value *X, Type *To, const Conversion &C) {
+    unsigned FromBits = X->getType()->getScalarSizeInBits(), ToBits = To->getScalarSizeInBits();
+    if (C.Saturates && C.FromSigned && (!C.ToSigned || ToBits < FromBits))
+        X = B.CreateBinaryIntrinsic(
+            Intrinsic::smax, X,
+            ConstantInt::getSigned(X->getType(), C.ToSigned ? minIntN(ToBits) : 0));
+    if (C.Saturates && ToBits - C.ToSigned < FromBits - C.FromSigned)
+        X = B.CreateBinaryIntrinsic(C.FromSigned ? Intrinsic::smin : Intrinsic::umin, X,
+                                    ConstantInt::get(X->getType(), maxUIntN(ToBits - C.ToSigned)));
+    return B.CreateIntCast(X, To, C.FromSigned);
+}
+
+// Saturating costs nothing for words, and gives the others a defined result.
+Value *floatToInteger(IRBuilder<> &B, Value *X, Type *To, const Conversion &C) {
+    if (C.Mode != Rounding::Zero)
+        X = B.CreateUnaryIntrinsic(C.Mode == Rounding::Up     ? Intrinsic::ceil
+                                   : C.Mode == Rounding::Down ? Intrinsic::floor
+                                                              : Intrinsic::rint,
+                                   X);
+    return B.CreateIntrinsic(To, C.ToSigned ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat, X);
+}
+
+// Cut to 24 bits, the magnitude converts exactly. The next float up has the next bit pattern.
+Value *integerToFloat(IRBuilder<> &B, Value *X, Type *To, const Conversion &C) {
+    Type *From = X->getType();
+    unsigned Precision = To->getScalarType()->getFPMantissaWidth();
+    if (C.Mode == Rounding::Nearest || From->getScalarSizeInBits() <= Precision)
+        return C.FromSigned ? B.CreateSIToFP(X, To) : B.CreateUIToFP(X, To);
+
+    Value *IsNegative =
+        C.FromSigned ? B.CreateIsNeg(X) : ConstantInt::getFalse(CmpInst::makeCmpResultType(From));
+    Value *Magnitude = B.CreateSelect(IsNegative, B.CreateNeg(X), X);
+    Value *Zeros = B.CreateBinaryIntrinsic(Intrinsic::ctlz, B.CreateOr(Magnitude, 1), B.getTrue());
+    Value *Lost = B.CreateAnd(
+        Magnitude, B.CreateLShr(B.CreateLShr(Constant::getAllOnesValue(From), Precision), Zeros));
+    Value *Result = B.CreateUIToFP(B.CreateSub(Magnitude, Lost), To);
+    if (C.Mode != Rounding::Zero) {
+        Type *Words = From->getWithNewBitWidth(32);
+        Value *IsAway = C.Mode == Rounding::Down ? IsNegative : B.CreateNot(IsNegative);
+        Value *Step = B.CreateZExt(B.CreateAnd(IsAway, B.CreateIsNotNull(Lost)), Words);
+        Result = B.CreateBitCast(B.CreateAdd(B.CreateBitCast(Result, Words), Step), To);
+    }
+    return B.CreateSelect(IsNegative, B.CreateFNeg(Result), Result);
+}
+
+} // namespace
+
+void heddle::defineConversions(Module &M) {
+    for (Function &F : M) {
+        std::optional<Conversion> C = F.isDeclaration() ? conversionOf(F) : std::nullopt;
+        if (!C)
+            continue;
+        IRBuilder<> B(BasicBlock::Create(M.getContext(), "", &F));
+        Value *X = F.getArg(0);
+        Type *To = F.getReturnType();
+        if (X->getType()->isIntOrIntVectorTy())
+            X = (To->isIntOrIntVectorTy() ? integerToInteger : integerToFloat)(B, X, To, *C);
+        else if (To->isIntOrIntVectorTy())
+            X = floatToInteger(B, X, To, *C);
+        B.CreateRet(X);
+        F.setLinkage(GlobalValue::LinkOnceODRLinkage);
+        F.addFnAttr(Attribute::AlwaysInline);
+    }
+}
