@@ -39,6 +39,7 @@ struct _cl_event {
     /* Guarded */
     cl_int status;
     uint64_t ticket;
+    bool taken; /* By the worker */
     cl_event next;
     struct hd_listener *listeners;
 };

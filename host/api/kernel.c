@@ -173,7 +173,8 @@ static cl_int bind_memory(cl_kernel kernel, const struct hd_binary_argument *dec
     if (value)
         memcpy(&memory, value, sizeof(cl_mem));
     if (memory || wants_image) {
-        if (!hd_is(memory, HD_MEMORY) || memory->object.context != kernel->object.context ||
+        if (!memory || !hd_is(memory, HD_MEMORY) ||
+            memory->object.context != kernel->object.context ||
             hd_is_image_type(memory->type) != wants_image)
             return HD_FAIL(CL_INVALID_MEM_OBJECT, "%p is not %s of the kernel's context",
                            (void *)memory, wants_image ? "an image" : "a buffer");
@@ -187,9 +188,11 @@ static cl_int bind_memory(cl_kernel kernel, const struct hd_binary_argument *dec
 }
 
 static cl_int bind_sampler(cl_kernel kernel, const void *value, struct hd_binding *binding) {
-    cl_sampler sampler;
-    memcpy(&sampler, value, sizeof(cl_sampler));
-    if (!hd_is(sampler, HD_SAMPLER) || sampler->object.context != kernel->object.context)
+    cl_sampler sampler = NULL;
+    if (value)
+        memcpy(&sampler, value, sizeof(cl_sampler));
+    if (!sampler || !hd_is(sampler, HD_SAMPLER) ||
+        sampler->object.context != kernel->object.context)
         return HD_FAIL(CL_INVALID_SAMPLER, "%p is not a sampler of the kernel's context",
                        (void *)sampler);
     binding->number = hd_sampler_bits(sampler);
@@ -200,8 +203,8 @@ static cl_int bind_argument(cl_kernel kernel, cl_uint index, size_t size, const 
     const struct hd_binary_argument *declared = hd_kernel_argument(kernel, index);
     struct hd_binding *binding = &kernel->bindings[index];
     bool is_local = declared->kind == HD_ARGUMENT_LOCAL;
-    bool is_buffer = declared->kind == HD_ARGUMENT_GLOBAL || declared->kind == HD_ARGUMENT_CONSTANT;
-    if (is_local ? value != NULL : !value && !is_buffer)
+    bool needs_value = declared->kind == HD_ARGUMENT_VALUE || declared->kind == HD_ARGUMENT_IMAGE;
+    if (is_local ? value != NULL : !value && needs_value)
         return HD_FAIL(CL_INVALID_ARG_VALUE, "the value of argument %u must%s be NULL", index,
                        is_local ? "" : " not");
     if (is_local) {

@@ -100,7 +100,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
     if (!device && kernel->program->device_count == 1)
         device = kernel->program->devices[0];
     struct hd_launch launch = {0};
-    if (!hd_kernel_on(kernel, device, &launch))
+    if (!device || !hd_kernel_on(kernel, device, &launch))
         return HD_FAIL(CL_INVALID_DEVICE, "the kernel is not built for device %p", (void *)device);
     const struct hd_config *config = &device->driver.config;
     const uint32_t *required = launch.kernel->group_size;

@@ -176,9 +176,11 @@ cl_int hd_add_destructor(void *handle, enum hd_kind kind, union hd_destructor_fu
 }
 
 void *hd_finish(void *object, cl_int status, cl_int *errcode_ret) {
-    if (status != CL_SUCCESS)
-        hd_drop(object);
-    return hd_result(object, status, errcode_ret);
+    void *result = hd_result(object, status, errcode_ret);
+    if (status == CL_SUCCESS)
+        return result;
+    hd_drop(object);
+    return NULL;
 }
 
 void hd_explain(const char *code, const char *format, ...) {

@@ -16,6 +16,7 @@ static pthread_cond_t event_ended = PTHREAD_COND_INITIALIZER;
 static cl_command_queue busy_queues;
 static uint64_t last_ticket;
 static bool worker_started, forked_in_command;
+static _Thread_local bool is_worker;
 
 uint64_t hd_last_ticket(void) {
     pthread_mutex_lock(&lock);
@@ -116,29 +117,11 @@ static cl_int joint_status(const cl_event *events, cl_uint count) {
     return status;
 }
 
-cl_int hd_wait(const cl_event *events, cl_uint count) {
-    pthread_mutex_lock(&lock);
-    for (cl_uint i = 0; i < count; i++)
-        while (events[i]->status > CL_COMPLETE)
-            pthread_cond_wait(&event_ended, &lock);
-    cl_int status = joint_status(events, count);
-    pthread_mutex_unlock(&lock);
-    return status;
-}
-
-void hd_wait_for_queue(cl_command_queue queue) {
-    pthread_mutex_lock(&lock);
-    uint64_t ticket = last_ticket;
-    while (queue->first && queue->first->ticket <= ticket)
-        pthread_cond_wait(&event_ended, &lock);
-    pthread_mutex_unlock(&lock);
-}
-
 static cl_event oldest_ready(void) {
     cl_event oldest = NULL;
     for (cl_command_queue queue = busy_queues; queue; queue = queue->next_busy) {
         cl_event event = queue->first;
-        if ((!oldest || event->ticket < oldest->ticket) &&
+        if (!event->taken && (!oldest || event->ticket < oldest->ticket) &&
             joint_status(event->waits, event->wait_count) <= CL_COMPLETE)
             oldest = event;
     }
@@ -162,27 +145,63 @@ static cl_int run(cl_event event) {
     return CL_OUT_OF_RESOURCES;
 }
 
+/* Runs one command, or else sleeps until one may be ready. Needs the lock, and releases it
+ * meanwhile. */
+static void work(void) {
+    cl_event event = oldest_ready();
+    if (!event) {
+        pthread_cond_wait(&may_be_ready, &lock);
+        return;
+    }
+    event->taken = true;
+    cl_int status = joint_status(event->waits, event->wait_count);
+    pthread_mutex_unlock(&lock);
+
+    if (status == CL_COMPLETE)
+        status = run(event);
+    /* First let go, so that whoever waits for the event finds its objects unused. */
+    if (event->work)
+        event->work->dispose(event->work);
+    for (cl_uint i = 0; i < event->wait_count; i++)
+        hd_drop(event->waits[i]);
+    hd_set_status(event, status);
+    hd_drop(event);
+    pthread_mutex_lock(&lock);
+}
+
 static void *work_for_ever(void *unused) {
     pthread_setname_np(pthread_self(), "heddle");
-    for (;;) {
-        cl_event event;
-        pthread_mutex_lock(&lock);
-        while (!(event = oldest_ready()))
-            pthread_cond_wait(&may_be_ready, &lock);
-        cl_int status = joint_status(event->waits, event->wait_count);
-        pthread_mutex_unlock(&lock);
-
-        if (status == CL_COMPLETE)
-            status = run(event);
-        /* First let go, so that whoever waits for the event finds its objects unused. */
-        if (event->work)
-            event->work->dispose(event->work);
-        for (cl_uint i = 0; i < event->wait_count; i++)
-            hd_drop(event->waits[i]);
-        hd_set_status(event, status);
-        hd_drop(event);
-    }
+    is_worker = true;
+    pthread_mutex_lock(&lock);
+    for (;;)
+        work();
     return unused;
+}
+
+/* A callback that blocks would wait for its own thread, so that thread goes on working. */
+static void await_progress(void) {
+    if (is_worker)
+        work();
+    else
+        pthread_cond_wait(&event_ended, &lock);
+}
+
+cl_int hd_wait(const cl_event *events, cl_uint count) {
+    pthread_mutex_lock(&lock);
+    for (cl_uint i = 0; i < count; i++)
+        while (events[i]->status > CL_COMPLETE)
+            await_progress();
+    cl_int status = joint_status(events, count);
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+void hd_wait_for_queue(cl_command_queue queue) {
+    pthread_mutex_lock(&lock);
+    uint64_t ticket = last_ticket;
+    while (queue->first && queue->first->ticket <= ticket)
+        await_progress();
+    pthread_mutex_unlock(&lock);
 }
 
 static void before_fork(void) {
@@ -196,11 +215,11 @@ static void after_fork(void) {
 /* The child has no worker, and leaves unfinished commands to its parent. */
 static void start_afresh_after_fork(void) {
     while (busy_queues) {
-        forked_in_command |= busy_queues->first->status == CL_RUNNING;
+        forked_in_command |= busy_queues->first->taken;
         busy_queues->first->status = CL_OUT_OF_RESOURCES;
         remove_first(busy_queues);
     }
-    worker_started = false;
+    worker_started = is_worker = false;
     pthread_cond_init(&may_be_ready, NULL);
     pthread_cond_init(&event_ended, NULL);
     after_fork();

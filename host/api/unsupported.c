@@ -57,7 +57,7 @@ cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_packet_
 
 cl_int clGetPipeInfo(cl_mem pipe, cl_pipe_info param_name, size_t param_value_size,
                      void *param_value, size_t *param_value_size_ret) {
-    return refuse(pipe, HD_MEMORY, "pipes");
+    return HD_FAIL(CL_INVALID_MEM_OBJECT, "Heddle has no pipes");
 }
 
 cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length,

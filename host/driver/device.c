@@ -4,6 +4,7 @@
 #include "host/base/numbers.h"
 
 #include <glob.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,57 +19,66 @@ static bool is_config_file(const char *text) {
     return suffix && strcasecmp(suffix, CONFIG_SUFFIX) == 0;
 }
 
-/* The device opens later, when the working directory may be another. */
-static char *absolute_path(const char *path) {
-    char *folder = *path == '/' ? NULL : getcwd(NULL, 0);
-    char *result = folder ? hd_format("%s/%s", folder, path) : strdup(path);
-    free(folder);
-    return result;
+/* A path that is too long becomes empty, and so names no file. */
+HD_PRINTF(2) static void set_path(char path[PATH_MAX], const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (vsnprintf(path, PATH_MAX, format, arguments) >= PATH_MAX)
+        *path = '\0';
+    va_end(arguments);
 }
 
-static char *installed_config(const char *name) {
-    return hd_format("%s/share/heddle/configs/%s" CONFIG_SUFFIX, hd_prefix(), name);
+static void set_installed_config(char path[PATH_MAX], const char *name) {
+    set_path(path, "%s/share/heddle/configs/%s" CONFIG_SUFFIX, hd_prefix(), name);
+}
+
+static int stem_length(const char *file) {
+    return (int)(strlen(file) - strlen(CONFIG_SUFFIX));
 }
 
 static bool refuse_config_name(const char *name, struct hd_error *error) {
     hd_error_format(error, "there is no configuration `%s`; give a file that ends in %s", name,
                     CONFIG_SUFFIX);
-    char *pattern = installed_config("*");
+    char pattern[PATH_MAX];
+    set_installed_config(pattern, "*");
     glob_t found;
-    if (pattern && glob(pattern, 0, NULL, &found) == 0) {
+    if (glob(pattern, 0, NULL, &found) == 0) {
         for (size_t i = 0; i < found.gl_pathc; i++) {
             const char *file = basename(found.gl_pathv[i]);
-            hd_error_append(error, "%s %.*s", i ? "," : ", or one of",
-                            (int)(strlen(file) - strlen(CONFIG_SUFFIX)), file);
+            hd_error_append(error, "%s %.*s", i ? "," : ", or one of", stem_length(file), file);
         }
         globfree(&found);
     }
-    free(pattern);
     return false;
 }
 
 static bool find_simulator(struct hd_device *device, const char *kind, const char *config,
                            struct hd_error *error) {
     bool is_file = is_config_file(config), is_rtl = strcmp(kind, "rtl") == 0;
+    char folder[PATH_MAX];
     device->kind = kind;
-    device->config_path = is_file ? absolute_path(config) : installed_config(config);
-    if (!device->config_path)
-        return HD_NO_MEMORY(error);
+    if (!is_file)
+        set_installed_config(device->config_path, config);
+    else if (*config != '/' &&
+             getcwd(folder, sizeof folder)) /* It may change before the opening. */
+        set_path(device->config_path, "%s/%s", folder, config);
+    else
+        set_path(device->config_path, "%s", config);
     if (!is_file && access(device->config_path, F_OK) != 0)
         return refuse_config_name(config, error);
     if (!hd_config_read(&device->config, device->config_path, error->text, sizeof error->text))
         return false;
 
     const char *file = basename(device->config_path);
-    int stem = (int)(strlen(file) - strlen(CONFIG_SUFFIX));
-    device->plugin_path = is_rtl ? hd_format("%s/lib/heddle/rtl-%.*s.so", hd_prefix(), stem, file)
-                                 : hd_format("%s/lib/heddle/model.so", hd_prefix());
-    if (!device->plugin_path)
-        return HD_NO_MEMORY(error);
+    if (is_rtl)
+        set_path(device->plugin_path, "%s/lib/heddle/rtl-%.*s.so", hd_prefix(), stem_length(file),
+                 file);
+    else
+        set_path(device->plugin_path, "%s/lib/heddle/model.so", hd_prefix());
     if (access(device->plugin_path, F_OK) != 0)
         return HD_ERROR(error, "its simulator, %s, has not been built; run make%s%s",
                         device->plugin_path, is_rtl && is_file ? " rtl CONFIG=" : "",
-                        is_rtl && is_file ? device->config_path : "");
+                        is_rtl && is_file ? config : "");
     /* A user's file may have changed since its simulator was built, which only opening shows. */
     return !(is_rtl && is_file) || hd_device_open(device, error);
 }
@@ -107,13 +117,10 @@ bool hd_find_devices(void (*take)(const char *name, const struct hd_device *devi
         bool found = count < HD_MAX_DEVICES
                          ? find_device(&device, name, &error)
                          : HD_ERROR(&error, "there can be at most %d devices", HD_MAX_DEVICES);
-        if (!found) {
+        if (!found)
             fprintf(stderr, "heddle: no device `%s`: %s\n", name, error.text);
-            free(device.plugin_path);
-            free(device.config_path);
-        } else if (take) {
+        else if (take)
             take(name, &device);
-        }
         count += found;
         all &= found;
     }

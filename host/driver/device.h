@@ -7,6 +7,8 @@
 #include "host/link/link.h"
 #include "hw/config.h"
 
+#include <limits.h>
+
 #define HD_DEFAULT_DEVICE "rtl:ulx3s"
 
 enum { HD_MAX_DEVICES = 16 };
@@ -20,7 +22,7 @@ struct hd_words {
 struct hd_device {
     const char *kind; /* "rtl" or "model" */
     struct hd_config config;
-    char *plugin_path, *config_path;
+    char plugin_path[PATH_MAX], config_path[PATH_MAX];
 
     struct hd_link *link; /* NULL until it is needed */
     struct hd_words bank, launch_words;

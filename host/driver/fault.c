@@ -8,9 +8,39 @@
 
 enum { MAX_QUOTED_BYTES = 240 };
 
-static void describe_unmapped(const struct hd_device *device, const struct hd_launch *launch,
-                              uint32_t address, struct hd_error *error) {
-    hd_error_format(error, "unmapped address: access at 0x%x", address);
+/* What the instruction at `pc` does to memory. */
+static const char *access_at(const struct hd_launch *launch, uint32_t pc) {
+    uint32_t word;
+    if (!hd_within(pc, sizeof word, launch->kernel->code.count))
+        return "jump";
+    memcpy(&word, launch->binary->code + launch->kernel->code.first + pc, sizeof word);
+    switch (HD_FIELD(word, OPCODE)) {
+    case HD_OP_LDB:
+    case HD_OP_LDBU:
+        return "1-byte read";
+    case HD_OP_LDH:
+    case HD_OP_LDHU:
+        return "2-byte read";
+    case HD_OP_LDW:
+    case HD_OP_LDX:
+        return "4-byte read";
+    case HD_OP_STB:
+        return "1-byte write";
+    case HD_OP_STH:
+        return "2-byte write";
+    case HD_OP_STW:
+    case HD_OP_STX:
+        return "4-byte write";
+    case HD_OP_ATOM_ADD:
+    case HD_OP_ATOM_CAS:
+        return "4-byte atomic operation";
+    default:
+        return "jump";
+    }
+}
+
+static void describe_window(const struct hd_device *device, const struct hd_launch *launch,
+                            uint32_t address, struct hd_error *error) {
     uint32_t offset = address % HD_WINDOW_LOCAL;
     if (address - offset == HD_WINDOW_GLOBAL)
         hd_error_append(error, ", past the %u bytes of global memory", device->config.memory_bytes);
@@ -25,16 +55,17 @@ static void describe_unmapped(const struct hd_device *device, const struct hd_la
 static void describe_kind(const struct hd_device *device, const struct hd_launch *launch,
                           const uint32_t status[HD_STATUS_WORDS], struct hd_error *error) {
     uint32_t value = status[HD_STATUS_FAULT_VALUE];
+    const char *access = access_at(launch, status[HD_STATUS_FAULT_PC]);
     switch (hd_status_fault(status)) {
     case HD_FAULT_NULL:
-        hd_error_format(error, "null pointer: access at 0x%x", value);
+        hd_error_format(error, "null pointer: %s at 0x%x", access, value);
         break;
     case HD_FAULT_UNMAPPED:
-        describe_unmapped(device, launch, value, error);
+        hd_error_format(error, "unmapped address: %s at 0x%x", access, value);
+        describe_window(device, launch, value, error);
         break;
     case HD_FAULT_MISALIGNED:
-        hd_error_format(error, "misaligned: access at 0x%x, which is not a multiple of its size",
-                        value);
+        hd_error_format(error, "misaligned: %s at 0x%x", access, value);
         break;
     case HD_FAULT_ILLEGAL:
         hd_error_format(error, "illegal instruction: %s has none like that at code offset 0x%x",

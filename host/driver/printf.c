@@ -37,7 +37,7 @@ static bool append(struct hd_record *record, uint32_t word) {
 static bool print(struct hd_printer *printer, struct hd_record *record) {
     /* The application's locale must not turn a decimal point into a comma. */
     locale_t previous = uselocale(printer->c_locale);
-    rewind(printer->stream);
+    fseek(printer->stream, 0, SEEK_SET);
     hd_format_record(printer, record->words, record->count, printer->stream);
     uselocale(previous);
     record->count = 0;

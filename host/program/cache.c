@@ -72,7 +72,7 @@ bool hd_cache_load(XXH128_hash_t key, struct hd_bytes *output, struct hd_bytes *
 }
 
 /* Removes the entry that was used longest ago if the folder is too full. */
-static bool remove_oldest(DIR *folder, const char *keep) {
+static bool remove_oldest(DIR *folder, int descriptor, const char *keep) {
     char oldest[sizeof((struct dirent *)NULL)->d_name] = "";
     time_t oldest_time = 0;
     off_t total = 0;
@@ -80,7 +80,7 @@ static bool remove_oldest(DIR *folder, const char *keep) {
     for (struct dirent *entry; (entry = readdir(folder));) {
         struct stat status;
         if (strspn(entry->d_name, "0123456789abcdef") != KEY_DIGITS ||
-            fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            fstatat(descriptor, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
         total += status.st_size;
         if (strcmp(entry->d_name, keep) != 0 && (!*oldest || status.st_mtime < oldest_time)) {
@@ -88,7 +88,7 @@ static bool remove_oldest(DIR *folder, const char *keep) {
             oldest_time = status.st_mtime;
         }
     }
-    return total > FOLDER_BYTES && *oldest && unlinkat(dirfd(folder), oldest, 0) == 0;
+    return total > FOLDER_BYTES && *oldest && unlinkat(descriptor, oldest, 0) == 0;
 }
 
 static void trim_around(char *path) {
@@ -97,7 +97,8 @@ static void trim_around(char *path) {
     DIR *folder = opendir(path);
     if (!folder)
         return;
-    while (remove_oldest(folder, slash + 1)) {
+    int descriptor = dirfd(folder);
+    while (descriptor >= 0 && remove_oldest(folder, descriptor, slash + 1)) {
     }
     closedir(folder);
 }

@@ -79,9 +79,10 @@ static uint64_t compiler_stamp(const char *program) {
     free(path);
     if (!folder)
         return stamp;
-    for (struct dirent *entry; (entry = readdir(folder));)
+    int descriptor = dirfd(folder);
+    for (struct dirent *entry; descriptor >= 0 && (entry = readdir(folder));)
         if (!strstr(entry->d_name, ".so")) /* Simulators have no say in what is compiled. */
-            stamp += stamp_of(dirfd(folder), entry->d_name);
+            stamp += stamp_of(descriptor, entry->d_name);
     closedir(folder);
     return stamp;
 }

@@ -88,6 +88,23 @@ static void a_late_callback_hears_of_the_failure(void) {
     CHECK_EQ(heard[0], -5);
 }
 
+static void read_blocking(cl_event event, cl_int status, void *buffer) {
+    (void)event, (void)status;
+    heard[0] = (cl_int)first_word(buffer);
+    sem_post(&heard_end);
+}
+
+static void a_completion_callback_may_block(void) {
+    cl_mem buffer = gpu_buffer(&gpu, NULL, 4);
+    cl_event gate = user_event();
+    REQUIRE_CL(
+        clSetEventCallback(marker_after(gpu.queue, gate), CL_COMPLETE, read_blocking, buffer));
+    enqueue_add(gpu.queue, add, buffer, 1, 12);
+    REQUIRE_CL(clSetUserEventStatus(gate, CL_COMPLETE));
+    sem_wait(&heard_end);
+    CHECK_EQ(heard[0], 12);
+}
+
 static char destroyed[8];
 
 static void note_memory(cl_mem memory, void *letter) {
@@ -180,6 +197,7 @@ int main(void) {
     RUN(a_failed_event_fails_only_its_dependents);
     RUN(callbacks_come_in_order_off_the_callers_thread);
     RUN(a_late_callback_hears_of_the_failure);
+    RUN(a_completion_callback_may_block);
     RUN(destructors_wait_for_the_last_user);
     RUN(threads_share_a_context);
     RUN(released_objects_leave_nothing_behind);

@@ -42,7 +42,7 @@ static void a_report_names_item_group_and_line(void) {
                         "\t\tp[2] = 1; /* 100%s */\r\n"
                         "}",
                         (struct range){{9, 4, 2}, {3, 2, 1}, {100, 200, 300}}),
-               "heddle: null pointer: access at 0x8\n"
+               "heddle: null pointer: 4-byte write at 0x8\n"
                "  kernel scale, work-item (107,203,301), group (2,1,1)\n"
                "  at <source>:5:8\n"
                "      p[2] = 1; /* 100%s */\n");
@@ -50,10 +50,11 @@ static void a_report_names_item_group_and_line(void) {
 
 static void each_kind_has_its_name(void) {
     CHECK_CONTAINS(fault_of("kernel void k(global int *p) { p[0x4000000] = 1; }", one_item),
-                   "heddle: unmapped address: access at 0x10000000, past the ");
+                   "heddle: unmapped address: 4-byte write at 0x10000000, past the ");
     CHECK_CONTAINS(
-        fault_of("kernel void k(global char *p) { *(global int *)(p + 4098) = 1; }", one_item),
-        "heddle: misaligned: access at 0x1002");
+        fault_of("kernel void k(global char *p) { *p = *(volatile global short *)(p + 4099); }",
+                 one_item),
+        "heddle: misaligned: 2-byte read at 0x1003");
     CHECK_CONTAINS(fault_of("kernel void k(global int *p) {\n"
                             "    if (get_local_id(0)) barrier(CLK_LOCAL_MEM_FENCE);\n"
                             "}",
