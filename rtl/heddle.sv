@@ -24,7 +24,8 @@ module heddle
     input  logic [15:0]                 sdram_data_i,
 
     output logic [1:0][MEMORY_BITS-4:0] ram_address_o,
-    output logic [1:0][3:0]             ram_write_o,
+    output logic [1:0]                  ram_write_o,
+    output logic [3:0]                  ram_bytes_o,
     output word_t                       ram_data_o,
     input  word_t [1:0]                 ram_data_i
     // verilator lint_on UNUSEDSIGNAL
@@ -66,10 +67,10 @@ module heddle
 
   // verilator lint_off UNUSEDSIGNAL
   launch_t launch;
-  logic start, flush, wanted;
+  logic start, resume, flush, wanted;
   warp_t fetch_warp;
   // verilator lint_on UNUSEDSIGNAL
-  logic run, memory_busy, printf_full;
+  logic run, hold, memory_busy, printf_full;
   setup_t setup;
   id_write_t ids;
   bank_write_t bank;
@@ -95,6 +96,8 @@ module heddle
       .launch_o(launch),
       .start_o(start),
       .run_o(run),
+      .hold_o(hold),
+      .resume_o(resume),
       .flush_o(flush),
       .memory_busy_i(memory_busy),
       .setup_o(setup),
@@ -123,6 +126,7 @@ module heddle
       .rst_i,
       .busy_i(busy_o),
       .run_i(run),
+      .hold_i(hold),
       .entry_i(launch.entry),
       .setup_i(setup),
       .ids_i(ids),
@@ -154,6 +158,7 @@ module heddle
         .rst_i,
         .ready_o(memory_ready),
         .start_i(start),
+        .resume_i(resume),
         .flush_i(flush),
         .busy_o(memory_busy),
         .code_base_i(launch.code_base),
@@ -177,7 +182,7 @@ module heddle
         .sdram_drive_o,
         .sdram_data_i
     );
-    assign {ram_address_o, ram_write_o, ram_data_o} = '0;
+    assign {ram_address_o, ram_write_o, ram_bytes_o, ram_data_o} = '0;
   end else begin : g_onchip
     onchip_memory memory (
         .clk_i,
@@ -196,6 +201,7 @@ module heddle
         .host_o(memory_reply),
         .ram_address_o,
         .ram_write_o,
+        .ram_bytes_o,
         .ram_data_o,
         .ram_data_i
     );

@@ -15,6 +15,7 @@ module pipeline
     // Control
     input  logic        busy_i,
     input  logic        run_i,
+    input  logic        hold_i,
     input  pc_t         entry_i,
     input  setup_t      setup_i,
     input  id_write_t   ids_i,
@@ -46,17 +47,21 @@ module pipeline
   // ---- Pick a warp and its lanes, and fetch ----
 
   logic picked;
+  warp_t picked_warp;
   warp_set_t retired;
   state_write_t state_write;
   ticket_t selected, awaiting, fetched, issued;
   word_t instruction;
 
-  scheduler scheduler (.clk_i, .run_i, .wake_i(wake_i | retired), .valid_o(picked), .warp_o(picked_o));
+  scheduler scheduler (
+      .clk_i, .run_i, .hold_i, .wake_i(wake_i | retired), .valid_o(picked), .warp_o(picked_warp)
+  );
 
   lane_select lane_select (
       .clk_i,
       .valid_i(picked),
-      .warp_i(picked_o),
+      .warp_i(picked_warp),
+      .warp_o(picked_o),
       .slot_i(picked_slot_i),
       .write_i(state_write),
       .pc_o,

@@ -19,6 +19,8 @@ module control
     output launch_t     launch_o,
     output logic        start_o,
     output logic        run_o,
+    output logic        hold_o,
+    output logic        resume_o,
     output logic        flush_o,
     input  logic        memory_busy_i,
 
@@ -36,7 +38,7 @@ module control
     output logic        printf_full_o,
     output fault_kind_t interrupt_o
 );
-  logic abort, set_printf_tail, write_grid, write_bank, half_full;
+  logic abort, set_printf_tail, write_grid, write_bank, half_full, printf_room;
   logic [39:0] cycles;
   fault_t fault, first_fault;
   printf_count_t printf_head;
@@ -70,7 +72,9 @@ module control
       .end_i(report_i.print_end),
       .item_i(report_i.fault.item),
       .data_i(report_i.fault.value),
-      .full_o(printf_full_o),
+      .stop_o(printf_full_o),
+      .resume_i(resume_o),
+      .room_o(printf_room),
       .half_full_o(half_full),
       .head_o(printf_head),
       .set_tail_i(set_printf_tail),
@@ -105,10 +109,9 @@ module control
       .last_warp_o(last_warp)
   );
 
-  // A fault stops it at once, so that the bank keeps the ID of the group at fault.
   dispatcher dispatcher (
       .clk_i,
-      .run_i(run_o && !faulted_o),
+      .run_i(run_o),
       .host_writes_i(write_grid),
       .host_index_i(address_i[6:2]),
       .host_data_i(data_i),
@@ -162,10 +165,14 @@ module control
       .setting_up_i(setting_up),
       .memory_busy_i,
       .finished_i(exhausted && all_free),
-      .paused_i(printf_full_o),
+      .dispatching_i(free != '0 && !exhausted),
+      .printf_stop_i(printf_full_o),
+      .printf_room_i(printf_room),
       .fault_i(fault),
       .busy_o,
       .run_o,
+      .hold_o,
+      .resume_o,
       .flush_o,
       .interrupt_o,
       .fault_o(first_fault),

@@ -1,56 +1,73 @@
 // Takes a launch from start to end, counts its cycles, and records its first fault.
+//
+// A launch takes the same cycles however fast the host drains printf. The core comes to rest after
+// every half of the ring, whether or not there is room, and the count stops only while it rests.
 module launch_control
   import heddle_pkg::*;
   import core_pkg::*;
 (
     input  logic        clk_i,
     input  logic        rst_i,
-    input  logic        start_i,       // Only while busy_o is low
+    input  logic        start_i,        // Only while busy_o is low
     input  logic        abort_i,
     input  logic [23:0] watchdog_i,
     input  logic        setting_up_i,
+    input  logic        dispatching_i,
     input  logic        memory_busy_i,
-    input  logic        finished_i,    // Every group has ended
-    input  logic        paused_i,      // The kernel waits for the host
+    input  logic        finished_i,     // Every group has ended
+    input  logic        printf_stop_i,  // Half a ring has been printed
+    input  logic        printf_room_i,  // There is room for another half
     input  fault_t      fault_i,
 
     output logic        busy_o,
     output logic        run_o,
+    output logic        hold_o,         // Warps stay ready, but none is picked
+    output logic        resume_o,
     output logic        flush_o,
     output fault_kind_t interrupt_o,
     output fault_t      fault_o,
     output logic [39:0] cycles_o
 );
-  typedef enum logic [2:0] {IDLE, SET_UP, RUN, DRAIN, FLUSH, WRITE_BACK} state_e;
+  typedef enum logic [3:0] {
+    IDLE, SET_UP, RUN, DRAIN, SETTLE, REST, RESUME, FLUSH, WRITE_BACK
+  } state_e;
 
   // Enough for every warp's last instruction to leave the pipeline, were they all atomics.
   localparam int unsigned DRAIN_BITS = $clog2((2 ** WARP_BITS) * ATOMIC_CYCLES + 32);
+  // Enough for the SDRAM to finish the refresh that resuming asks for.
+  localparam int unsigned RESUME_BITS = 5;
 
   state_e state_q;
-  logic [DRAIN_BITS-1:0] drained_q;
+  logic [DRAIN_BITS-1:0] timer_q;
   logic faulted;
 
   assign busy_o = state_q != IDLE;
   assign flush_o = state_q == FLUSH;
+  assign resume_o = state_q == REST && printf_room_i;
   assign faulted = fault_o.kind != '0;
 
   always_ff @(posedge clk_i) begin
-    run_o <= state_q == RUN;
-    drained_q <= state_q == DRAIN ? drained_q + 1'b1 : '0;
+    run_o <= state_q inside {RUN, DRAIN, SETTLE, REST, RESUME} && !faulted;
+    hold_o <= state_q != RUN;
+    timer_q <= state_q inside {DRAIN, RESUME} ? timer_q + 1'b1 : '0;
 
     unique case (state_q)
       IDLE:   if (start_i) state_q <= SET_UP;
       SET_UP: if (!setting_up_i && !memory_busy_i) state_q <= RUN;
       RUN: begin
-        if (faulted) state_q <= DRAIN;
+        if (faulted || printf_stop_i) state_q <= DRAIN;
         else if (finished_i) state_q <= FLUSH;
       end
-      DRAIN:   if (drained_q == '1) state_q <= FLUSH;
+      DRAIN:  if (timer_q == '1) state_q <= SETTLE;
+      SETTLE: if (!memory_busy_i && (faulted || !dispatching_i)) state_q <= faulted ? FLUSH : REST;
+      // An interrupt needs an instruction to blame, so the core runs once more even without room.
+      REST:    if (printf_room_i || interrupt_o != '0) state_q <= RESUME;
+      RESUME:  if (timer_q[RESUME_BITS-1:0] == '1) state_q <= RUN;
       FLUSH:   state_q <= WRITE_BACK;
       default: if (!memory_busy_i) state_q <= IDLE;
     endcase
 
-    if (busy_o && !paused_i) cycles_o <= cycles_o + 1'b1;
+    if (busy_o && state_q != REST) cycles_o <= cycles_o + 1'b1;
     if (!faulted) fault_o <= fault_i;
     if (abort_i) interrupt_o <= fault_kind_t'(FAULT_ABORT);
     else if (watchdog_i != '0 && cycles_o[LIMIT_WATCHDOG_SHIFT+:24] == watchdog_i)

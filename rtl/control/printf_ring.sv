@@ -10,7 +10,9 @@ module printf_ring
     input  logic           end_i,
     input  item_t          item_i,
     input  word_t          data_i,
-    output logic           full_o,
+    output logic           stop_o,        // After each half of the ring, until resume_i
+    input  logic           resume_i,
+    output logic           room_o,        // For another half
     output logic           half_full_o,
 
     output printf_count_t  head_o,
@@ -41,8 +43,9 @@ module printf_ring
   always_ff @(posedge clk_i) begin
     if (push_i) head_o <= head_o + 1'b1;
     if (set_tail_i) tail_q <= tail_i;
-    full_o <= level[BITS] || (push_i && level[BITS-1:0] == '1);
+    stop_o <= push_i ? head_o[BITS-2:0] == '1 : stop_o && !resume_i;
+    room_o <= 32'(level) <= PRINTF_ENTRIES / 2;
     half_full_o <= level[BITS-:2] != '0;
-    if (clear_i) {head_o, tail_q, full_o, half_full_o} <= '0;
+    if (clear_i) {head_o, tail_q, stop_o, half_full_o} <= '0;
   end
 endmodule

@@ -13,6 +13,7 @@ module lane_select
     input  logic         clk_i,
     input  logic         valid_i,
     input  warp_t        warp_i,
+    output warp_t        warp_o,   // Whose slot is wanted
     input  slot_t        slot_i,
     input  state_write_t write_i,
     output pc_t          pc_o,
@@ -27,11 +28,13 @@ module lane_select
 
   // ---- Read the state ----
 
+  logic valid;
   picked_t read;
   lane_state_t [LANES-1:0] read_lanes;
 
-  delay #(1 + WARP_BITS + $bits(slot_t)) pick (
-      clk_i, {valid_i, warp_i, slot_i}, {read.valid, read.warp, read.slot}
+  delay #(1 + WARP_BITS, DEEP) to_read (clk_i, {valid_i, warp_i}, {valid, warp_o});
+  delay #(1 + WARP_BITS + $bits(slot_t)) hold (
+      clk_i, {valid, warp_o, slot_i}, {read.valid, read.warp, read.slot}
   );
 
   ram #(.WIDTH($bits(warp_state_t)), .DEPTH(WARPS)) warp_states (
@@ -39,7 +42,7 @@ module lane_select
       .write_i(write_i.valid),
       .write_address_i(write_i.warp),
       .write_data_i(write_i.warp_state),
-      .read_address_i(warp_i),
+      .read_address_i(warp_o),
       .read_data_o(read.state)
   );
 
@@ -48,29 +51,27 @@ module lane_select
       .write_i(write_i.lanes),
       .write_address_i(write_i.warp),
       .write_data_i(write_i.lane_state),
-      .read_address_i(warp_i),
+      .read_address_i(warp_o),
       .read_data_o(read_lanes)
   );
 
   // ---- Take the leader's program counter, and compare ----
 
-  picked_t held, compared, decided_q;
+  picked_t compared, decided_q;
   pc_t leader_pc, decided_pc_q;
-  pc_t [LANES-1:0] held_pcs;
+  pc_t read_pcs[LANES];
   mask_t runnable_q, eligible_q, same_q, lower_q;
 
-  delay #($bits(picked_t), DEEP) hold (clk_i, read, held);
-  delay #($bits(picked_t), DEEP) to_compare (clk_i, held, compared);
+  delay #($bits(picked_t), DEEP) to_compare (clk_i, read, compared);
   delay #(PC_BITS, DEEP) to_fetch (clk_i, leader_pc, pc_o);
-  assign leader_pc = held_pcs[held.state.leader];
+  assign leader_pc = read_pcs[read.state.leader];
 
   for (genvar l = 0; l < LANES; l++) begin : g_lane
-    lane_state_t held_lane, lane;
+    lane_state_t lane;
     logic runnable, eligible;
 
-    delay #($bits(lane_state_t), DEEP) hold (clk_i, read_lanes[l], held_lane);
-    delay #($bits(lane_state_t), DEEP) to_compare (clk_i, held_lane, lane);
-    assign held_pcs[l] = held_lane.pc;
+    delay #($bits(lane_state_t), DEEP) to_compare (clk_i, read_lanes[l], lane);
+    assign read_pcs[l] = read_lanes[l].pc;
     assign runnable = compared.valid && !lane.absent && lane.phase == compared.state.phase;
     assign eligible = runnable && lane.turn == compared.state.turn;
 

@@ -8,6 +8,7 @@ module scheduler
 (
     input  logic      clk_i,
     input  logic      run_i,   // While low, every warp is forgotten
+    input  logic      hold_i,  // While high, no new batch starts
     input  warp_set_t wake_i,
     output logic      valid_o,
     output warp_t     warp_o
@@ -21,7 +22,7 @@ module scheduler
     if (!run_i) begin
       batch_q   <= '0;
       waiting_q <= '0;
-    end else if (rest == '0) begin
+    end else if (rest == '0 && !hold_i) begin
       batch_q   <= waiting_q | wake_i;
       waiting_q <= '0;
     end else begin

@@ -8,6 +8,7 @@ module cached_memory
     input  logic           rst_i,
     output logic           ready_o,  // The SDRAM has powered up
     input  logic           start_i,  // Empties the caches
+    input  logic           resume_i,
     input  logic           flush_i,  // Writes the data cache back
     output logic           busy_o,
     input  address_t       code_base_i,
@@ -147,7 +148,7 @@ module cached_memory
   sdram sdram (
       .clk_i,
       .rst_i,
-      .restart_i(start_i),
+      .restart_i(start_i || resume_i),
       .ready_o,
       .burst_i(burst),
       .takes_o(takes),

@@ -28,7 +28,8 @@ module onchip_memory
     output bus_reply_t                  host_o,
 
     output logic [1:0][MEMORY_BITS-4:0] ram_address_o,
-    output logic [1:0][3:0]             ram_write_o,
+    output logic [1:0]                  ram_write_o,
+    output logic [3:0]                  ram_bytes_o,  // Apart, as a fault is known late
     output word_t                       ram_data_o,
     input  word_t [1:0]                 ram_data_i
 );
@@ -57,7 +58,7 @@ module onchip_memory
   address_t physical, data_address, last_address_q, fetch_address;
   fault_kind_t fault;
   logic touches, is_private, atomic_writes, in_atomic_q, touched_q, host_q, host_done_q, uses_ram;
-  logic [3:0] write;
+  logic write;
 
   assign address = address_i[access.leader];
 
@@ -86,20 +87,23 @@ module onchip_memory
   always_comb begin
     if (in_atomic_q) begin
       data_address = last_address_q;
-      write = {4{atomic_writes && touched_q}};
+      write = 1'b1;
+      ram_bytes_o = {4{atomic_writes && touched_q}};
     end else if (host_q) begin
       data_address = host_i.address;
-      write = {4{host_i.write}};
+      write = host_i.write;
+      ram_bytes_o = '1;
     end else begin
       data_address = physical | (is_private ? address_t'(access.leader) << 2 : '0);
-      write = touches && access.op.kind == ACCESS_STORE ? bytes_of(access.op.size, address[1:0]) : '0;
+      write = access.op.kind == ACCESS_STORE;
+      ram_bytes_o = touches ? bytes_of(access.op.size, address[1:0]) : '0;
     end
 
     for (int half = 0; half < 2; half++) begin
       logic for_data;
       for_data = uses_ram && data_address[HALF_BIT] == half[0];
       ram_address_o[half] = for_data ? data_address[HALF_BIT-1:2] : fetch_address[HALF_BIT-1:2];
-      ram_write_o[half] = data_address[HALF_BIT] == half[0] ? write : '0;
+      ram_write_o[half] = write && data_address[HALF_BIT] == half[0];
     end
   end
 

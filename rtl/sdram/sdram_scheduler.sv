@@ -9,7 +9,7 @@ module sdram_scheduler
 (
     input  logic           clk_i,
     input  logic           rst_i,
-    input  logic           restart_i,  // Refreshes now, so that every launch sees the same timing
+    input  logic           restart_i,  // Refreshes now, so that what follows is repeatable
     output logic           ready_o,
     input  burst_t         burst_i,
     output logic           takes_o,    // Takes burst_i in this cycle, if it is valid

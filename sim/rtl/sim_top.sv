@@ -30,7 +30,11 @@ module sim_top
     input  logic [31:0] ram1_data_i
 );
   logic [1:0][MEMORY_BITS-4:0] ram_address;
+  logic [1:0] ram_write;
+  logic [3:0] ram_bytes;
 
+  assign ram0_write_o = ram_write[0] ? ram_bytes : '0;
+  assign ram1_write_o = ram_write[1] ? ram_bytes : '0;
   assign ram0_address_o = 32'(ram_address[0]);
   assign ram1_address_o = 32'(ram_address[1]);
 
@@ -52,7 +56,8 @@ module sim_top
       .sdram_drive_o,
       .sdram_data_i,
       .ram_address_o(ram_address),
-      .ram_write_o({ram1_write_o, ram0_write_o}),
+      .ram_write_o(ram_write),
+      .ram_bytes_o(ram_bytes),
       .ram_data_o,
       .ram_data_i({ram1_data_i, ram0_data_i})
   );
