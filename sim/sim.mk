@@ -28,7 +28,7 @@ VERILATED := $(BUILD)/verilated
 VERILATOR_INCLUDE = $(shell verilator --getenv VERILATOR_ROOT)/include
 # Warnings are the business of `make lint`. Lock-step counts on memories that start at zero.
 VERILATOR_FLAGS := --cc --top-module sim_top -O3 --assert --x-assign 0 --x-initial 0 -Wno-fatal \
-    -Wno-lint -Wno-style --output-split 0
+    -Wno-lint -Wno-style -Werror-USERERROR --output-split 0
 VERILATED_CXXFLAGS = -std=c++17 -fPIC -fvisibility-inlines-hidden -fno-semantic-interposition \
     -fno-stack-protector -isystem $(VERILATOR_INCLUDE) \
     -isystem $(VERILATOR_INCLUDE)/vltstd -DVL_USER_FATAL -DVL_USER_STOP -DVL_USER_FINISH \
