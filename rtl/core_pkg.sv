@@ -63,9 +63,8 @@ package core_pkg;
   typedef logic [$clog2(PRINTF_ENTRIES):0] printf_count_t;
 
   function automatic lane_t first_lane(mask_t mask);
-    mask_t lowest = mask & -mask;
     lane_t lane = '0;
-    for (int l = 0; l < LANES; l++) lane |= lowest[l] ? lane_t'(l) : '0;
+    for (int l = LANES - 1; l >= 0; l--) if (mask[l]) lane = lane_t'(l);
     return lane;
   endfunction
 
@@ -143,12 +142,13 @@ package core_pkg;
     logic         choose;      // The product if the condition holds, else the ALU's result
   } lane_op_t;
 
-  typedef enum logic [2:0] {
-    FLOAT_FMA, FLOAT_MULTIPLY, FLOAT_ADD, FLOAT_COMPARE, FLOAT_FROM_INTEGER, FLOAT_TO_INTEGER
-  } float_e;
-
+  // With none of these flags, a * b + c.
   typedef struct packed {
-    float_e     kind;
+    logic       a_is_one;
+    logic       without_c;
+    logic       compare;
+    logic       from_integer;
+    logic       to_integer;
     logic       negate_product;
     logic       negate_addend;
     logic       is_signed;
@@ -177,6 +177,7 @@ package core_pkg;
 
   typedef struct packed {
     flow_e kind;
+    logic  may_jump;
     logic  backward;
     pc_t   offset;
   } flow_op_t;

@@ -50,7 +50,7 @@ module pipeline
   warp_t picked_warp;
   warp_set_t retired;
   state_write_t state_write;
-  ticket_t selected, awaiting, fetched, issued;
+  ticket_t selected, fetched, issued;
   word_t instruction;
 
   scheduler scheduler (
@@ -68,12 +68,11 @@ module pipeline
       .ticket_o(selected)
   );
 
-  delay #($bits(ticket_t), DEEP) wait_for_fetch (clk_i, selected, awaiting);
-  assign wanted_o = awaiting.mask != '0;
-  assign fetch_warp_o = awaiting.warp;
+  assign wanted_o = selected.mask != '0;
+  assign fetch_warp_o = selected.warp;
 
   always_comb begin
-    fetched = awaiting;
+    fetched = selected;
     if (!fetched_i) fetched.mask = '0;
   end
 

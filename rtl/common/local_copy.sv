@@ -1,6 +1,5 @@
 // A register that synthesis may not merge with its twins. One control signal that drives every
 // lane is slow and hard to route; a copy beside each lane is neither.
-(* keep_hierarchy *)
 module local_copy #(
     parameter int unsigned WIDTH = 1
 ) (
@@ -8,5 +7,9 @@ module local_copy #(
     input  logic [WIDTH-1:0] d_i,
     output logic [WIDTH-1:0] q_o
 );
-  always_ff @(posedge clk_i) q_o <= d_i;
+  // The synthesis script knows the register by this attribute.
+  (* local_copy *) logic [WIDTH-1:0] copy_q;
+
+  always_ff @(posedge clk_i) copy_q <= d_i;
+  assign q_o = copy_q;
 endmodule

@@ -30,8 +30,7 @@ module commit
 
   mask_t taken, lowest;
 
-  assign taken = op_i.kind inside {FLOW_BRANCH, FLOW_CALL, FLOW_RETURN, FLOW_EXIT} ?
-      taken_i & ticket_i.mask : '0;
+  assign taken = op_i.may_jump ? taken_i & ticket_i.mask : '0;
   assign lowest = op_i.backward ? taken : ticket_i.mask & ~taken;
 
   ticket_t ticket;
@@ -80,7 +79,7 @@ module commit
   assign syncs = kind inside {FLOW_BARRIER, FLOW_EXIT};
   assign refused = kind inside {FLOW_TRAP, FLOW_ILLEGAL} || (is_print && printf_full_i);
   assign completed_o = refused ? '0 : outcome_i.served;
-  assign remaining = ticket.mask & ~completed_o;
+  assign remaining = ticket.mask & ~outcome_i.served;
   assign target = kind == FLOW_RETURN ? outcome_i.value[2+:PC_BITS] : target_q;
 
   assign report_o.print = is_print && !printf_full_i;
@@ -98,7 +97,7 @@ module commit
     write_o.warp = setup_i.valid ? setup_i.warp : ticket.warp;
     write_o.lanes = setup_i.valid ? '1 : completed_o;
     write_o.warp_state = setup_i.valid ? '0 : '{
-        leader: remaining != '0 ? first_lane(remaining) : leader_q,
+        leader: !refused && remaining != '0 ? first_lane(remaining) : leader_q,
         phase: ticket.state.phase ^ arrived,
         turn: ticket.state.turn
     };

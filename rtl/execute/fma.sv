@@ -12,9 +12,23 @@ module fma
     output word_t     result_o
 );
   logic [SUM_BITS-1:0] sum;
+  logic [4:0] occupied;
   exponent_t exponent;
   outlook_t outlook;
 
-  fma_sum exact (.clk_i, .op_i, .a_i, .b_i, .c_i, .sum_o(sum), .exponent_o(exponent), .outlook_o(outlook));
-  fma_round round (.clk_i, .sum_i(sum), .exponent_i(exponent), .outlook_i(outlook), .result_o);
+  fma_sum exact (
+      .clk_i,
+      .op_i,
+      .a_i,
+      .b_i,
+      .c_i,
+      .sum_o(sum),
+      .occupied_o(occupied),
+      .exponent_o(exponent),
+      .outlook_o(outlook)
+  );
+
+  fma_round round (
+      .clk_i, .sum_i(sum), .occupied_i(occupied), .exponent_i(exponent), .outlook_i(outlook), .result_o
+  );
 endmodule

@@ -9,6 +9,7 @@ module fma_round
 (
     input  logic                clk_i,
     input  logic [SUM_BITS-1:0] sum_i,
+    input  logic [4:0]          occupied_i,
     input  exponent_t           exponent_i,
     input  outlook_t            outlook_i,
     output word_t               result_o
@@ -21,25 +22,22 @@ module fma_round
   // ---- 1: move left by a multiple of 16 ----
 
   logic negative;
-  logic [79:0] padded, magnitude;
-  logic [4:0] occupied;
+  logic [79:0] padded;
   logic [4:0][1:0] fours;
   logic [2:0] sixteens;
 
   assign negative = sum_i[SUM_BITS-1];
   assign padded = {sum_i[SUM_BITS-2:0], 5'b0};
-  assign magnitude = padded ^ {80{negative}};
 
   for (genvar n = 0; n < 5; n++) begin : g_sixteen
-    logic [15:0] part;
-    assign part = magnitude[79-16*n-:16];
-    assign occupied[n] = part != '0;
-    assign fours[n] = leading({part[15:12] != '0, part[11:8] != '0, part[7:4] != '0});
+    logic [11:0] part;
+    assign part = padded[79-16*n-:12] ^ {12{negative}};
+    assign fours[n] = leading({part[11:8] != '0, part[7:4] != '0, part[3:0] != '0});
   end
 
   // An integer's units bit moves by 16 to where a mantissa ends.
   assign sixteens = outlook_i.to_integer ? 3'd1 :
-      occupied[0] ? 3'd0 : occupied[1] ? 3'd1 : occupied[2] ? 3'd2 : occupied[3] ? 3'd3 : 3'd4;
+      occupied_i[0] ? 3'd0 : occupied_i[1] ? 3'd1 : occupied_i[2] ? 3'd2 : occupied_i[3] ? 3'd3 : 3'd4;
 
   logic [39:0] window_q;
   logic [7:0] integer_top_q;
@@ -63,7 +61,7 @@ module fma_round
     sixteens_q <= sixteens;
     fours_q <= outlook_i.to_integer ? '0 : fours[sixteens];
     negative_q <= negative;
-    zero_q <= occupied == '0;
+    zero_q <= occupied_i == '0;
     exponent_q <= exponent_i;
     outlook_q <= outlook_i;
   end

@@ -11,6 +11,7 @@ module fma_sum
     input  word_t               b_i,
     input  word_t               c_i,
     output logic [SUM_BITS-1:0] sum_o,
+    output logic [4:0]          occupied_o,  // From the top
     output exponent_t           exponent_o,  // Of the sum's bit 74
     output outlook_t            outlook_o
 );
@@ -20,17 +21,16 @@ module fma_sum
 
   // ---- 1: classify, multiply, compare the exponents ----
 
-  logic from_integer, to_integer, a_is_one, has_c;
+  logic from_integer, to_integer, has_c;
   logic [7:0] a_exponent, b_exponent, c_exponent;
   logic product_zero, product_infinite, product_sign, c_zero, c_infinite, c_sign;
   logic a_top, b_top, c_top;  // The exponent is all ones
 
-  assign from_integer = op_i.kind == FLOAT_FROM_INTEGER;
-  assign to_integer = op_i.kind == FLOAT_TO_INTEGER;
-  assign a_is_one = op_i.kind inside {FLOAT_ADD, FLOAT_COMPARE};
-  assign has_c = !(op_i.kind inside {FLOAT_MULTIPLY, FLOAT_FROM_INTEGER});
+  assign from_integer = op_i.from_integer;
+  assign to_integer = op_i.to_integer;
+  assign has_c = !op_i.without_c;
 
-  assign a_exponent = a_i[30:23] | (a_is_one ? 8'(BIAS) : '0);
+  assign a_exponent = a_i[30:23] | (op_i.a_is_one ? 8'(BIAS) : '0);
   assign b_exponent = b_i[30:23];
   assign c_exponent = c_i[30:23];
   assign a_top = !from_integer && a_i[30:23] == '1;
@@ -72,12 +72,12 @@ module fma_sum
     else product_exponent_q <= 10'(a_exponent) + 10'(b_exponent) + 10'(HEADROOM - BIAS);
     product_zero_q <= product_zero;
     c_zero_q <= c_zero;
-    c_mantissa_q <= c_zero ? '0 : {1'b1, c_i[22:0]};
+    c_mantissa_q <= {1'b1, c_i[22:0]};
     c_exponent_q <= c_exponent;
     subtract_q <= product_sign != c_sign;
 
     outlook_q.to_integer <= to_integer;
-    outlook_q.compare <= op_i.kind == FLOAT_COMPARE;
+    outlook_q.compare <= op_i.compare;
     outlook_q.is_signed <= op_i.is_signed;
     outlook_q.accept <= op_i.accept;
     outlook_q.nan <= (a_top && a_i[22:0] != '0) || (b_top && b_i[22:0] != '0) ||
@@ -108,7 +108,7 @@ module fma_sum
   always_ff @(posedge clk_i) begin
     outer_q <= product_zero_q ? '0 : {high_high_q, low_low_q};
     middle_q <= product_zero_q ? '0 : high_low_q + 32'(low_high_q);
-    nudged_q <= {c_mantissa_q, 15'b0} >> (c_on_top ? '0 : distance[3:0]);
+    nudged_q <= c_zero_q ? '0 : {c_mantissa_q, 15'b0} >> (c_on_top ? '0 : distance[3:0]);
     sixteens_q <= c_on_top ? '0 : distance[8:7] != '0 ? '1 : distance[6:4];
     exponent_q <= c_on_top ? 10'(c_exponent_q) : product_exponent_q;
     subtract2_q <= subtract_q;
@@ -133,9 +133,18 @@ module fma_sum
     subtract3_q <= subtract2_q;
   end
 
-  // ---- 4: add ----
+  // ---- 4: add, and find the groups of 16 bits that are more than sign ----
 
-  always_ff @(posedge clk_i) sum_o <= {75'(product_q), 1'b0} + addend_q + SUM_BITS'(subtract3_q);
+  logic [SUM_BITS-1:0] sum;
+  logic [79:0] padded;
+
+  assign sum = {75'(product_q), 1'b0} + addend_q + SUM_BITS'(subtract3_q);
+  assign padded = {sum[SUM_BITS-2:0], 5'b0};
+
+  always_ff @(posedge clk_i) begin
+    sum_o <= sum;
+    for (int n = 0; n < 5; n++) occupied_o[n] <= padded[79-16*n-:16] != {16{sum[SUM_BITS-1]}};
+  end
 
   delay #($bits(exponent_t), 2) hold_exponent (clk_i, exponent_q, exponent_o);
   delay #($bits(outlook_t), 3) hold_outlook (clk_i, outlook_q, outlook_o);

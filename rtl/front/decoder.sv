@@ -74,17 +74,17 @@ module decoder
 
   always_comb begin
     legal_float = HAS_FPU;
-    float_op = '{kind: FLOAT_FMA, is_signed: fn inside {FN_ITOF, FN_FTOI}, accept: fn[3:0], default: '0};
+    float_op = '{is_signed: fn inside {FN_ITOF, FN_FTOI}, accept: fn[3:0], default: '0};
     if (opcode == OP_FMS) float_op.negate_addend = 1'b1;
     if (opcode == OP_FNMA) float_op.negate_product = 1'b1;
     if (opcode == OP_FADD) begin
       float_op.negate_addend  = fn == FN_FRSUB;
       float_op.negate_product = fn inside {FN_FSUB, [FN_FOEQ : FN_FUNE]};
-      if (fn inside {FN_FADD, FN_FSUB, FN_FRSUB}) float_op.kind = FLOAT_ADD;
-      else if (fn == FN_FMUL) float_op.kind = FLOAT_MULTIPLY;
-      else if (fn inside {FN_ITOF, FN_UTOF}) float_op.kind = FLOAT_FROM_INTEGER;
-      else if (fn inside {FN_FTOI, FN_FTOU}) float_op.kind = FLOAT_TO_INTEGER;
-      else if (fn inside {[FN_FOEQ : FN_FUNE]}) float_op.kind = FLOAT_COMPARE;
+      if (fn inside {FN_FADD, FN_FSUB, FN_FRSUB}) float_op.a_is_one = 1'b1;
+      else if (fn == FN_FMUL) float_op.without_c = 1'b1;
+      else if (fn inside {FN_ITOF, FN_UTOF}) {float_op.from_integer, float_op.without_c} = '1;
+      else if (fn inside {FN_FTOI, FN_FTOU}) float_op.to_integer = 1'b1;
+      else if (fn inside {[FN_FOEQ : FN_FUNE]}) {float_op.compare, float_op.a_is_one} = '1;
       else legal_float = 1'b0;
     end
   end
@@ -96,7 +96,12 @@ module decoder
 
     op_o.fpu = float_op;
     op_o.result = '{source: FROM_NOWHERE, entry: entry(rd)};
-    op_o.flow = '{kind: FLOW_NEXT, backward: offset[31] || offset == '0, offset: pc_t'(offset)};
+    op_o.flow = '{
+        kind: FLOW_NEXT,
+        may_jump: opcode inside {[OP_BLT : OP_JR], OP_EXIT},
+        backward: offset[31] || offset == '0,
+        offset: pc_t'(offset)
+    };
     op_o.access.kind = ACCESS_NONE;
     op_o.access.size = opcode inside {OP_LDB, OP_LDBU, OP_STB} ? SIZE_BYTE :
         opcode inside {OP_LDH, OP_LDHU, OP_STH} ? SIZE_HALF : SIZE_WORD;

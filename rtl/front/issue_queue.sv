@@ -2,7 +2,7 @@
 // takes an instruction every other cycle, and an atomic keeps the banks to itself for a while.
 //
 // Instructions wait in a table with a place for each warp. Three queues hold the warps' numbers.
-// An instruction comes out two cycles after it went in, at the earliest.
+// An instruction comes out three cycles after it went in, at the earliest.
 module issue_queue
   import config_pkg::*;
   import heddle_pkg::*;
@@ -74,10 +74,10 @@ module issue_queue
   always_ff @(posedge clk_i)
     if (ticket_i.valid) fetched[ticket_i.warp] <= {ticket_i, instruction_i};
 
-  always_comb begin
-    {ticket_o, instruction_o} = fetched[warp_q];
-    ticket_o.valid = valid_q;
-    ticket_o.warp = warp_q;
-    if (!valid_q) ticket_o.mask = '0;
+  always_ff @(posedge clk_i) begin
+    {ticket_o, instruction_o} <= fetched[warp_q];
+    ticket_o.valid <= valid_q;
+    ticket_o.warp <= warp_q;
+    if (!valid_q) ticket_o.mask <= '0;
   end
 endmodule

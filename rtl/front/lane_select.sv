@@ -5,7 +5,7 @@
 // once while every lane compares its own with it. If a lane turns out to be lower, it becomes the
 // leader and the trip does nothing else. That costs about one slot for each divergent if/else.
 //
-// pc_o follows warp_i by 1 + 2 * DEEP cycles, and ticket_o follows pc_o by 1.
+// pc_o follows warp_i by 1 + 2 * DEEP cycles, and ticket_o follows pc_o by 1 + DEEP.
 module lane_select
   import config_pkg::*;
   import core_pkg::*;
@@ -57,7 +57,9 @@ module lane_select
 
   // ---- Take the leader's program counter, and compare ----
 
+  // verilator lint_off UNUSEDSIGNAL
   picked_t compared, decided_q;
+  // verilator lint_on UNUSEDSIGNAL
   pc_t leader_pc, decided_pc_q;
   pc_t read_pcs[LANES];
   mask_t runnable_q, eligible_q, same_q, lower_q;
@@ -91,19 +93,30 @@ module lane_select
   // ---- Decide ----
 
   logic go;
+  ticket_t decision, ticket;
+  mask_t candidates;
+
   assign go = lower_q == '0 && (eligible_q & same_q) != '0;
+  assign decision = '{
+          valid: decided_q.valid,
+          warp: decided_q.warp,
+          slot: decided_q.slot,
+          pc: decided_pc_q,
+          // Lanes that stand back join in when the others come by.
+          mask: go ? runnable_q & same_q : '0,
+          others: (runnable_q & ~same_q) != '0,
+          state: '{
+              leader: '0, phase: decided_q.state.phase, turn: decided_q.state.turn ^ (eligible_q == '0)
+          }
+      };
+
+  delay #($bits(ticket_t), DEEP) hold_decision (clk_i, decision, ticket);
+  delay #(LANES, DEEP) hold_candidates (
+      clk_i, go ? decision.mask : lower_q != '0 ? lower_q : eligible_q, candidates
+  );
 
   always_comb begin
-    ticket_o.valid = decided_q.valid;
-    ticket_o.warp = decided_q.warp;
-    ticket_o.slot = decided_q.slot;
-    ticket_o.pc = decided_pc_q;
-    // Lanes that stand back join in when the others come by.
-    ticket_o.mask = go ? runnable_q & same_q : '0;
-    ticket_o.others = (runnable_q & ~same_q) != '0;
-    ticket_o.state = decided_q.state;
-    ticket_o.state.leader =
-        first_lane(go ? runnable_q & same_q : lower_q != '0 ? lower_q : eligible_q);
-    if (eligible_q == '0) ticket_o.state.turn = !decided_q.state.turn;
+    ticket_o = ticket;
+    ticket_o.state.leader = first_lane(candidates);
   end
 endmodule

@@ -17,12 +17,22 @@ module scheduler
 
   assign rest = batch_q & (batch_q - 1'b1);
 
+  // The same as rest != 0, but a tree and not the end of a carry chain.
+  function automatic logic several(warp_set_t warps);
+    warp_set_t any = warps, many = '0;
+    for (int half = WARPS / 2; half > 0; half /= 2) begin
+      many |= many >> half | (any & any >> half);
+      any |= any >> half;
+    end
+    return many[0];
+  endfunction
+
   always_ff @(posedge clk_i) begin
     picked_q <= batch_q & ~rest;
     if (!run_i) begin
       batch_q   <= '0;
       waiting_q <= '0;
-    end else if (rest == '0 && !hold_i) begin
+    end else if (!several(batch_q) && !hold_i) begin
       batch_q   <= waiting_q | wake_i;
       waiting_q <= '0;
     end else begin

@@ -13,36 +13,41 @@ module frame_sender
     output logic [7:0] data_o,
     input  logic       ready_i
 );
+  typedef enum logic [1:0] {LOAD, EXAMINE, ESCAPE, SEND} state_e;
+
+  state_e state_q;
   logic [31:0] crc_q;
-  logic [2:0] crc_sent_q;
-  logic [7:0] data;
-  logic escapes_q, loads, sends_flag;
-
-  assign data = symbol_i.ends ? ~crc_q[7:0] : symbol_i.data;
-  assign sends_flag = crc_sent_q[2];
-  assign loads = valid_i && !valid_o;
-  assign taken_o = loads && (!symbol_i.ends || sends_flag);
-
+  logic [2:0] trailer_q;  // Bytes loaded after the frame's last: four of CRC, then the flag
   logic [7:0] byte_q;
-  logic special;
+  logic is_flag;
 
-  assign special = data inside {8'(LINK_FLAG), 8'(LINK_ESCAPE)};
-  assign data_o  = escapes_q ? 8'(LINK_ESCAPE) : byte_q;
+  assign is_flag = trailer_q == 5;
+  assign taken_o = state_q == EXAMINE && (trailer_q == '0 || is_flag);
+  assign valid_o = state_q inside {ESCAPE, SEND};
+  assign data_o  = state_q == ESCAPE ? 8'(LINK_ESCAPE) : byte_q;
 
   always_ff @(posedge clk_i) begin
-    if (loads) begin
-      valid_o <= 1'b1;
-      escapes_q <= special && !sends_flag;
-      byte_q <= sends_flag ? 8'(LINK_FLAG) : special ? data ^ 8'(LINK_ESCAPE_XOR) : data;
-      if (symbol_i.ends) crc_sent_q <= sends_flag ? '0 : crc_sent_q + 1'b1;
-    end else if (ready_i) begin
-      valid_o   <= escapes_q;
-      escapes_q <= 1'b0;
-    end
+    unique case (state_q)
+      LOAD:
+      if (valid_i) begin
+        byte_q <= !symbol_i.ends ? symbol_i.data : trailer_q[2] ? 8'(LINK_FLAG) : ~crc_q[7:0];
+        if (symbol_i.ends) trailer_q <= trailer_q + 1'b1;
+        state_q <= EXAMINE;
+      end
+      EXAMINE: begin
+        // Feeding the register its own low byte shifts the next one down.
+        crc_q   <= crc_step(crc_q, trailer_q != '0 ? ~byte_q : byte_q);
+        state_q <= !is_flag && byte_q inside {8'(LINK_FLAG), 8'(LINK_ESCAPE)} ? ESCAPE : SEND;
+      end
+      ESCAPE:
+      if (ready_i) begin
+        byte_q  <= byte_q ^ 8'(LINK_ESCAPE_XOR);
+        state_q <= SEND;
+      end
+      SEND: if (ready_i) state_q <= LOAD;
+    endcase
 
-    // Feeding the register its own low byte shifts the next one down.
-    if (rst_i || (loads && sends_flag)) crc_q <= CRC_START;
-    else if (loads) crc_q <= crc_step(crc_q, symbol_i.ends ? crc_q[7:0] : symbol_i.data);
-    if (rst_i) {valid_o, escapes_q, crc_sent_q} <= '0;
+    if (rst_i || (state_q == SEND && is_flag)) {crc_q, trailer_q} <= {CRC_START, 3'd0};
+    if (rst_i) state_q <= LOAD;
   end
 endmodule

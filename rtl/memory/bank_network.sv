@@ -12,13 +12,13 @@ module bank_network
     // X4
     input  mask_t                     valid_i,
     input  spot_t [LANES-1:0]         spot_i,
-    input  logic [LANES-1:0][3:0]     bytes_i,
     // X5
+    input  logic [LANES-1:0][3:0]     bytes_i,
     input  word_t                     store_i     [LANES],
     output mask_t                     granted_o,
     output logic [LOCAL_ROW_BITS-1:0] bank_row_o  [LANES],
-    output logic [3:0]                bank_bytes_o[LANES],
     // X6
+    output logic [3:0]                bank_bytes_o[LANES],
     output word_t                     bank_store_o[LANES],
     // X7
     input  word_t                     bank_load_i [LANES],

@@ -15,13 +15,13 @@ module bank_switch
     // Requests pass through within the cycle.
     input  logic [PORTS-1:0]     valid_i,
     input  logic [KEY_BITS-1:0]  key_i  [PORTS],
-    input  logic [3:0]           bytes_i[PORTS],
     output logic [PORTS-1:0]     granted_o,
     output logic [PORTS-1:0]     valid_o,
     output logic [REST_BITS-1:0] key_o  [PORTS],
-    output logic [3:0]           bytes_o[PORTS],
     // Data to store passes through a cycle later,
+    input  logic [3:0]           bytes_i[PORTS],
     input  word_t                store_i[PORTS],
+    output logic [3:0]           bytes_o[PORTS],
     output word_t                store_o[PORTS],
     // and loaded data passes back READ_CYCLES later.
     input  word_t                load_i [PORTS],
@@ -38,7 +38,6 @@ module bank_switch
 
   port_t wanted[PORTS];
   ports_t leads;
-  ports_t writes[4];
 
   for (genvar i = 0; i < PORTS; i++) begin : g_input
     port_t loaded_from;
@@ -56,16 +55,12 @@ module bank_switch
         if (valid_i[i] && leads[j] && key_i[j] == key_i[i]) granted_o[i] = 1'b1;
     end
 
-    for (genvar k = 0; k < 4; k++) begin : g_byte
-      assign writes[k][i] = granted_o[i] && bytes_i[i][k];
-    end
-
     delay #($bits(port_t), READ_CYCLES) remember (clk_i, wanted[i], loaded_from);
     assign load_o[i] = load_i[loaded_from];
   end
 
   for (genvar o = 0; o < PORTS; o++) begin : g_output
-    ports_t wanting;
+    ports_t wanting, sending_q;
 
     for (genvar i = 0; i < PORTS; i++) begin : g_input
       assign wanting[i] = valid_i[i] && wanted[i] == port_t'(o);
@@ -74,12 +69,17 @@ module bank_switch
     assign valid_o[o] = wanting != '0;
     assign key_o[o]   = key_i[first(wanting)][KEY_BITS-1-:REST_BITS];
 
-    for (genvar k = 0; k < 4; k++) begin : g_byte
-      port_t source_q;
+    always_ff @(posedge clk_i) sending_q <= wanting & granted_o;
 
-      always_ff @(posedge clk_i) source_q <= first(wanting & writes[k]);
-      assign bytes_o[o][k] = (wanting & writes[k]) != '0;
-      assign store_o[o][8*k+:8] = store_i[source_q][8*k+:8];
+    for (genvar k = 0; k < 4; k++) begin : g_byte
+      ports_t writing;
+
+      for (genvar i = 0; i < PORTS; i++) begin : g_input
+        assign writing[i] = sending_q[i] && bytes_i[i][k];
+      end
+
+      assign bytes_o[o][k] = writing != '0;
+      assign store_o[o][8*k+:8] = store_i[first(writing)][8*k+:8];
     end
   end
 endmodule

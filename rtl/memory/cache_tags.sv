@@ -10,10 +10,11 @@ module cache_tags
 (
     input  logic     clk_i,
     // X3
-    input  logic     valid_i,
     input  logic     store_i,
     input  warp_t    warp_i,
     input  line_t    line_i,
+    // X4
+    input  logic     valid_i,
     // X5
     output logic     hit_o,
     output place_t   place_o,
@@ -28,7 +29,6 @@ module cache_tags
     output tag_set_t sweep_tags_o
 );
   typedef struct packed {
-    logic  valid;
     logic  store;
     warp_t warp;
     line_t line;
@@ -54,10 +54,12 @@ module cache_tags
 
   logic [WAYS-1:0] present_q, usable_q;
   logic [2:0] same_set_q;
+  logic valid_q;
 
   always_ff @(posedge clk_i) begin
-    x4 <= '{valid: valid_i, store: store_i, warp: warp_i, line: line_i};
+    x4 <= '{store: store_i, warp: warp_i, line: line_i};
     x5 <= x4;
+    valid_q <= valid_i;
     tags_q <= tags;
     for (int w = 0; w < WAYS; w++) begin
       present_q[w] <= tags.ways[w].valid && tags.ways[w].tag == tag_of(x4.line);
@@ -75,7 +77,7 @@ module cache_tags
   logic fresh, allocates, changes;
   tag_set_t new_tags;
 
-  assign fresh = x5.valid && (same_set_q & wrote_q) == '0;
+  assign fresh = valid_q && (same_set_q & wrote_q) == '0;
   assign hit_o = fresh && (present_q & usable_q) != '0;
   assign place_o = '{index: set5, way: {present_q[3] || present_q[2], present_q[3] || present_q[1]}};
   assign allocates = fresh && present_q == '0 && !tags_q.ways[tags_q.oldest].reserved;

@@ -3,7 +3,6 @@
 // matches a good leader, and so leads a later pass.
 module coalescer
   import config_pkg::*;
-  import heddle_pkg::*;
   import core_pkg::*;
   import memory_pkg::*;
 (
@@ -15,10 +14,9 @@ module coalescer
     // X3
     output access_t           access_o,
     output word_t             value_o,
-    output fault_kind_t       fault_o,
-    output logic              touches_o,
     output logic              local_o,
-    output address_t          physical_o,
+    output address_t          memory_o,
+    output address_t          group_base_o,
     output mask_t             match_o,
     output spot_t             leader_spot_o,
     output spot_t [LANES-1:0] spot_o,
@@ -26,32 +24,34 @@ module coalescer
 );
   word_t address_q[LANES];
   word_t ignored;
-  logic is_private;
+  logic is_private, is_jump_q, compares_q;
+  mask_t candidates_q;
 
   always_ff @(posedge clk_i) begin
     access_o  <= access_i;
     address_q <= address_i;
     value_o   <= address_i[access_i.leader];
+    is_jump_q <= access_i.op.kind == ACCESS_JUMP;
+    compares_q <= access_i.op.kind inside {ACCESS_LOAD, ACCESS_STORE, ACCESS_JUMP};
+    candidates_q <= access_i.op.kind inside {ACCESS_ATOMIC, ACCESS_VALUE} ?
+        mask_t'(1) << access_i.leader : access_i.mask;
   end
 
   address_map map (
-      .kind_i(access_o.op.kind),
-      .size_i(access_o.op.size),
       .address_i(value_o),
+      .windows_i,
       .warp_i(access_o.warp),
       .slot_i(access_o.slot),
-      .windows_i,
-      .access_o(touches_o),
       .local_o,
       .private_o(is_private),
-      .physical_o,
-      .fault_o
+      .memory_o,
+      .group_base_o
   );
 
   // The address bits in which a lane may differ from the leader.
   always_comb
     if (local_o) ignored = 32'(windows_i.local_mask);
-    else if (is_private || access_o.op.kind == ACCESS_JUMP) ignored = 3;
+    else if (is_private || is_jump_q) ignored = 3;
     else ignored = LANES * 4 - 1;
 
   // A private word lies in its lane's own bank.
@@ -65,14 +65,7 @@ module coalescer
   for (genvar l = 0; l < LANES; l++) begin : g_lane
     assign spot_o[l] = spot_of(address_q[l], lane_t'(l));
     assign offset_o[l] = address_q[l][1:0];
-
-    always_comb
-      unique case (access_o.op.kind)
-        ACCESS_NONE: match_o[l] = access_o.mask[l];
-        ACCESS_ATOMIC, ACCESS_VALUE: match_o[l] = access_o.leader == lane_t'(l);
-        default:
-        match_o[l] = access_o.mask[l] && aligned(access_o.op.size, offset_o[l]) &&
-            ((address_q[l] ^ value_o) & ~ignored) == '0;
-      endcase
+    assign match_o[l] = candidates_q[l] && (!compares_q ||
+        (aligned(access_o.op.size, offset_o[l]) && ((address_q[l] ^ value_o) & ~ignored) == '0));
   end
 endmodule

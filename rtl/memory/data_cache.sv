@@ -9,10 +9,11 @@ module data_cache
     input  logic      flush_i,
     output logic      busy_o,
     // X3
-    input  logic      valid_i,
     input  logic      store_i,
     input  warp_t     warp_i,
     input  line_t     line_i,
+    // X4
+    input  logic      valid_i,
     // X5
     output logic      hit_o,
     output place_t    place_o,
@@ -25,14 +26,14 @@ module data_cache
     input  logic      accepted_i,
     input  logic      finished_i
 );
-  logic sweeping, clear, backlog, idle, sweep_evicts, stored;
+  logic sweeping, clear, backlog, idle, sweep_evicts, stored, queues_q;
   set_t sweep_set;
   tag_set_t sweep_tags;
-  refill_t missed, swept, refill;
+  refill_t missed, swept, refill_q;
   warp_t warp;
 
-  delay #(WARP_BITS, 3) hold_warp (clk_i, warp_i, warp);
-  delay hold_store (clk_i, valid_i && store_i, stored);
+  delay #(WARP_BITS, 4) hold_warp (clk_i, warp_i, warp);
+  delay hold_store (clk_i, store_i, stored);
 
   cache_tags lookup (
       .clk_i,
@@ -60,22 +61,23 @@ module data_cache
       .clear_o(clear),
       .set_o(sweep_set),
       .tags_i(sweep_tags),
-      .backlog_i(backlog),
+      .backlog_i(backlog || queues_q),
       .evict_o(sweep_evicts),
       .refill_o(swept)
   );
 
-  always_comb begin
-    refill = sweep_evicts ? swept : missed;
-    if (whole_line_i) refill.fill = 1'b0;
+  always_ff @(posedge clk_i) begin
+    queues_q <= miss_o || sweep_evicts;
+    refill_q <= sweep_evicts ? swept : missed;
+    if (whole_line_i) refill_q.fill <= 1'b0;
   end
 
   cache_refill refills (
       .clk_i,
       .rst_i,
-      .miss_i(miss_o || sweep_evicts),
+      .miss_i(queues_q),
       .warp_i(warp),
-      .refill_i(refill),
+      .refill_i(refill_q),
       .wake_o,
       .backlog_o(backlog),
       .idle_o(idle),
@@ -84,5 +86,5 @@ module data_cache
       .finished_i
   );
 
-  assign busy_o = sweeping || !idle;
+  assign busy_o = sweeping || queues_q || !idle;
 endmodule

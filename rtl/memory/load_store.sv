@@ -18,10 +18,11 @@ module load_store
     // X2
     input  word_t      address_i   [LANES],
     // X3
-    output logic       lookup_o,
     output logic       lookup_store_o,
     output warp_t      lookup_warp_o,
     output line_t      lookup_line_o,
+    // X4
+    output logic       lookup_o,
     // X5
     input  logic       hit_i,
     input  place_t     place_i,
@@ -38,13 +39,13 @@ module load_store
     output word_t      load_o      [LANES]
 );
   typedef struct packed {
-    logic                      uses_banks;
+    access_e                   kind;
+    size_e                     size;
     logic                      is_local;
     logic                      is_store;
     logic                      is_atomic;
     logic [LOCAL_ROW_BITS-1:0] group_row;  // Where the group's local memory starts
     mask_t                     match;
-    fault_kind_t               fault;
     word_t                     value;
   } pass_t;
 
@@ -52,9 +53,10 @@ module load_store
 
   // verilator lint_off UNUSEDSIGNAL
   access_t x2, x3;
-  address_t physical;
+  pass_t pass5;
+  address_t physical, group_base;
   // verilator lint_on UNUSEDSIGNAL
-  pass_t pass3, pass4, pass5;
+  pass_t pass3, pass4;
   spot_t leader_spot, atomic_spot_q;
   spot_t [LANES-1:0] spot, spot_q;
   logic [LANES-1:0][1:0] offset;
@@ -71,21 +73,21 @@ module load_store
       .address_i,
       .access_o(x3),
       .value_o(pass3.value),
-      .fault_o(pass3.fault),
-      .touches_o(pass3.uses_banks),
       .local_o(pass3.is_local),
-      .physical_o(physical),
+      .memory_o(physical),
+      .group_base_o(group_base),
       .match_o(pass3.match),
       .leader_spot_o(leader_spot),
       .spot_o(spot),
       .offset_o(offset)
   );
 
+  assign pass3.kind = x3.op.kind;
+  assign pass3.size = x3.op.size;
   assign pass3.is_store = x3.op.kind == ACCESS_STORE;
   assign pass3.is_atomic = x3.op.kind == ACCESS_ATOMIC;
-  assign pass3.group_row = LOCAL_ROW_BITS'((physical & ~address_t'(windows_i.local_mask)) >> LINE_SHIFT);
+  assign pass3.group_row = LOCAL_ROW_BITS'(group_base >> LINE_SHIFT);
 
-  assign lookup_o = pass3.uses_banks && !pass3.is_local;
   assign lookup_store_o = pass3.is_store || pass3.is_atomic;
   assign lookup_warp_o = x3.warp;
   assign lookup_line_o = physical[MEMORY_BITS-1:LINE_SHIFT];
@@ -97,22 +99,33 @@ module load_store
 
     request_q <= borrowed3 ? mask_t'(1) : pass3.match | mask_t'(pass3.is_atomic);
     spot_q <= spot;
-    for (int l = 0; l < LANES; l++) bytes_q[l] <= bytes_of(x3.op.size, offset[l]);
     if (pass3.is_atomic) begin
       spot_q[0] <= leader_spot;
       atomic_spot_q <= leader_spot;
     end
-    if (borrowed3) begin
-      spot_q[0]  <= atomic_spot_q;
-      bytes_q[0] <= '1;
-    end
+    if (borrowed3) spot_q[0] <= atomic_spot_q;
   end
 
   // ---- X4 and X5 ----
 
+  logic uses_banks, uses_banks5;
+  fault_kind_t fault, fault5;
+
+  address_check check (
+      .kind_i(pass4.kind),
+      .size_i(pass4.size),
+      .address_i(pass4.value),
+      .windows_i,
+      .access_o(uses_banks),
+      .fault_o(fault)
+  );
+
+  delay #(1 + $bits(fault_kind_t)) to_x5 (clk_i, {uses_banks, fault}, {uses_banks5, fault5});
+  assign lookup_o = uses_banks && !pass4.is_local;
+
   word_t store_q[LANES], word[LANES], atomic_result;
   logic [LOCAL_ROW_BITS-1:0] local_row[LANES];
-  logic [3:0] bank_bytes[LANES], bank_bytes_q[LANES];
+  logic [3:0] bank_bytes[LANES];
   mask_t granted;
 
   bank_network network (
@@ -141,7 +154,7 @@ module load_store
   fault_kind_t fault_q;
   word_t value_q;
 
-  assign goes = pass5.uses_banks && (pass5.is_local || hit_i);
+  assign goes = uses_banks5 && (pass5.is_local || hit_i);
   assign base = borrowed5 ? atomic_base_q :
       {pass5.is_local, pass5.is_local ? row_t'(pass5.group_row) : cache_row(place_i)};
 
@@ -149,14 +162,13 @@ module load_store
     if (pass5.is_atomic) atomic_base_q <= base;
     for (int n = 0; n < LANES; n++)
       bank_row_o[n] <= base.row | (base.is_local ? row_t'(local_row[n]) : '0);
-    bank_bytes_q <= bank_bytes;
     stores_q <= pass5.is_store;
     writes_q <= atomic_writes5 || (goes && pass5.is_store);
     atomic_served_q <= goes && pass5.is_atomic;
 
-    if (pass5.uses_banks) served_q <= goes ? pass5.match & granted : '0;
-    else served_q <= pass5.fault == '0 ? pass5.match : '0;
-    fault_q <= pass5.fault;
+    if (uses_banks5) served_q <= goes ? pass5.match & granted : '0;
+    else served_q <= fault5 == '0 ? pass5.match : '0;
+    fault_q <= fault5;
     value_q <= pass5.value;
   end
 
@@ -167,8 +179,8 @@ module load_store
   always_comb begin
     whole_line_o = stores_q;
     for (int n = 0; n < LANES; n++) begin
-      whole_line_o &= bank_bytes_q[n] == '1;
-      bank_write_o[n] = writes_q ? bank_bytes_q[n] : '0;
+      whole_line_o &= bank_bytes[n] == '1;
+      bank_write_o[n] = writes_q ? bank_bytes[n] : '0;
     end
   end
 
@@ -193,16 +205,18 @@ module load_store
 
   for (genvar l = 0; l < LANES; l++) begin : g_lane
     word_t data2, data4;
-    logic [1:0] size2, size9, offset9;
+    logic [1:0] size2, size9, offset4, offset9;
     logic extend_sign9;
 
     local_copy #(2) own_size (clk_i, access_i.op.size, size2);
     local_copy #(3) own_format (clk_i, format8, {size9, extend_sign9});
     delay #(32) hold_data (clk_i, c_i[l], data2);
     delay #(32, 2) hold_spread (clk_i, spread(size_e'(size2), data2), data4);
-    delay #(2, 6) hold_offset (clk_i, offset[l], offset9);
+    delay #(2) to_store (clk_i, offset[l], offset4);
+    delay #(2, 5) to_load (clk_i, offset4, offset9);
 
     always_ff @(posedge clk_i) begin
+      bytes_q[l] <= l == 0 && borrowed4 ? '1 : bytes_of(pass4.size, offset4);
       store_q[l] <= l == 0 && borrowed4 ? atomic_result : data4;
       load_o[l]  <= extract(size_e'(size9), extend_sign9, offset9, word[l]);
     end

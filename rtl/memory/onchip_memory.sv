@@ -55,26 +55,30 @@ module onchip_memory
   // ---- X2: access the RAM ----
 
   word_t address, word, atomic_result;
-  address_t physical, data_address, last_address_q, fetch_address;
+  address_t physical, group_base, data_address, last_address_q, fetch_address;
   fault_kind_t fault;
-  logic touches, is_private, atomic_writes, in_atomic_q, touched_q, host_q, host_done_q, uses_ram;
+  logic touches, is_local, is_private, atomic_writes, in_atomic_q, touched_q, host_q, host_done_q, uses_ram;
   logic write;
 
   assign address = address_i[access.leader];
 
   address_map map (
+      .address_i(address),
+      .windows_i,
+      .warp_i(access.warp),
+      .slot_i(access.slot),
+      .local_o(is_local),
+      .private_o(is_private),
+      .memory_o(physical),
+      .group_base_o(group_base)
+  );
+
+  address_check check (
       .kind_i(access.op.kind),
       .size_i(access.op.size),
       .address_i(address),
-      .warp_i(access.warp),
-      .slot_i(access.slot),
       .windows_i,
       .access_o(touches),
-      // verilator lint_off PINCONNECTEMPTY
-      .local_o(),
-      // verilator lint_on PINCONNECTEMPTY
-      .private_o(is_private),
-      .physical_o(physical),
       .fault_o(fault)
   );
 
@@ -94,7 +98,8 @@ module onchip_memory
       write = host_i.write;
       ram_bytes_o = '1;
     end else begin
-      data_address = physical | (is_private ? address_t'(access.leader) << 2 : '0);
+      data_address = physical | (is_local ? group_base : '0) |
+          (is_private ? address_t'(access.leader) << 2 : '0);
       write = access.op.kind == ACCESS_STORE;
       ram_bytes_o = touches ? bytes_of(access.op.size, address[1:0]) : '0;
     end

@@ -39,8 +39,8 @@ module monitor
         hd_trace_control(CONTROL_IDENTITY | 32'(gpu.control_address), gpu.bus.data);
       if (gpu.control.taken) hd_trace_group(32'(gpu.control.offer_slot));
 
-      if (gpu.pipeline.awaiting.valid && gpu.pipeline.fetched.mask == '0)
-        hd_trace_lost(32'(gpu.pipeline.awaiting.pc) << 2, gpu.wanted ? LOST_TO_FETCH : LOST_TO_PATH);
+      if (gpu.pipeline.selected.valid && gpu.pipeline.fetched.mask == '0)
+        hd_trace_lost(32'(gpu.pipeline.selected.pc) << 2, gpu.wanted ? LOST_TO_FETCH : LOST_TO_PATH);
 
       if (gpu.pipeline.completed != '0)
         hd_trace_commit(
