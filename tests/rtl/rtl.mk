@@ -1,5 +1,5 @@
 # Tests of single RTL modules. tests/rtl/NAME.c drives the Verilated NAME_top.sv through NAME_unit.cpp.
-RTL_UNITS := fpu
+RTL_UNITS := fpu uart
 RTL_TESTS := $(BUILD)/tests/rtl
 TEST_PROGRAMS += $(RTL_UNITS:%=$(RTL_TESTS)/%)
 

@@ -1,0 +1,12 @@
+# Turns nextpnr's report into Heddle's.
+{
+  $clock_mhz,
+  fmax_mhz: ([.fmax[].achieved] | min | . * 100 | floor / 100),
+  luts: .utilization[$luts].used,
+  $lanes,
+  $warps,
+  cells: (.utilization | map_values(select(.used > 0))),
+  $seed,
+  $yosys,
+  $nextpnr
+}
