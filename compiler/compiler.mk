@@ -43,11 +43,12 @@ $(COMPILER_OBJECTS): $(BUILD)/obj/%.o: %.cpp $(COMPILER_PCH) | $(COMPILER_TABLES
 # Dependency files leave out the generated tables, which count as system headers.
 $(filter $(addprefix $(BUILD)/obj/compiler/,mc/% target/%),$(COMPILER_OBJECTS)): $(COMPILER_TABLES)
 
-# Clang's nvptx target lends its language ABI, which libclc's bitcode has too.
+# Clang's nvptx target lends its language ABI, which libclc's bitcode has too. The full header
+# keeps every overload in sight; Clang's own list forgets a name once a file declares it.
 LIBRARY_FLAGS := -target nvptx -nogpulib -x cl -cl-std=CL3.0 -O2 -fno-builtin -ffreestanding \
     -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-strict-aliasing -ffp-contract=off \
     -fdenormal-fp-math=preserve-sign -Wall -Wextra -Werror -I. -I$(GEN) -emit-llvm \
-    -cl-no-stdinc -include opencl-c.h \
+    -cl-no-stdinc -include opencl-c.h -Xclang -no-enable-noundef-analysis \
     -Xclang -cl-ext=-all,+__opencl_c_images,+__opencl_c_3d_image_writes,+cl_khr_3d_image_writes
 LIBRARY_HEADERS := $(wildcard compiler/library/*.h) hw/binary.h $(GEN)/heddle_hw.h
 LIBRARY_OBJ := $(BUILD)/obj/compiler/library

@@ -10,11 +10,12 @@
 #define HD_ELF_MACHINE 0x4844
 #define HD_BINARY_VERSION 1
 
-/* These four sections keep their meaning in every version, so that any binary can be recompiled. */
+/* These five sections keep their meaning in every version, so that any binary can be recompiled. */
 #define HD_SECTION_PROGRAM ".heddle.program" /* one hd_binary_program */
 #define HD_SECTION_SOURCE ".heddle.source"   /* text without a terminator; empty after a link */
 #define HD_SECTION_OPTIONS ".heddle.options" /* text without a terminator */
 #define HD_SECTION_IR ".heddle.ir"           /* LLVM bitcode; empty for assembly */
+#define HD_SECTION_IR_CRC ".heddle.ir_crc"   /* its CRC-32; LLVM trusts the bitcode it reads */
 
 /* Every binary has these too. They are empty unless it is an executable. */
 #define HD_SECTION_CODE ".text"

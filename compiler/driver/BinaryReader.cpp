@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Object/ELF.h"
+#include "llvm/Support/CRC.h"
 
 using namespace llvm;
 using namespace heddle;
@@ -30,6 +31,8 @@ class BinaryReader {
         P.Source = Sections[HD_SECTION_SOURCE];
         P.Options = Sections[HD_SECTION_OPTIONS];
         P.IR = Sections[HD_SECTION_IR];
+        require(table<uint32_t>(HD_SECTION_IR_CRC, {0, 1})[0] == crc32(arrayRefFromStringRef(P.IR)),
+                "its IR is damaged");
         require(!P.IR.empty() || !P.Source.empty(), "it has neither IR nor source");
         if (P.Header.version != HD_BINARY_VERSION)
             return P;

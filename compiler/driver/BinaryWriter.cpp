@@ -1,7 +1,9 @@
 // Writes a program binary: see docs/binary-format.md.
 #include "compiler/driver/Driver.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/CRC.h"
 #include "llvm/Support/MathExtras.h"
 #include <cstring>
 
@@ -114,12 +116,14 @@ std::string heddle::writeBinary(const Program &P) {
     Tables T;
     for (const Kernel &K : P.Kernels)
         T.add(K);
-    std::string Header;
+    std::string Header, Checksum;
     append(Header, ArrayRef(P.Header));
+    append<uint32_t>(Checksum, crc32(arrayRefFromStringRef(P.IR)));
     return writeELF({{HD_SECTION_PROGRAM, Header},
                      {HD_SECTION_SOURCE, P.Source},
                      {HD_SECTION_OPTIONS, P.Options},
                      {HD_SECTION_IR, P.IR},
+                     {HD_SECTION_IR_CRC, Checksum},
                      {HD_SECTION_CODE, T.Code},
                      {HD_SECTION_DATA, T.Data},
                      {HD_SECTION_STRINGS, T.Strings.Bytes},

@@ -7,6 +7,8 @@
 #define INLINE __attribute__((always_inline))
 #define OUT_OF_LINE __attribute__((noinline))
 
+#define fused __builtin_fmaf
+
 #define SIGN 0x80000000u
 #define INFINITE 0x7f800000u
 #define ONE 0x3f800000u
@@ -34,6 +36,10 @@ static INLINE inline bool is_finite(uint x) {
 
 static INLINE inline bool is_normal(uint x) {
     return (uint)(exponent_of(x) - 1) < 254;
+}
+
+static INLINE inline bool is_positive_normal(uint x) {
+    return x - SMALLEST_NORMAL < INFINITE - SMALLEST_NORMAL;
 }
 
 static INLINE inline bool is_nan(uint x) {
@@ -66,6 +72,20 @@ static INLINE inline uint pack_wide(uint sign, int exponent, ulong significand) 
     int zeros = __builtin_clzl(significand);
     significand <<= zeros;
     return pack(sign, exponent - zeros, (uint)(significand >> 33) | (significand << 31 != 0));
+}
+
+/* 1 / x within an ulp, for a magnitude from 2^-126 to 2^125. Negating the exponent gives four bits,
+ * a cubic step thirteen and Newton's step the rest. */
+static INLINE inline float float_reciprocal(float x) {
+    float estimate = as_float(0x7ef311c7 - as_uint(x));
+    float error = fused(-estimate, x, 1.0f);
+    estimate = fused(estimate, fused(error, error, error), estimate);
+    return fused(estimate, fused(-estimate, x, 1.0f), estimate);
+}
+
+/* 1 / sqrt(x) to five bits, from halving and negating the exponent. */
+static INLINE inline uint inverse_root_estimate(uint x) {
+    return 0x5f375a86 - (x >> 1);
 }
 
 /* 2^63 / divisor, or up to 6 less, for a divisor with bit 31 set. A straight line gives four bits,

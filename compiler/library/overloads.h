@@ -25,12 +25,27 @@
 
 #define UNROLLED _Pragma("unroll")
 
+/* The polynomial in x with these coefficients, highest power first. */
+#define POLYNOMIAL(x, ...)                                                                         \
+    ({                                                                                             \
+        const float coefficients[] = {__VA_ARGS__};                                                \
+        float sum = coefficients[0];                                                               \
+        UNROLLED for (uint i = 1; i < sizeof coefficients / sizeof sum; i++) sum =                 \
+            fused(sum, x, coefficients[i]);                                                        \
+        sum;                                                                                       \
+    })
+
 /* A function body that applies `element`, an expression in i, to each element. */
 #define BY_ELEMENT(width, type, element)                                                           \
     {                                                                                              \
         type##width result;                                                                        \
         UNROLLED for (int i = 0; i < width; i++) result[i] = element;                              \
         return result;                                                                             \
+    }
+
+#define FORWARD(width, name, to)                                                                   \
+    BUILTIN float##width name(float##width x) {                                                    \
+        return to(x);                                                                              \
     }
 
 #define VECTOR_OF_1(width, type, name)                                                             \

@@ -9,8 +9,13 @@ static bool isKernel(const Function &F) {
     return F.getCallingConv() == CallingConv::SPIR_KERNEL && !F.isDeclaration();
 }
 
-static std::unique_ptr<Module> extractKernel(const Module &Whole, StringRef Name) {
-    std::unique_ptr<Module> M = CloneModule(Whole);
+static std::unique_ptr<Module> extractKernel(Function &Root) {
+    StringRef Name = Root.getName();
+    std::vector<Function *> Reached = calleesFirst(Root);
+    ValueToValueMapTy Copies;
+    std::unique_ptr<Module> M = CloneModule(*Root.getParent(), Copies, [&](const GlobalValue *V) {
+        return !isa<Function>(V) || is_contained(Reached, V);
+    });
     for (StringRef List : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"})
         if (GlobalVariable *Kept = M->getNamedGlobal(List))
             Kept->eraseFromParent();
@@ -35,11 +40,11 @@ static std::unique_ptr<Module> extractKernel(const Module &Whole, StringRef Name
     return M;
 }
 
-static Kernel buildKernel(const Function &Original, const Options &O) {
+static Kernel buildKernel(Function &Original, const Options &O) {
     Kernel K;
     K.Name = Original.getName();
     bool Optimizing = !O.Unoptimized && !Original.hasFnAttribute(UnoptimizedAttribute);
-    std::unique_ptr<Module> M = extractKernel(*Original.getParent(), K.Name);
+    std::unique_ptr<Module> M = extractKernel(Original);
     checkKernel(*M->getFunction(K.Name));
     createEntry(*M->getFunction(K.Name), K);
     lowerWorkItemFunctions(*M, K);
@@ -49,10 +54,10 @@ static Kernel buildKernel(const Function &Original, const Options &O) {
 
     if (Optimizing)
         optimize(*M);
-    passStructsByPointer(*M);
     lowerToHelpers(*M, O.Target, /*SoftFloat=*/false, Optimizing);
     if (Optimizing)
         tidy(*M);
+    passStructsByPointer(*M);
     // Last, because the optimiser can turn work on bits back into float operations.
     lowerToHelpers(*M, O.Target, !O.Target.HasFPU, /*MayInline=*/false);
     guardFloatOperands(*M);
@@ -69,7 +74,7 @@ static Kernel buildKernel(const Function &Original, const Options &O) {
 std::vector<Kernel> heddle::buildKernels(Module &Whole, const Options &O) {
     linkBuiltins(Whole);
     std::vector<Kernel> Kernels;
-    for (const Function &F : Whole)
+    for (Function &F : Whole)
         if (isKernel(F))
             Kernels.push_back(buildKernel(F, O));
     return Kernels;

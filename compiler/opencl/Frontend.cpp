@@ -55,31 +55,16 @@ static std::vector<std::string> languageFlags(const Machine &Target) {
 std::string heddle::runClang(StringRef Source, StringRef Name, const Options &O) {
     // -O2 without the passes gives the same IR whether or not it will be optimised. Kernels often
     // view a buffer as another type, so types say nothing of aliasing.
-    std::vector<std::string> Arguments = {HEDDLE_CLANG,
-                                          "--no-default-config",
-                                          "-target",
-                                          "nvptx",
-                                          "-nogpulib",
-                                          "-nostdlibinc",
-                                          "-x",
-                                          "cl",
-                                          "-cl-std=CL1.2",
-                                          "-O2",
-                                          "-Xclang",
-                                          "-disable-llvm-passes",
-                                          "-fno-strict-aliasing",
-                                          "-fno-builtin",
-                                          "-cl-kernel-arg-info",
-                                          "-gline-tables-only",
-                                          "-fdebug-compilation-dir=.",
-                                          "-fno-crash-diagnostics",
-                                          "-fno-color-diagnostics",
-                                          "-Qunused-arguments",
-                                          "-emit-llvm",
-                                          O.Output == Options::Preprocessed ? "-E" : "-c",
-                                          "-o",
-                                          "-",
-                                          "-"};
+    static constexpr StringRef Always =
+        HEDDLE_CLANG " --no-default-config -target nvptx -nogpulib -nostdlibinc -x cl -cl-std=CL1.2"
+                     " -O2 -Xclang -disable-llvm-passes -fno-strict-aliasing -fno-builtin"
+                     " -Xclang -no-enable-noundef-analysis -cl-kernel-arg-info -gline-tables-only"
+                     " -fdebug-compilation-dir=. -fno-crash-diagnostics -fno-color-diagnostics"
+                     " -Qunused-arguments -emit-llvm -o - -";
+    std::vector<std::string> Arguments;
+    for (StringRef Word : split(Always, ' '))
+        Arguments.emplace_back(Word);
+    Arguments.emplace_back(O.Output == Options::Preprocessed ? "-E" : "-c");
     append_range(Arguments, languageFlags(O.Target));
     if (!O.Headers.empty())
         Arguments.insert(Arguments.end(), {"-ivfsoverlay", headerOverlay(O), "-iquote",
@@ -98,7 +83,7 @@ std::string heddle::runClang(StringRef Source, StringRef Name, const Options &O)
     errs() << Messages;
     if (Status < 0)
         fail("cannot run " HEDDLE_CLANG " (from the package clang-19): " + Problem);
-    if (Status && StringRef(Messages).contains("double"))
+    if (Status && StringRef(Messages).contains("'double"))
         errs() << "note: Heddle has no double precision (cl_khr_fp64). Use float, or test for the "
                   "macro cl_khr_fp64.\n";
     if (Status)

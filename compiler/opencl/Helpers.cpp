@@ -39,7 +39,7 @@ class HelperCalls {
         case Instruction::FMul:
             return SoftFloat ? callAlike(I.getOpcodeName()) : nullptr;
         case Instruction::FDiv:
-            return callAlike("fdiv");
+            return callAlike(I.hasApproxFunc() && I.hasNoInfs() ? "fdiv_relaxed" : "fdiv");
         case Instruction::FCmp:
             return SoftFloat ? eachElement(&HelperCalls::compare) : nullptr;
         case Instruction::FPToSI:
@@ -197,7 +197,9 @@ class HelperCalls {
         auto Flat = [&](Value *Pointer) { return B.CreateAddrSpaceCast(Pointer, B.getPtrTy()); };
         Value *From = Transfer ? Flat(Transfer->getRawSource())
                                : B.CreateZExt(Memory.getArgOperand(1), B.getInt32Ty());
-        return call(Transfer ? "move" : "fill", B.getVoidTy(),
+        bool ByWords = Unit == WordBytes && Known && Known->getZExtValue() % WordBytes == 0;
+        StringRef Verb = !Transfer ? "fill" : isa<MemMoveInst>(Transfer) ? "move" : "copy";
+        return call(Verb + (ByWords ? "_uint" : "_uchar"), B.getVoidTy(),
                     {Flat(Memory.getRawDest()), From,
                      B.CreateZExtOrTrunc(Memory.getLength(), B.getInt32Ty())});
     }

@@ -30,6 +30,10 @@ static void retarget(Function &F) {
         F.removeFnAttr(Kind);
     if (!F.isIntrinsic())
         F.addFnAttr("denormal-fp-math", "preserve-sign,preserve-sign");
+    // Kernels pass variables that only some work-items have set, and ignore the others' results.
+    F.removeRetAttr(Attribute::NoUndef);
+    for (Argument &A : F.args())
+        A.removeAttr(Attribute::NoUndef);
     F.setAlignment(std::nullopt);
     F.setSection("");
     // C's `inline` alone promises a definition elsewhere, which kernels seldom have.

@@ -68,8 +68,11 @@ static void copyStructArguments(Function &F) {
                            B.getInt32(F.getDataLayout().getTypeAllocSize(A.getParamByValType())));
         }
         A.removeAttr(Attribute::ByVal);
-        for (CallInst *Call : callsTo(&F))
+        for (CallInst *Call : callsTo(&F)) {
             Call->removeParamAttr(A.getArgNo(), Attribute::ByVal);
+            // A tail call promises to leave the caller's variables alone.
+            Call->setTailCall(false);
+        }
     }
 }
 

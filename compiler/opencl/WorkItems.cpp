@@ -11,20 +11,22 @@ constexpr unsigned Dimensions = 3;
 
 struct Query {
     StringRef Name;
-    std::optional<unsigned> FirstWord;
-    bool AddsLocalId;
+    Operation Op;
+    /// The operation's number for dimension 0.
+    unsigned First;
     /// The answer for a dimension past the third.
     unsigned Beyond;
 };
 
+// As a sum, the global ID would be taken apart by the optimiser, though it is one instruction.
 constexpr Query Queries[] = {
-    {"_Z12get_local_idj", std::nullopt, true, 0},
-    {"_Z13get_global_idj", HD_BANK_GROUP_BASE, true, 0},
-    {"_Z12get_group_idj", HD_BANK_GROUP_ID, false, 0},
-    {"_Z17get_global_offsetj", HD_BANK_GLOBAL_OFFSET, false, 0},
-    {"_Z14get_local_sizej", HD_BANK_LOCAL_SIZE, false, 1},
-    {"_Z15get_global_sizej", HD_BANK_GLOBAL_SIZE, false, 1},
-    {"_Z14get_num_groupsj", HD_BANK_GROUP_COUNT, false, 1},
+    {"_Z12get_local_idj", Operation::LocalId, 0, 0},
+    {"_Z13get_global_idj", Operation::GlobalId, 0, 0},
+    {"_Z12get_group_idj", Operation::Bank, HD_BANK_GROUP_ID, 0},
+    {"_Z17get_global_offsetj", Operation::Bank, HD_BANK_GLOBAL_OFFSET, 0},
+    {"_Z14get_local_sizej", Operation::Bank, HD_BANK_LOCAL_SIZE, 1},
+    {"_Z15get_global_sizej", Operation::Bank, HD_BANK_GLOBAL_SIZE, 1},
+    {"_Z14get_num_groupsj", Operation::Bank, HD_BANK_GROUP_COUNT, 1},
 };
 constexpr StringRef WorkDim = "_Z12get_work_dimv", Barrier = "_Z7barrierj", Fence = "_Z9mem_fencej";
 
@@ -37,19 +39,12 @@ Value *withRange(CallInst *Call, uint32_t Least, uint32_t Most) {
 
 Value *answer(IRBuilder<> &B, const Query &Q, unsigned Dimension, const Kernel &K) {
     uint32_t Required = K.GroupSize[Dimension], Most = Required ? Required : HD_MAX_GROUP_SIZE;
-    Value *Result = nullptr;
-    if (Q.FirstWord) {
-        CallInst *Word =
-            createOperation(B, Operation::Bank, B.getInt32Ty(), *Q.FirstWord + Dimension);
-        Result = Word;
-        if (Q.FirstWord == HD_BANK_LOCAL_SIZE)
-            return Required ? B.getInt32(Required) : withRange(Word, 1, Most);
-    }
-    if (!Q.AddsLocalId || Most == 1)
-        return Result ? Result : B.getInt32(0);
-    Value *Id =
-        withRange(createOperation(B, Operation::LocalId, B.getInt32Ty(), Dimension), 0, Most - 1);
-    return Result ? B.CreateNUWAdd(Result, Id) : Id;
+    auto Read = [&] { return createOperation(B, Q.Op, B.getInt32Ty(), Q.First + Dimension); };
+    if (Q.Op == Operation::LocalId)
+        return Most == 1 ? B.getInt32(0) : withRange(Read(), 0, Most - 1);
+    if (Q.First == HD_BANK_LOCAL_SIZE)
+        return Required ? B.getInt32(Required) : withRange(Read(), 1, Most);
+    return Read();
 }
 
 Value *answer(IRBuilder<> &B, const Query &Q, Value *Dimension, const Kernel &K) {

@@ -8,8 +8,8 @@
 using namespace heddle;
 
 static constexpr StringRef OperationPrefix = "llvm.heddle.";
-static constexpr std::array<StringRef, 5> OperationNames = {"bank", "local_id", "barrier", "print",
-                                                            "print_end"};
+static constexpr std::array<StringRef, 6> OperationNames = {"bank",    "local_id", "global_id",
+                                                            "barrier", "print",    "print_end"};
 
 CallInst *heddle::createOperation(IRBuilderBase &B, Operation Op, Type *Result, unsigned Number,
                                   ArrayRef<Value *> Operands) {
@@ -48,16 +48,23 @@ std::optional<std::pair<Operation, unsigned>> heddle::operationOf(const Function
 static SDValue lowerOperation(Operation Op, unsigned Number, TargetLowering::CallLoweringInfo &Call,
                               SmallVectorImpl<SDValue> &Results) {
     SelectionDAG &DAG = Call.DAG;
+    auto Bank = [&](unsigned Word) {
+        return DAG.getNode(HeddleISD::Bank, Call.DL, MVT::i32,
+                           DAG.getTargetConstant(bankOperand(Word), Call.DL, MVT::i32));
+    };
     switch (Op) {
     case Operation::Bank:
-        Results.push_back(
-            DAG.getNode(HeddleISD::Bank, Call.DL, MVT::i32,
-                        DAG.getTargetConstant(bankOperand(Number), Call.DL, MVT::i32)));
+        Results.push_back(Bank(Number));
         return Call.Chain;
     case Operation::LocalId:
-        Results.push_back(DAG.getNode(HeddleISD::LocalId, Call.DL, MVT::i32,
-                                      DAG.getConstant(Number, Call.DL, MVT::i32)));
+    case Operation::GlobalId: {
+        SDValue Id = DAG.getNode(HeddleISD::LocalId, Call.DL, MVT::i32,
+                                 DAG.getConstant(Number, Call.DL, MVT::i32));
+        if (Op == Operation::GlobalId)
+            Id = DAG.getNode(ISD::ADD, Call.DL, MVT::i32, Id, Bank(HD_BANK_GROUP_BASE + Number));
+        Results.push_back(Id);
         return Call.Chain;
+    }
     case Operation::Barrier:
         return DAG.getNode(HeddleISD::Barrier, Call.DL, MVT::Other, Call.Chain);
     default:

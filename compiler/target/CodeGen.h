@@ -23,7 +23,7 @@ constexpr unsigned MaxInlineAccesses = 32;
 
 /// Stock LLVM cannot be given intrinsics. It treats any function named llvm.* much like one, so
 /// these operations are calls to llvm.heddle.<name>.<number>.
-enum class Operation { Bank, LocalId, Barrier, Print, PrintEnd };
+enum class Operation { Bank, LocalId, GlobalId, Barrier, Print, PrintEnd };
 
 llvm::CallInst *createOperation(llvm::IRBuilderBase &B, Operation Op, llvm::Type *Result,
                                 unsigned Number = 0, llvm::ArrayRef<llvm::Value *> Operands = {});

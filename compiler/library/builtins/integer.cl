@@ -5,12 +5,16 @@
     BUILTIN type##width mad_hi(type##width x, type##width y, type##width z) {                      \
         return mul_hi(x, y) + z;                                                                   \
     }
+#define CLAMP(width, type)                                                                         \
+    BUILTIN type##width clamp(type##width x, type##width least, type##width most) {                \
+        return min(max(x, least), most);                                                           \
+    }
 #define CTZ(type)                                                                                  \
     BUILTIN type ctz(type x) {                                                                     \
         return x == 0 ? 8 * sizeof x : sizeof x > 4 ? __builtin_ctzl(x) : __builtin_ctz(x);        \
     }                                                                                              \
     EACH_VECTOR_WIDTH(VECTOR_OF_1, type, ctz)
-#define FOR_EACH_INTEGER(type, unused) EACH_WIDTH(MAD_HI, type) CTZ(type)
+#define FOR_EACH_INTEGER(type, unused) EACH_WIDTH(MAD_HI, type) EACH_WIDTH(CLAMP, type) CTZ(type)
 EACH_INTEGER(FOR_EACH_INTEGER, )
 
 /* Operands past 24 bits may give any result, and the multiplier takes all 32. */
@@ -31,3 +35,10 @@ BUILTIN long mad_sat(long x, long y, long z) {
     return high == (long)low >> 63 ? (long)low : high < 0 ? LONG_MIN : LONG_MAX;
 }
 EACH_VECTOR_WIDTH(VECTOR_OF_3, long, mad_sat)
+
+/* libclc's saturates the wrong way for 0 - LONG_MIN. */
+#define SUB_SAT(width, type)                                                                       \
+    BUILTIN type##width sub_sat(type##width x, type##width y) {                                    \
+        return __builtin_elementwise_sub_sat(x, y);                                                \
+    }
+EACH_WIDTH(SUB_SAT, long)

@@ -2,8 +2,6 @@
  * shortest sequences that come within a few ulp, for a limited range in the case of the sines. */
 #include "compiler/library/overloads.h"
 
-#define fused __builtin_fmaf
-
 /* Adding this leaves a small number's nearest integer in the low bits. */
 #define ROUNDER 0x1.8p23f
 
@@ -13,11 +11,8 @@ static INLINE float power_of_two(float x, float high, float low) {
     float f = fused(x, high, -whole);
     if (low != 0)
         f = fused(x, low, f);
-    float p = fused(f, 0x1.41fbbcp-13f, 0x1.5f3e54p-10f);
-    p = fused(f, p, 0x1.3b2d4cp-7f);
-    p = fused(f, p, 0x1.c6aee8p-5f);
-    p = fused(f, p, 0x1.ebfbdcp-3f);
-    p = fused(f, p, 0x1.62e43p-1f);
+    float p = POLYNOMIAL(f, 0x1.41fbbcp-13f, 0x1.5f3e54p-10f, 0x1.3b2d4cp-7f, 0x1.c6aee8p-5f,
+                         0x1.ebfbdcp-3f, 0x1.62e43p-1f);
     uint bits = as_uint(fused(f, p, 1.0f)) + (as_uint(rounded) << FRACTION_BITS);
     bits = whole > 128 ? INFINITE : smaller(bits, INFINITE);
     bits = whole < -126 || bits < SMALLEST_NORMAL ? 0 : bits;
@@ -41,15 +36,10 @@ BUILTIN float native_log2(float x) {
     uint bits = as_uint(x);
     int exponent = (int)(bits - as_uint(M_SQRT1_2_F)) >> FRACTION_BITS;
     float f = as_float(bits - ((uint)exponent << FRACTION_BITS)) - 1;
-    float p = fused(f, 0x1.01b6c6p-3f, -0x1.a87d02p-3f);
-    p = fused(f, p, 0x1.b9c91cp-3f);
-    p = fused(f, p, -0x1.e95be8p-3f);
-    p = fused(f, p, 0x1.26d384p-2f);
-    p = fused(f, p, -0x1.715c4ep-2f);
-    p = fused(f, p, 0x1.ec73d6p-2f);
-    p = fused(f, p, -0x1.71547p-1f);
-    p = fused(f, p, 0x1.715476p0f);
-    if (bits - SMALLEST_NORMAL >= INFINITE - SMALLEST_NORMAL)
+    float p = POLYNOMIAL(f, 0x1.01b6c6p-3f, -0x1.a87d02p-3f, 0x1.b9c91cp-3f, -0x1.e95be8p-3f,
+                         0x1.26d384p-2f, -0x1.715c4ep-2f, 0x1.ec73d6p-2f, -0x1.71547p-1f,
+                         0x1.715476p0f);
+    if (!is_positive_normal(bits))
         return is_zero(bits) ? -INFINITY : bits == INFINITE ? x : as_float(HD_ISA_NAN);
     return fused(f, p, exponent);
 }
@@ -68,9 +58,7 @@ static INLINE float reduced_sine(float x, float turns, float parity) {
     r = fused(turns, 0x1.777a5cp-24f, r);
     r = as_float(as_uint(r) ^ as_uint(parity) << 31);
     float square = r * r;
-    float p = fused(square, 0x1.5d56b4p-19f, -0x1.9f6908p-13f);
-    p = fused(square, p, 0x1.110ebp-7f);
-    p = fused(square, p, -0x1.55554ap-3f);
+    float p = POLYNOMIAL(square, 0x1.5d56b4p-19f, -0x1.9f6908p-13f, 0x1.110ebp-7f, -0x1.55554ap-3f);
     return fused(r * square, p, r);
 }
 
@@ -95,10 +83,6 @@ BUILTIN float native_powr(float x, float y) {
 EACH_VECTOR_WIDTH(VECTOR_OF_2, float, native_powr)
 
 /* half_sin and its kin must hold to 2^16, where the native reduction is too coarse. */
-#define FORWARD(width, name, to)                                                                   \
-    BUILTIN float##width name(float##width x) {                                                    \
-        return to(x);                                                                              \
-    }
 #define NATIVE(name, for_half)                                                                     \
     EACH_VECTOR_WIDTH(VECTOR_OF_1, float, native_##name) EACH_WIDTH(FORWARD, half_##name, for_half)
 NATIVE(exp, native_exp)

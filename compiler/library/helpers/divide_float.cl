@@ -41,8 +41,6 @@ static OUT_OF_LINE uint root_exactly(uint x) {
 
 #if HAS_FPU
 
-#define fused __builtin_fmaf
-
 /* Moderate numbers lie in [2^-62, 2^63). */
 #define MODERATE_FIRST ((BIAS - 62u) << FRACTION_BITS)
 #define MODERATE_SPAN (125u << FRACTION_BITS)
@@ -51,10 +49,7 @@ static OUT_OF_LINE uint root_exactly(uint x) {
  * within an ulp rounds correctly. */
 uint __heddle_fdiv(uint x, uint y) {
     float a = as_float(x), b = as_float(y);
-    float inverse = as_float(0x7ef311c7 - y);
-    float error = fused(-inverse, b, 1.0f);
-    inverse = fused(inverse, fused(error, error, error), inverse);
-    inverse = fused(inverse, fused(-inverse, b, 1.0f), inverse);
+    float inverse = float_reciprocal(b);
     inverse = fused(inverse, fused(-inverse, b, 1.0f), inverse);
     /* Newton's steps end just too low for a significand of all ones. */
     inverse = as_float(larger(as_uint(inverse), 0x7e800001 - (y & ~FRACTION)));
@@ -67,11 +62,15 @@ uint __heddle_fdiv(uint x, uint y) {
     return as_uint(quotient);
 }
 
+INLINE uint __heddle_fdiv_relaxed(uint x, uint y) {
+    return as_uint(as_float(x) * float_reciprocal(as_float(y)));
+}
+
 /* Goldschmidt's method refines the root and half its reciprocal together. */
 uint __heddle_sqrt(uint x) {
     if (x - MODERATE_FIRST >= MODERATE_SPAN)
         return root_exactly(x);
-    uint estimate = 0x5f375a86 - (x >> 1);
+    uint estimate = inverse_root_estimate(x);
     float root = as_float(x) * as_float(estimate);
     float half_inverse = as_float(estimate - SMALLEST_NORMAL);
 #pragma unroll
@@ -87,6 +86,10 @@ uint __heddle_sqrt(uint x) {
 #else
 
 INLINE uint __heddle_fdiv(uint x, uint y) {
+    return divide_exactly(x, y);
+}
+
+INLINE uint __heddle_fdiv_relaxed(uint x, uint y) {
     return divide_exactly(x, y);
 }
 

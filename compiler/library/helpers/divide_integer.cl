@@ -1,18 +1,14 @@
 /* Integer division, by multiplying with a reciprocal that is never too large and then correcting.
- * Division by zero gives some value and no fault. */
+ * Division by zero gives no fault, and the same meaningless value with and without an FPU. */
 #include "compiler/library/bits.h"
 
 /* 2^32 / divisor to 20 bits or more, rounded down. */
 static INLINE uint estimate_inverse(uint divisor) {
 #if HAS_FPU
-    float b = divisor, inverse = as_float(0x7ef311c7 - as_uint(b));
-    float error = __builtin_fmaf(-inverse, b, 1.0f);
-    inverse = __builtin_fmaf(inverse, __builtin_fmaf(error, error, error), inverse);
-    inverse = __builtin_fmaf(inverse, __builtin_fmaf(-inverse, b, 1.0f), inverse);
-    return inverse * 0x1.fffffp31f;
+    return float_reciprocal(divisor) * 0x1.fffffp31f;
 #else
     int zeros = __builtin_clz(divisor | 1);
-    return reciprocal(divisor << zeros) >> (31 - zeros);
+    return divisor ? reciprocal(divisor << zeros) >> (31 - zeros) : 0;
 #endif
 }
 

@@ -1,26 +1,20 @@
-/* Long copies and fills. Addresses are flat, so these pointers may lead to any window. */
+/* Long copies and fills. They are inlined so that a fault has the caller's line. Addresses are
+ * flat, so these pointers may lead to any window. */
 #include "compiler/library/bits.h"
 
-#define MOVE(type)                                                                                 \
-    do {                                                                                           \
+#define BY_UNITS_OF(type)                                                                          \
+    INLINE void __heddle_copy_##type(type *to, const type *from, uint bytes) {                     \
+        for (uint at = 0; at < bytes / sizeof(type); at++)                                         \
+            to[at] = from[at];                                                                     \
+    }                                                                                              \
+    INLINE void __heddle_move_##type(type *to, const type *from, uint bytes) {                     \
         uint count = bytes / sizeof(type);                                                         \
-        int step = to > from ? -1 : 1;                                                             \
-        for (int at = to > from ? count - 1 : 0; count; count--, at += step)                       \
-            ((type *)to)[at] = ((const type *)from)[at];                                           \
-    } while (0)
-
-OUT_OF_LINE void __heddle_move(uchar *to, const uchar *from, uint bytes) {
-    if (((uint)to | (uint)from | bytes) % sizeof(uint))
-        MOVE(uchar);
-    else
-        MOVE(uint);
-}
-
-OUT_OF_LINE void __heddle_fill(uchar *to, uint value, uint bytes) {
-    if (((uint)to | bytes) % sizeof(uint))
-        for (uint at = 0; at < bytes; at++)
-            to[at] = value;
-    else
-        for (uint at = 0; at < bytes / sizeof(uint); at++)
-            ((uint *)to)[at] = value * 0x01010101;
-}
+        for (int at = to > from ? count - 1 : 0; count; count--, at += to > from ? -1 : 1)         \
+            to[at] = from[at];                                                                     \
+    }                                                                                              \
+    INLINE void __heddle_fill_##type(type *to, uint byte, uint bytes) {                            \
+        for (uint at = 0; at < bytes / sizeof(type); at++)                                         \
+            to[at] = byte * 0x01010101;                                                            \
+    }
+BY_UNITS_OF(uchar)
+BY_UNITS_OF(uint)

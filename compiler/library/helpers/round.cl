@@ -34,10 +34,15 @@ uint __heddle_rint(uint x) {
     return whole(x, (below_point(x) >> 1) + odd, (x & ~SIGN) > as_uint(0.5f));
 }
 
+/* A denormal compares equal to a zero, and must not be returned in its place. */
+static INLINE uint choose(bool first, uint x, uint y) {
+    return first || is_nan(y) ? x : is_zero(y) ? y & SIGN : y;
+}
+
 uint __heddle_minnum(uint x, uint y) {
-    return as_float(x) < as_float(y) || is_nan(y) ? x : y;
+    return choose(as_float(x) < as_float(y), x, y);
 }
 
 uint __heddle_maxnum(uint x, uint y) {
-    return as_float(x) > as_float(y) || is_nan(y) ? x : y;
+    return choose(as_float(x) > as_float(y), x, y);
 }
