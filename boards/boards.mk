@@ -36,8 +36,8 @@ $(foreach board,$(BOARDS),$(eval $(call board_rules,$(board))))
 $(BOARD_BUILD)/%/netlist.json: | $(YOSYS)
 	@mkdir -p $(@D)
 	@echo "Synthesising $*; the log is $(@D)/yosys.log"
-	@$(YOSYS) -q -l $(@D)/yosys.log -p 'read_slang --top top --unroll-limit 20000 \
-	    $(filter %.sv,$^); script boards/$*/synthesis.ys; write_json $@'
+	@$(YOSYS) -q -l $(@D)/yosys.log -p 'read_slang --top top --unroll-limit 20000 $(filter %.sv,$^)' \
+	    -p 'script boards/$*/synthesis.ys; write_json $@'
 
 # nextpnr fails when the design misses its clock. It runs in the board's build folder, because the
 # static placer of version 0.7 leaves a thousand CSV files where it runs.

@@ -106,6 +106,12 @@ package core_pkg;
 
   // ---- Decoded instructions ----
 
+  // Whether an opcode or fn lies in a range. A table makes shallower logic than two comparisons.
+  function automatic logic between(logic [5:0] code, logic [5:0] first, logic [5:0] last);
+    logic [63:0] table_bits = ~64'b0 << first & ~64'b0 >> ~last;
+    return table_bits[code];
+  endfunction
+
   typedef enum logic [1:0] {LOGIC_AND, LOGIC_OR, LOGIC_XOR, LOGIC_B} logic_e;
   typedef enum logic [1:0] {ALU_SUM, ALU_NOT_SUM, ALU_LOGIC, ALU_CONDITION} alu_e;
 

@@ -1,5 +1,5 @@
-// Heddle: the whole GPU, from the link's bytes to the memory's pins. A configuration uses either the
-// SDRAM or the RAM on the chip, and leaves the other's ports idle.
+// Heddle: the whole GPU, from the link's bytes to the memory's pins. A configuration uses either
+// the SDRAM or the RAM on the chip, and leaves the other's ports idle.
 module heddle
   import config_pkg::*;
   import core_pkg::*;
@@ -123,7 +123,6 @@ module heddle
 
   pipeline pipeline (
       .clk_i,
-      .rst_i,
       .busy_i(busy_o),
       .run_i(run),
       .hold_i(hold),

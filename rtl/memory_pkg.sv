@@ -131,7 +131,9 @@ package memory_pkg;
     return size == SIZE_BYTE ? {4{data[7:0]}} : size == SIZE_HALF ? {2{data[15:0]}} : data;
   endfunction
 
-  function automatic word_t extract(size_e size, logic extend_sign, logic [1:0] offset, word_t word);
+  function automatic word_t extract(
+      size_e size, logic extend_sign, logic [1:0] offset, word_t word
+  );
     logic [15:0] half = offset[1] ? word[31:16] : word[15:0];
     logic [7:0] low = offset[0] ? half[15:8] : half[7:0];
     logic sign = extend_sign && (size == SIZE_BYTE ? low[7] : half[15]);

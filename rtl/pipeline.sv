@@ -8,9 +8,6 @@ module pipeline
   import core_pkg::*;
 (
     input  logic        clk_i,
-    // verilator lint_off UNUSEDSIGNAL
-    input  logic        rst_i,
-    // verilator lint_on UNUSEDSIGNAL
 
     // Control
     input  logic        busy_i,
@@ -78,7 +75,12 @@ module pipeline
 
   if (DEEP != 0 || SHARED_FMA) begin : g_queue
     issue_queue queue (
-        .clk_i, .rst_i, .ticket_i(fetched), .instruction_i, .ticket_o(issued), .instruction_o(instruction)
+        .clk_i,
+        .clear_i(!busy_i),
+        .ticket_i(fetched),
+        .instruction_i,
+        .ticket_o(issued),
+        .instruction_o(instruction)
     );
   end else begin : g_no_queue
     assign {issued, instruction} = {fetched, instruction_i};

@@ -22,7 +22,9 @@ module top
   logic [7:0] rx_data, tx_data;
   logic [15:0] data_out, data_in;
 
-  pll #(CLOCK_MHZ) pll (.clock_25mhz_i, .clk_o(clk), .early_clk_o(sdram_clock_o), .locked_o(locked));
+  pll #(CLOCK_MHZ) pll (
+      .clock_25mhz_i, .clk_o(clk), .early_clk_o(sdram_clock_o), .locked_o(locked)
+  );
   reset reset (.clk_i(clk), .locked_i(locked), .rst_o(rst));
 
   uart #(.CLOCK_MHZ(CLOCK_MHZ)) uart (

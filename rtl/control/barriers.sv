@@ -1,7 +1,7 @@
 // Keeps track of the resident groups: which warps each has, and how many wait at a barrier.
 //
-// The end of a kernel counts as a barrier too. When all warps have reached it, the slot is free, and
-// they sleep on until the dispatcher starts the next group there.
+// The end of a kernel counts as a barrier too. When all warps have reached it, the slot is free,
+// and they sleep on until the dispatcher starts the next group there.
 module barriers
   import config_pkg::*;
   import core_pkg::*;

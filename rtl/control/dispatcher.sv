@@ -40,12 +40,15 @@ module dispatcher
     endcase
 
   logic steps;
+  logic [2:0] counter_word;
+
+  assign counter_word = 3'(state_q == STEP_ID ? GRID_ID : GRID_BASE);
   assign steps = state_q inside {STEP_ID, STEP_BASE};
 
   ram #(.WIDTH(32), .DEPTH(4 * GRID_WORDS)) grid (
       .clk_i,
       .write_i(host_writes_i || (steps && carry_q)),
-      .write_address_i(steps ? {dimension_q, 3'(state_q == STEP_ID ? GRID_ID : GRID_BASE)} : host_index_i),
+      .write_address_i(steps ? {dimension_q, counter_word} : host_index_i),
       .write_data_i(steps ? counter_q + word : host_data_i),
       .read_address_i({dimension_q, read_word}),
       .read_data_o(word)

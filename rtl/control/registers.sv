@@ -1,5 +1,5 @@
 // The control space: what the host reads and writes to run a launch. hw/machine.ini has the map.
-// A request is answered in its third cycle, which leaves time for the RAMs behind some of the words.
+// A request is answered in its third cycle, which leaves time for the RAMs behind some words.
 module registers
   import config_pkg::*;
   import heddle_pkg::*;
@@ -31,12 +31,12 @@ module registers
 );
   logic [3:0] page;
   logic [4:0] word;
-  logic second_q, done_q, writes, writes_launch;
+  logic second_q, done_q, writes, writes_launch_q, commands;
 
   assign page = address_i[15:12];
   assign word = address_i[6:2];
   assign writes = valid_i && write_i && !second_q && !done_q;
-  assign writes_launch = writes && page == CONTROL_LAUNCH[15:12];
+  assign commands = writes_launch_q && word == 5'(LAUNCH_COMMAND);
 
   localparam address_t ALIGNED = ~address_t'(LIMIT_ALIGNMENT - 1);
 
@@ -44,14 +44,15 @@ module registers
     second_q <= valid_i && !second_q && !done_q;
     done_q <= second_q;
 
+    writes_launch_q <= writes && page == CONTROL_LAUNCH[15:12];
     write_grid_o <= writes && !busy_i && page == CONTROL_GRID[15:12];
     write_bank_o <= writes && !busy_i && page == CONTROL_BANK[15:12];
-    set_printf_tail_o <= writes_launch && word == 5'(LAUNCH_PRINTF_TAIL);
-    start_o <= writes_launch && !busy_i && word == 5'(LAUNCH_COMMAND) && data_i[1:0] == 2'(COMMAND_START);
-    abort_o <= writes_launch && word == 5'(LAUNCH_COMMAND) && data_i[1:0] == 2'(COMMAND_ABORT);
+    set_printf_tail_o <= writes_launch_q && word == 5'(LAUNCH_PRINTF_TAIL);
+    start_o <= commands && !busy_i && data_i[1:0] == 2'(COMMAND_START);
+    abort_o <= commands && data_i[1:0] == 2'(COMMAND_ABORT);
 
     // A running launch keeps its settings, whatever a confused host may send.
-    if (writes_launch && !busy_i)
+    if (writes_launch_q && !busy_i)
       case (32'(word))
         LAUNCH_CODE_BASE: launch_o.code_base <= address_t'(data_i) & ALIGNED;
         LAUNCH_ENTRY: launch_o.entry <= data_i[2+:PC_BITS];
@@ -61,7 +62,8 @@ module registers
           launch_o.windows.local_shift <= data_i[4:0];
           launch_o.windows.local_mask  <= ~(~LOCAL_BITS'(0) << data_i[4:0]);
         end
-        LAUNCH_LOCAL_LAST: for (int d = 0; d < 3; d++) launch_o.local_last[d] <= data_i[8*d+:ID_BITS];
+        LAUNCH_LOCAL_LAST:
+        for (int d = 0; d < 3; d++) launch_o.local_last[d] <= data_i[8*d+:ID_BITS];
         LAUNCH_SLOTS: launch_o.last_slot <= slot_t'(data_i) - 1'b1;
         LAUNCH_WATCHDOG: launch_o.watchdog <= data_i[23:0];
         default: ;

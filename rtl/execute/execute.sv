@@ -57,7 +57,9 @@ module execute
   delay #($bits(result_op_t)) to_result (clk_i, late_op, result_op);
   delay #(LANES, RESULT_STAGE - COMMIT_STAGE) hold_completed (clk_i, completed_i, completed);
   delay #($bits(register_t), DEEP) hold_register (clk_i, result_op.entry, write_register);
-  delay #(LANES, DEEP) hold_mask (clk_i, result_op.source != FROM_NOWHERE ? completed : '0, write_mask);
+  delay #(LANES, DEEP) hold_mask (
+      clk_i, result_op.source != FROM_NOWHERE ? completed : '0, write_mask
+  );
 
   for (genvar l = 0; l < LANES; l++) begin : g_lane
     word_t load;

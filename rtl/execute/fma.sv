@@ -29,6 +29,11 @@ module fma
   );
 
   fma_round round (
-      .clk_i, .sum_i(sum), .occupied_i(occupied), .exponent_i(exponent), .outlook_i(outlook), .result_o
+      .clk_i,
+      .sum_i(sum),
+      .occupied_i(occupied),
+      .exponent_i(exponent),
+      .outlook_i(outlook),
+      .result_o
   );
 endmodule

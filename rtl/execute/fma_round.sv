@@ -36,8 +36,8 @@ module fma_round
   end
 
   // An integer's units bit moves by 16 to where a mantissa ends.
-  assign sixteens = outlook_i.to_integer ? 3'd1 :
-      occupied_i[0] ? 3'd0 : occupied_i[1] ? 3'd1 : occupied_i[2] ? 3'd2 : occupied_i[3] ? 3'd3 : 3'd4;
+  assign sixteens = outlook_i.to_integer ? 3'd1 : occupied_i[0] ? 3'd0 :
+      occupied_i[1] ? 3'd1 : occupied_i[2] ? 3'd2 : occupied_i[3] ? 3'd3 : 3'd4;
 
   logic [39:0] window_q;
   logic [7:0] integer_top_q;

@@ -66,10 +66,18 @@ module lane
 
   word_t product_low, product_high;
 
-  alu alu (.clk_i, .op_i(alu_op_q), .a_i(a_o), .b_i(b_o), .c_i(c_o), .result_o(address_o), .condition_o);
+  alu alu (
+      .clk_i, .op_i(alu_op_q), .a_i(a_o), .b_i(b_o), .c_i(c_o), .result_o(address_o), .condition_o
+  );
 
   multiplier multiplier (
-      .clk_i, .op_i(multiply_op_q), .a_i(a_o), .b_i(b_o), .c_i(c_o), .low_o(product_low), .high_o(product_high)
+      .clk_i,
+      .op_i(multiply_op_q),
+      .a_i(a_o),
+      .b_i(b_o),
+      .c_i(c_o),
+      .low_o(product_low),
+      .high_o(product_high)
   );
 
   // A right shift by 0 multiplies by 1 and not by 2^32, so its result is the low word.
@@ -95,7 +103,8 @@ module lane
 
   word_t result;
 
-  assign result = source_i == FROM_LOAD ? load_i : HAS_FPU && source_i == FROM_FLOAT ? float_i : computed;
+  assign result = source_i == FROM_LOAD ? load_i :
+      HAS_FPU && source_i == FROM_FLOAT ? float_i : computed;
 
   delay #(32, RESULT_STAGE - INTEGER_STAGE) hold_computed (clk_i, computed_q, computed);
   delay #(32, DEEP) hold_result (clk_i, result, write_data);

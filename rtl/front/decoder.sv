@@ -51,7 +51,8 @@ module decoder
 
   always_comb begin
     fixed_b = 1'b1;
-    if (opcode inside {[OP_ADDI : OP_MULI], [OP_LDBU : OP_LDW], OP_LDB, OP_LDH, [OP_STB : OP_STW]})
+    if (between(opcode, OP_ADDI, OP_MULI) ||
+        opcode inside {OP_LDBU, OP_LDHU, OP_LDW, OP_LDB, OP_LDH, OP_STB, OP_STH, OP_STW})
       immediate_o = imm14;
     else if (opcode == OP_LI) immediate_o = imm20;
     else if (opcode == OP_LUI) immediate_o = imm20 << 12;
@@ -66,11 +67,15 @@ module decoder
 
   // ---- Operations ----
 
-  logic legal_integer, legal_float;
+  logic legal_integer, legal_float, known_atomic;
   lane_op_t integer_op;
   float_op_t float_op;
 
-  integer_decoder integers (.opcode_i(opcode), .fn_i(fn), .op_o(integer_op), .legal_o(legal_integer));
+  integer_decoder integers (
+      .opcode_i(opcode), .fn_i(fn), .op_o(integer_op), .legal_o(legal_integer)
+  );
+
+  assign known_atomic = between(b[5:0], FN_ATOM_ADD, FN_ATOM_XCHG);
 
   always_comb begin
     legal_float = HAS_FPU;
@@ -79,12 +84,12 @@ module decoder
     if (opcode == OP_FNMA) float_op.negate_product = 1'b1;
     if (opcode == OP_FADD) begin
       float_op.negate_addend  = fn == FN_FRSUB;
-      float_op.negate_product = fn inside {FN_FSUB, [FN_FOEQ : FN_FUNE]};
+      float_op.negate_product = fn == FN_FSUB || between(fn, FN_FOEQ, FN_FUNE);
       if (fn inside {FN_FADD, FN_FSUB, FN_FRSUB}) float_op.a_is_one = 1'b1;
       else if (fn == FN_FMUL) float_op.without_c = 1'b1;
       else if (fn inside {FN_ITOF, FN_UTOF}) {float_op.from_integer, float_op.without_c} = '1;
       else if (fn inside {FN_FTOI, FN_FTOU}) float_op.to_integer = 1'b1;
-      else if (fn inside {[FN_FOEQ : FN_FUNE]}) {float_op.compare, float_op.a_is_one} = '1;
+      else if (between(fn, FN_FOEQ, FN_FUNE)) {float_op.compare, float_op.a_is_one} = '1;
       else legal_float = 1'b0;
     end
   end
@@ -98,7 +103,7 @@ module decoder
     op_o.result = '{source: FROM_NOWHERE, entry: entry(rd)};
     op_o.flow = '{
         kind: FLOW_NEXT,
-        may_jump: opcode inside {[OP_BLT : OP_JR], OP_EXIT},
+        may_jump: between(opcode, OP_BLT, OP_JR) || opcode == OP_EXIT,
         backward: offset[31] || offset == '0,
         offset: pc_t'(offset)
     };
@@ -108,16 +113,17 @@ module decoder
     op_o.access.extend_sign = opcode inside {OP_LDB, OP_LDH};
     op_o.access.atomic = opcode == OP_ATOM_CAS ? ATOMIC_COMPARE_SWAP : b[3:0];
 
-    if (opcode inside {[OP_ADD : OP_LUI]} && legal_integer) op_o.result.source = FROM_INTEGER;
-    else if (opcode inside {[OP_FADD : OP_FNMA]} && legal_float) op_o.result.source = FROM_FLOAT;
-    else if (opcode inside {[OP_LDBU : OP_LDH]}) begin
+    if (between(opcode, OP_ADD, OP_LUI) && legal_integer) op_o.result.source = FROM_INTEGER;
+    else if (between(opcode, OP_FADD, OP_FNMA) && legal_float)
+      op_o.result.source = FROM_FLOAT;
+    else if (between(opcode, OP_LDBU, OP_LDH)) begin
       op_o.access.kind   = ACCESS_LOAD;
       op_o.result.source = FROM_LOAD;
-    end else if (opcode == OP_ATOM_CAS || (opcode == OP_ATOM_ADD && b[5:0] <= FN_ATOM_XCHG)) begin
+    end else if (opcode == OP_ATOM_CAS || (opcode == OP_ATOM_ADD && known_atomic)) begin
       op_o.access.kind   = ACCESS_ATOMIC;
       op_o.result.source = FROM_LOAD;
     end else if (is_store) op_o.access.kind = ACCESS_STORE;
-    else if (opcode inside {[OP_BLT : OP_BNE], OP_JMP}) op_o.flow.kind = FLOW_BRANCH;
+    else if (between(opcode, OP_BLT, OP_BNE) || opcode == OP_JMP) op_o.flow.kind = FLOW_BRANCH;
     else if (opcode == OP_CALL) begin
       op_o.flow.kind = FLOW_CALL;
       op_o.result.source = FROM_INTEGER;
@@ -125,7 +131,8 @@ module decoder
       op_o.flow.kind   = FLOW_RETURN;
       op_o.access.kind = ACCESS_JUMP;
     end else if (is_print || opcode == OP_TRAP) begin
-      op_o.flow.kind = opcode == OP_TRAP ? FLOW_TRAP : opcode == OP_PRT ? FLOW_PRINT : FLOW_PRINT_END;
+      op_o.flow.kind =
+          opcode == OP_TRAP ? FLOW_TRAP : opcode == OP_PRT ? FLOW_PRINT : FLOW_PRINT_END;
       op_o.access.kind = ACCESS_VALUE;
     end else if (opcode == OP_BAR) op_o.flow.kind = FLOW_BARRIER;
     else if (opcode == OP_EXIT) op_o.flow.kind = FLOW_EXIT;

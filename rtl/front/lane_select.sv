@@ -106,7 +106,9 @@ module lane_select
           mask: go ? runnable_q & same_q : '0,
           others: (runnable_q & ~same_q) != '0,
           state: '{
-              leader: '0, phase: decided_q.state.phase, turn: decided_q.state.turn ^ (eligible_q == '0)
+              leader: '0,
+              phase: decided_q.state.phase,
+              turn: decided_q.state.turn ^ (eligible_q == '0)
           }
       };
 

@@ -29,7 +29,8 @@ module uniforms
 
   always_comb
     if (host_reads_i) index = host_index_i;
-    else if (constant_index_i < 7'(BANK_GROUP_WORDS)) index = group_word(slot_i, constant_index_i[2:0]);
+    else if (constant_index_i < 7'(BANK_GROUP_WORDS))
+      index = group_word(slot_i, constant_index_i[2:0]);
     else index = bank_index_t'(constant_index_i);
 
   ram #(.WIDTH(32), .DEPTH(BANK_ENTRIES)) bank (

@@ -69,7 +69,8 @@ module command_processor
       OPERATION:
       if (request_valid_i) begin
         operation_q <= request_i.data[1:0];
-        state_q <= request_i.data inside {8'(LINK_READ), 8'(LINK_WRITE), 8'(LINK_WAIT)} ? SEQUENCE : DISCARD;
+        state_q <= request_i.data inside {8'(LINK_READ), 8'(LINK_WRITE), 8'(LINK_WAIT)} ?
+            SEQUENCE : DISCARD;
       end
       SEQUENCE:
       if (request_valid_i) begin

@@ -26,7 +26,8 @@ module address_map
 
   assign private_address = windows_i.private_base +
       (address_t'({address_i[PRIVATE_BITS-1:2], warp_i}) << LINE_SHIFT);
-  assign memory_o = private_o ? {private_address[MEMORY_BITS-1:2], address_i[1:0]} : address_t'(address_i);
+  assign memory_o =
+      private_o ? {private_address[MEMORY_BITS-1:2], address_i[1:0]} : address_t'(address_i);
 
   assign group_base = GROUPS > 1 ? LOCAL_BITS'(slot_i) << windows_i.local_shift : '0;
   assign group_base_o = address_t'(group_base);

@@ -35,6 +35,11 @@ module atomic_unit
   delay #(1, 3) hold_served (clk_i, served_i, borrows_o);
 
   atomic_alu alu (
-      .fn_i(fn), .old_i, .operand_i(operand), .expected_i(expected), .new_o(result), .write_o(writes)
+      .fn_i(fn),
+      .old_i,
+      .operand_i(operand),
+      .expected_i(expected),
+      .new_o(result),
+      .write_o(writes)
   );
 endmodule

@@ -68,7 +68,8 @@ module cache_refill
 
   always_ff @(posedge clk_i) begin
     if (accepted_i) evicted_q <= !ends;
-    finished_q <= finished_q + $bits(finished_q)'(finished_i) - $bits(finished_q)'(wakes && waits_for_job);
+    finished_q <= finished_q + $bits(finished_q)'(finished_i) -
+        $bits(finished_q)'(wakes && waits_for_job);
     wake_o <= warp_set_t'(wakes) << sleeper;
     if (rst_i) begin
       evicted_q  <= 1'b0;

@@ -79,7 +79,8 @@ module cache_tags
 
   assign fresh = valid_q && (same_set_q & wrote_q) == '0;
   assign hit_o = fresh && (present_q & usable_q) != '0;
-  assign place_o = '{index: set5, way: {present_q[3] || present_q[2], present_q[3] || present_q[1]}};
+  assign place_o =
+      '{index: set5, way: {present_q[3] || present_q[2], present_q[3] || present_q[1]}};
   assign allocates = fresh && present_q == '0 && !tags_q.ways[tags_q.oldest].reserved;
 
   always_comb begin

@@ -74,7 +74,8 @@ module instruction_cache
     line1 <= pc_i[PC_BITS-1:WORD_BITS];
     line2 <= line1;
     collided_q <= writes_tag && index_t'(line_q) == index_t'(pc_i[PC_BITS-1:WORD_BITS]);
-    hit_o <= stored_valid && !collided_q && stored_line >> $bits(index_t) == line1 >> $bits(index_t);
+    hit_o <= stored_valid && !collided_q &&
+        stored_line >> $bits(index_t) == line1 >> $bits(index_t);
     instruction_o <= instruction;
 
     unique case (state_q)

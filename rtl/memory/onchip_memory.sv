@@ -57,7 +57,8 @@ module onchip_memory
   word_t address, word, atomic_result;
   address_t physical, group_base, data_address, last_address_q, fetch_address;
   fault_kind_t fault;
-  logic touches, is_local, is_private, atomic_writes, in_atomic_q, touched_q, host_q, host_done_q, uses_ram;
+  logic touches, is_local, is_private, atomic_writes, uses_ram;
+  logic in_atomic_q, touched_q, host_q, host_done_q;
   logic write;
 
   assign address = address_i[access.leader];

@@ -32,7 +32,14 @@ module sdram
   logic second_half_q;
 
   sdram_scheduler scheduler (
-      .clk_i, .rst_i, .restart_i, .ready_o, .burst_i, .takes_o, .command_o(planned), .beat_o(announced_o)
+      .clk_i,
+      .rst_i,
+      .restart_i,
+      .ready_o,
+      .burst_i,
+      .takes_o,
+      .command_o(planned),
+      .beat_o(announced_o)
   );
 
   delay #($bits(sdram_command_t), WRITE_DATA_CYCLES) wait_for_data (clk_i, planned, command);

@@ -40,11 +40,15 @@ module monitor
       if (gpu.control.taken) hd_trace_group(32'(gpu.control.offer_slot));
 
       if (gpu.pipeline.selected.valid && gpu.pipeline.fetched.mask == '0)
-        hd_trace_lost(32'(gpu.pipeline.selected.pc) << 2, gpu.wanted ? LOST_TO_FETCH : LOST_TO_PATH);
+        hd_trace_lost(
+            32'(gpu.pipeline.selected.pc) << 2, gpu.wanted ? LOST_TO_FETCH : LOST_TO_PATH
+        );
 
       if (gpu.pipeline.completed != '0)
         hd_trace_commit(
-            32'(gpu.pipeline.commit.ticket.warp), 32'(gpu.report.fault.pc) << 2, 32'(gpu.pipeline.completed)
+            32'(gpu.pipeline.commit.ticket.warp),
+            32'(gpu.report.fault.pc) << 2,
+            32'(gpu.pipeline.completed)
         );
       else if (gpu.pipeline.commit.active_q)
         hd_trace_lost(
@@ -52,7 +56,8 @@ module monitor
         );
 
       for (int l = 0; l < LANES; l++)
-        if (gpu.pipeline.execute.write_mask[l]) hd_trace_result(32'(result_warp), result_register, l, results[l]);
+        if (gpu.pipeline.execute.write_mask[l])
+          hd_trace_result(32'(result_warp), result_register, l, results[l]);
 
       if (was_busy_q && !gpu.busy_o) hd_trace_end(32'(gpu.control.first_fault.kind));
     end
