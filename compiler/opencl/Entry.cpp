@@ -79,7 +79,10 @@ static Value *fetch(IRBuilder<> &B, const Argument &A, const hd_binary_argument 
         return createOperation(B, Operation::Bank, Wanted, Word);
 
     // The optimiser dissolves this copy, whatever the type.
-    AllocaInst *Copy = B.CreateAlloca(ArrayType::get(B.getInt32Ty(), Words));
+    // Variables come first in the block, which inlining a copy loop may later split.
+    BasicBlock *First = B.GetInsertBlock();
+    AllocaInst *Copy =
+        IRBuilder<>(First, First->begin()).CreateAlloca(ArrayType::get(B.getInt32Ty(), Words));
     Copy->setAlignment(std::max(WordAlign, Align(Fields.alignment)));
     if (Fields.place == HD_PLACE_BANK) {
         for (unsigned Index = 0; Index < Words; ++Index)

@@ -64,6 +64,7 @@ static void copyStructArguments(Function &F) {
             AllocaInst *Copy = B.CreateAlloca(A.getParamByValType());
             Copy->setAlignment(std::max(Copy->getAlign(), A.getParamAlign().valueOrOne()));
             A.replaceAllUsesWith(Copy);
+            B.SetInsertPointPastAllocas(&F);
             B.CreateMemCpy(Copy, Copy->getAlign(), &A, A.getParamAlign(),
                            B.getInt32(F.getDataLayout().getTypeAllocSize(A.getParamByValType())));
         }

@@ -7,7 +7,7 @@ TEST_PROGRAMS += $(OPERATION_TESTS)
 $(OPERATION_TESTS): $(call compiler_test_objects,operands operations)
 
 TOOL_TESTS := $(addprefix $(COMPILER_TESTS)/,assembler code driver)
-TEST_PROGRAMS += $(TOOL_TESTS)
+TEST_PROGRAMS += $(TOOL_TESTS) $(addprefix $(COMPILER_TESTS)/,images language)
 
 $(TOOL_TESTS): $(call compiler_test_objects,tool)
 $(COMPILER_TESTS)/assembler: TEST_LIBS += $(CONFIG_LIBS)
