@@ -9,7 +9,16 @@
 #include <string.h>
 #include <strings.h>
 
-enum { KIB = 1024, MIB = KIB * KIB, MAX_FILE_BYTES = 64 * KIB, CACHE_WAYS = 4, MIN_CACHE_SETS = 4 };
+enum {
+    KIB = 1024,
+    MIB = KIB * KIB,
+    MAX_FILE_BYTES = 64 * KIB,
+    CACHE_WAYS = 4,
+    MIN_CACHE_SETS = 4,
+    MAX_MHZ = 1000,
+    MAX_SDRAM_MHZ = 100,
+    /* With a CAS latency of 2. */
+};
 
 static const struct key {
     const char *name;
@@ -72,32 +81,31 @@ static bool check_core(const struct hd_config *config, struct message message) {
 static bool check_on_chip_memory(const struct hd_config *config, struct message message) {
     const char *reason = " when cache_bytes = 0";
     return CHECK_SIZE(icache_bytes, 0, 0, reason) &&
-           CHECK_SIZE(local_bytes, config->lanes * 4, HD_WINDOW_FIRST_MAPPED, reason) &&
-           CHECK_SIZE(memory_bytes, 16 * KIB, 1024 * MIB, "");
+           CHECK_SIZE(local_bytes, config->lanes * 4, HD_WINDOW_FIRST_MAPPED, reason);
 }
 
 static bool check_cached_memory(const struct hd_config *config, struct message message) {
     uint32_t line = config->lanes * 4;
-    return CHECK_SIZE(cache_bytes, line * CACHE_WAYS * MIN_CACHE_SETS, MIB,
-                      ", or 0 for memory on the chip") &&
-           CHECK_SIZE(icache_bytes, 256, MIB, " when there is a data cache") &&
-           CHECK_SIZE(local_bytes, line, MIB, "") &&
-           CHECK_SIZE(memory_bytes, config->cache_bytes > 16 * KIB ? config->cache_bytes : 16 * KIB,
-                      1024 * MIB, "");
+    return CHECK_SIZE(cache_bytes, line * CACHE_WAYS * MIN_CACHE_SETS,
+                      smaller(config->memory_bytes, MIB), ", or 0 for memory on the chip") &&
+           CHECK_SIZE(icache_bytes, 128, smaller(config->code_bytes, MIB),
+                      " when there is a data cache (and at most code_bytes)") &&
+           CHECK_SIZE(local_bytes, line, MIB, "");
 }
 
 bool hd_config_check(const struct hd_config *config, char *error, size_t error_size) {
     struct message message = {error, error_size};
-    if (!check_core(config, message) ||
-        !(config->cache_bytes ? check_cached_memory : check_on_chip_memory)(config, message))
-        return false;
     /* 2 MiB is the reach of a jump. */
-    if (!CHECK_SIZE(code_bytes, KIB, smaller(config->memory_bytes, 2 * MIB),
+    if (!check_core(config, message) || !CHECK_SIZE(memory_bytes, 16 * KIB, 1024 * MIB, "") ||
+        !CHECK_SIZE(code_bytes, KIB, smaller(config->memory_bytes, 2 * MIB),
                     " (code must fit the memory)") ||
-        !CHECK_SIZE(printf_entries, 2, HD_MAX_PRINTF_ENTRIES, ""))
+        !(config->cache_bytes ? check_cached_memory : check_on_chip_memory)(config, message) ||
+        !CHECK_SIZE(printf_entries, 4, HD_MAX_PRINTF_ENTRIES, ""))
         return false;
-    if (config->clock_mhz < 1 || config->clock_mhz > 1000)
-        return refuse(message, "clock_mhz = %u, but it must be from 1 to 1000", config->clock_mhz);
+    uint32_t max_mhz = config->cache_bytes ? MAX_SDRAM_MHZ : MAX_MHZ;
+    if (config->clock_mhz < 1 || config->clock_mhz > max_mhz)
+        return refuse(message, "clock_mhz = %u, but it must be from 1 to %u%s", config->clock_mhz,
+                      max_mhz, config->cache_bytes ? " (the SDRAM's limit)" : "");
     return true;
 }
 
