@@ -19,12 +19,12 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .SECONDARY:
 
 include hw/hw.mk
--include compiler/compiler.mk
--include host/host.mk
--include sim/sim.mk
--include boards/boards.mk
--include tests/tests.mk
--include .ci/lint.mk
+include compiler/compiler.mk
+include host/host.mk
+include sim/sim.mk
+include boards/boards.mk
+include tests/tests.mk
+include .ci/lint.mk
 
 .PHONY: all demo test install clean help
 

@@ -31,7 +31,7 @@ lint-tidy: $(C_SOURCES:%=$(LINT)/%.tidy)
 define tidy
 	@echo clang-tidy $<
 	@mkdir -p $(@D)
-	@clang-tidy-19 --quiet $< -- $(filter-out -Werror,$(1)) > $@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy-19 --quiet $(2) $< -- $(filter-out -Werror,$(1)) > $@.log 2>&1 || { cat $@.log; exit 1; }
 	@mv $@.log $@
 endef
 
@@ -39,8 +39,12 @@ endef
 $(LINT)/%.c.tidy: %.c $(BUILD)/obj/%.o .clang-tidy
 	$(call tidy,$(CFLAGS))
 
+# Each bugprone check walks all of LLVM's headers again, so the compiler gets the analyzer and
+# only the checks of object lifetimes.
+LLVM_CHECKS := --checks='-bugprone-*,-readability-*,bugprone-dangling-handle,bugprone-use-after-move'
+
 $(LINT)/compiler/%.cpp.tidy: compiler/%.cpp $(BUILD)/obj/compiler/%.o .clang-tidy
-	$(call tidy,$(COMPILER_FLAGS) -include-pch $(COMPILER_PCH))
+	$(call tidy,$(COMPILER_FLAGS) -include-pch $(COMPILER_PCH),$(LLVM_CHECKS))
 
 $(LINT)/sim/%.cpp.tidy: sim/%.cpp $(VERILATED)/$(firstword $(CONFIGS))/plugin.o .clang-tidy
 	$(call tidy,$(call harness_flags,$(firstword $(CONFIGS))))
