@@ -9,8 +9,9 @@ module top
     output logic fault_led_no
 );
   // The PLL's oscillator runs at 32 times the clock, and must stay between 533 and 1066 MHz.
-  if (CLOCK_MHZ % 3 != 0 || CLOCK_MHZ < 18 || CLOCK_MHZ > 33)
+  if (CLOCK_MHZ % 3 != 0 || CLOCK_MHZ < 18 || CLOCK_MHZ > 33) begin : g_bad_clock
     $error("on the iCEBreaker, clock_mhz must be a multiple of 3 from 18 to 33");
+  end
 
   logic clk, locked, rst, rx_valid, tx_valid, tx_ready, faulted;
   logic [7:0] rx_data, tx_data;

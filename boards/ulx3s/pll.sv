@@ -13,7 +13,9 @@ module pll #(
   // Phases count eighths of the oscillator's period; DIVIDER - 1 whole ones mean no shift.
   localparam int unsigned EARLY = 8 * (DIVIDER - 1) - 2 * DIVIDER;
 
-  if (MHZ % STEP_MHZ != 0) $error("on the ULX3S, clock_mhz must be a multiple of 5");
+  if (MHZ % STEP_MHZ != 0) begin : g_bad_clock
+    $error("on the ULX3S, clock_mhz must be a multiple of 5");
+  end
 
   EHXPLLL #(
       .CLKI_DIV(25 / STEP_MHZ),

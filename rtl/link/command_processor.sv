@@ -81,7 +81,7 @@ module command_processor
       if (request_valid_i) begin
         words_q <= request_i.data[6:0];
         byte_q  <= '0;
-        state_q <= request_i.data inside {[1 : 8'(LINK_MAX_WORDS)]} ? ADDRESS : DISCARD;
+        state_q <= request_i.data != '0 && request_i.data <= 8'(LINK_MAX_WORDS) ? ADDRESS : DISCARD;
       end
       ADDRESS:
       if (request_valid_i && byte_q == '1) begin

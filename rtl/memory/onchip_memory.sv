@@ -54,7 +54,7 @@ module onchip_memory
 
   // ---- X2: access the RAM ----
 
-  word_t address, word, atomic_result;
+  word_t address, word, loaded, atomic_result;
   address_t physical, group_base, data_address, last_address_q, fetch_address;
   fault_kind_t fault;
   logic touches, is_local, is_private, atomic_writes, uses_ram;
@@ -139,7 +139,8 @@ module onchip_memory
 
   assign word = ram_data_i[last_address_q[HALF_BIT]];
   assign instruction_o = ram_data_i[fetch_half_q];
-  assign load_o = '{default: extract(size_q, extend_sign_q, last_address_q[1:0], word)};
+  assign loaded = extract(size_q, extend_sign_q, last_address_q[1:0], word);
+  assign load_o = '{default: loaded};
   assign host_o = '{done: host_done_q, data: word};
 
   atomic_alu atomic (

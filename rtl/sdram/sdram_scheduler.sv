@@ -31,7 +31,9 @@ module sdram_scheduler
   localparam logic [12:0] MODE = 13'b010_0_001;  // CAS latency 2, sequential, bursts of 2
   localparam logic [12:0] ALL_BANKS = 13'h400;
 
-  if (CLOCK_MHZ > 100) $error("the SDRAM's CAS latency of 2 allows a clock_mhz of at most 100");
+  if (CLOCK_MHZ > 100) begin : g_bad_clock
+    $error("the SDRAM's CAS latency of 2 allows a clock_mhz of at most 100");
+  end
 
   // An address is {row, bank, column}, so that a stream finds its next row in another bank.
   // verilator lint_off UNUSEDSIGNAL
