@@ -2,7 +2,7 @@
 
 #include "host/base/numbers.h"
 
-#include <libelf.h>
+#include <gelf.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +13,9 @@ static const Elf_Data *find_section(Elf *elf, const char *wanted) {
     if (elf_getshdrstrndx(elf, &names) != 0)
         return NULL;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        const Elf32_Shdr *header = elf32_getshdr(section);
-        const char *name = header ? elf_strptr(elf, names, header->sh_name) : NULL;
+        GElf_Shdr header;
+        const char *name =
+            gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
         if (name && strcmp(name, wanted) == 0) {
             const Elf_Data *data = elf_rawdata(section, NULL);
             return data && (data->d_buf || !data->d_size) ? data : NULL;
