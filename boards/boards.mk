@@ -22,7 +22,7 @@ include $(BOARDS:%=boards/%/board.mk)
 
 define board_rules
 $(BOARD_BUILD)/$(1)/netlist.json: $(call board_sources,$(1)) $(wildcard boards/$(1)/*.ys boards/$(1)/*.v)
-$(BOARD_BUILD)/$(1)/placed.json: $(wildcard boards/$(1)/pins.*) | $($(1)_TOOLS)
+$(BOARD_BUILD)/$(1)/routed.txt: $(wildcard boards/$(1)/pins.*) boards/$(1)/board.mk | $($(1)_TOOLS)
 $(BOARD_BUILD)/$(1)/$($(1)_BITSTREAM): $(BOARD_BUILD)/$(1)/routed.txt
 	$($(1)_PACK) $$< $$@
 $(BUILD)/lint/board-$(1): $(call board_sources,$(1))
@@ -41,15 +41,11 @@ $(BOARD_BUILD)/%/netlist.json: | $(YOSYS)
 
 # nextpnr runs in the board's build folder, because the static placer of version 0.7 leaves a
 # thousand CSV files where it runs. It fails when the routed design misses its clock.
-NEXTPNR = cd $(@D) && trap 'rm -f out_*.csv' EXIT && '$(abspath $(firstword $($*_TOOLS)))' \
-    $($*_CHIP) --freq $(call config_value,$*,clock_mhz) --seed $(SEED) --json $(<F)
-
-$(BOARD_BUILD)/%/placed.json: $(BOARD_BUILD)/%/netlist.json
+$(BOARD_BUILD)/%/routed.txt: $(BOARD_BUILD)/%/netlist.json
 	cp boards/$*/pins.* $(@D)
-	$(NEXTPNR) $($*_PLACE) --no-route --write $(@F) --log place.log
-
-$(BOARD_BUILD)/%/routed.txt: $(BOARD_BUILD)/%/placed.json
-	$(NEXTPNR) --no-pack --no-place $($*_ROUTE) --report nextpnr.json --log route.log
+	cd $(@D) && trap 'rm -f out_*.csv' EXIT && '$(abspath $(firstword $($*_TOOLS)))' $($*_FLAGS) \
+	    --freq $(call config_value,$*,clock_mhz) --seed $(SEED) --json $(<F) \
+	    --report nextpnr.json --log nextpnr.log
 
 $(BOARD_BUILD)/%/report.json: $(BOARD_BUILD)/%/routed.txt boards/report.jq
 	@.ci/install-packages jq

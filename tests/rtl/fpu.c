@@ -68,14 +68,15 @@ static void every_operation_on_every_edge(void) {
 
 /* Runs of equal bits and lone bits provoke ties and long carries. */
 static uint32_t random_bits(struct rng *rng) {
-    uint32_t run = (UINT32_MAX << rng_below(rng, 32)) ^ (UINT32_MAX << rng_below(rng, 32));
+    uint32_t one = 1U << rng_below(rng, 32), other = 1U << rng_below(rng, 32);
+    uint32_t run = (one - 1) ^ (other - 1);
     switch (rng_below(rng, 6)) {
     case 0:
         return run;
     case 1:
         return ~run;
     case 2:
-        return 1U << rng_below(rng, 32) | 1U << rng_below(rng, 32);
+        return one | other;
     case 3:
         return rng_u32(rng) & run;
     default:
