@@ -61,6 +61,8 @@ package memory_pkg;
   localparam int unsigned LOCAL_ROW_BITS = larger(LOCAL_BITS, LINE_SHIFT + 1) - LINE_SHIFT;
   localparam int unsigned HALF_ROW_BITS = larger(LOCAL_ROW_BITS, $bits(place_t));
   localparam int unsigned SPOT_BITS = LOCAL_ROW_BITS + LANE_SHIFT;
+  localparam int unsigned NEAR = LANES < 4 ? LANES : 4;  // Lanes on a first switch of the network
+  localparam int unsigned FAR = LANES / NEAR;  // Banks on a second switch
 
   typedef logic [HALF_ROW_BITS:0] row_t;
   typedef logic [SPOT_BITS-1:0] spot_t;  // Row of local memory, and bank

@@ -23,7 +23,7 @@ module fma_sum
 
   logic from_integer, to_integer, has_c;
   logic [7:0] a_exponent, b_exponent, c_exponent;
-  logic product_zero, product_infinite, product_sign, c_zero, c_infinite, c_sign;
+  logic product_zero, product_infinite, product_sign, c_zero, c_sign;
   logic a_top, b_top, c_top;  // The exponent is all ones
 
   assign from_integer = op_i.from_integer;
@@ -41,7 +41,6 @@ module fma_sum
   assign product_infinite = a_top || b_top;
   assign product_sign = !from_integer && !to_integer && (a_i[31] ^ b_i[31] ^ op_i.negate_product);
   assign c_zero = !has_c || c_exponent == '0;
-  assign c_infinite = c_top;
   assign c_sign = has_c ? c_i[31] ^ op_i.negate_addend : product_sign;
 
   // An integer goes through the multiplier whole, with its sign.
@@ -82,10 +81,10 @@ module fma_sum
     outlook_q.accept <= op_i.accept;
     outlook_q.nan <= (a_top && a_i[22:0] != '0) || (b_top && b_i[22:0] != '0) ||
         (c_top && c_i[22:0] != '0) || (product_infinite && product_zero);
-    outlook_q.infinite <= product_infinite || c_infinite || (to_integer &&
+    outlook_q.infinite <= product_infinite || c_top || (to_integer &&
         (op_i.is_signed ? c_exponent >= 8'(BIAS + 31) : c_exponent >= 8'(BIAS + 32) || c_sign));
     outlook_q.infinite_sign <= product_infinite ? product_sign : c_sign;
-    outlook_q.opposed <= product_infinite && c_infinite && product_sign != c_sign;
+    outlook_q.opposed <= product_infinite && c_top && product_sign != c_sign;
     outlook_q.sign <= product_sign;
     outlook_q.zero_sign <= product_sign && c_sign;
   end

@@ -25,8 +25,6 @@ module bank_network
     // X9
     output word_t                     load_o      [LANES]
 );
-  localparam int unsigned NEAR = LANES < 4 ? LANES : 4;  // Lanes on a first switch
-  localparam int unsigned FAR = LANES / NEAR;  // Banks on a second switch
   localparam int unsigned LINK_BITS = SPOT_BITS - $clog2(NEAR);
 
   // Link [f][n] joins output n of first switch f to input f of second switch n.

@@ -20,9 +20,6 @@ module banks
     input  word_t      fill_i,
     output word_t      evicted_o        // WRITE_DATA_CYCLES after its announcement
 );
-  localparam int unsigned NEAR = LANES < 4 ? LANES : 4;
-  localparam int unsigned FAR = LANES / NEAR;
-
   logic fills;
   row_t line_row_q;
   mask_t fill_q;
