@@ -1,14 +1,45 @@
-/* The subcommands of `heddle`. Each takes its own name as argv[0], and returns the exit status. */
+/* The subcommands of `heddle`. Each describes itself in its own file:
+ *
+ *     static const char *board;
+ *     HD_SUBCOMMAND(flash, .purpose = "Load a bitstream", .run = flash,
+ *                   .options = HD_OPTIONS({"board", "NAME", "Which board", .text = &board}));
+ *
+ * main.c reads the options, prints the help, and refuses what a subcommand does not take. */
 #ifndef HEDDLE_CLI_COMMANDS_H
 #define HEDDLE_CLI_COMMANDS_H
 
+#include "host/base/error.h"
+
 enum { HD_EXIT_USAGE = 2 };
 
-int hd_list(int argc, char **argv);
-int hd_run(int argc, char **argv);
+/* `--name VALUE`, or `--name` alone if `value` is NULL. One of the last four says where it goes. */
+struct hd_option {
+    const char *name, *value, *purpose;
+    bool *flag;
+    const char **text;
+    const char *variable;            /* In the environment; a flag sets it to 1. */
+    bool (*take)(const char *value); /* Says why on stderr if it refuses the value. */
+};
 
-/* Reads the options that subcommands share, and puts --device in the environment. Returns the
- * index of the first other argument. Exits for --help and for a wrong option. */
-int hd_parse_options(int argc, char **argv);
+struct hd_subcommand {
+    const char *name, *purpose;
+    const char *arguments; /* As the help shows them; NULL if it takes none. */
+    const char *details;   /* More for its own help, in whole lines; may be NULL. */
+    bool wraps_a_program;  /* Options end at the first argument. */
+    const struct hd_option *options;
+    /* Gets the arguments that are no options, and returns the exit status. */
+    int (*run)(int count, char **arguments);
+};
+
+#define HD_OPTIONS(...) ((const struct hd_option[]){__VA_ARGS__, {0}})
+#define HD_DEVICE_OPTION {"device", "D", "Use this device", .variable = "HEDDLE_DEVICE"}
+
+#define HD_SUBCOMMAND(word, ...)                                                                   \
+    static const struct hd_subcommand word##_subcommand = {.name = #word, __VA_ARGS__};            \
+    static const struct hd_subcommand *word##_entry                                                \
+        __attribute__((used, section("hd_subcommands"))) = &word##_subcommand
+
+/* Prints "heddle: " and a line on stderr. Returns `status`. */
+HD_PRINTF(2) int hd_complain(int status, const char *format, ...);
 
 #endif

@@ -12,11 +12,10 @@ static void print_device(const char *name, const struct hd_device *device) {
            config->memory_bytes / 1024, config->local_bytes / 1024, config->max_group_size);
 }
 
-int hd_list(int argc, char **argv) {
-    int first = hd_parse_options(argc, argv);
-    if (first < argc) {
-        fprintf(stderr, "heddle: list takes no argument, but got `%s`\n", argv[first]);
-        return HD_EXIT_USAGE;
-    }
+static int list(int count, char **arguments) {
+    (void)count, (void)arguments;
     return hd_find_devices(print_device) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
+
+HD_SUBCOMMAND(list, .purpose = "Show the devices that a program would see",
+              .options = HD_OPTIONS(HD_DEVICE_OPTION), .run = list);

@@ -24,16 +24,19 @@ static bool select_heddle(void) {
     return selected;
 }
 
-int hd_run(int argc, char **argv) {
-    int first = hd_parse_options(argc, argv);
-    if (first == argc) {
+static int run(int count, char **arguments) {
+    if (!count) {
         fputs("heddle: run needs a program, as in `heddle run -- clinfo`\n", stderr);
         return HD_EXIT_USAGE;
     }
     if (!hd_find_devices(NULL) || !select_heddle())
         return EXIT_FAILURE;
-    execvp(argv[first], argv + first);
+    execvp(arguments[0], arguments);
     int problem = errno;
-    fprintf(stderr, "heddle: cannot run `%s`: %s\n", argv[first], strerror(problem));
+    fprintf(stderr, "heddle: cannot run `%s`: %s\n", arguments[0], strerror(problem));
     return problem == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
+
+HD_SUBCOMMAND(run, .arguments = "-- PROGRAM [ARGUMENT...]", .wraps_a_program = true,
+              .purpose = "Run any OpenCL program on Heddle",
+              .options = HD_OPTIONS(HD_DEVICE_OPTION), .run = run);

@@ -29,7 +29,7 @@ count() {
 }
 
 expect version 0 'heddle 0.' $heddle --version
-expect help 0 'heddle run [--device D]' $heddle --help
+expect help 0 'heddle run [OPTION...] -- PROGRAM' $heddle --help
 expect unknown_command 2 "no command \`lsit\`" $heddle lsit
 expect default_device 0 'rtl:ulx3s: 16 lanes' $heddle list
 expect several_devices 0 '<2>' count lanes $heddle list --device ' model:ulx3s, MODEL:icebreaker'
