@@ -10,6 +10,8 @@ struct hd_launch_argument {
     struct hd_storage *storage; /* A buffer or image; NULL for a null pointer */
     uint64_t number; /* The offset in the storage, a sampler's bits, or a size of local memory */
     const struct hd_image_descriptor *image;
+    size_t size; /* Of a buffer, which may be a part of its storage */
+    bool read_only, write_only;
 };
 
 struct hd_launch {
