@@ -1,4 +1,4 @@
-# `make help` lists the targets. Each folder's fragment appends to the four lists below.
+# `make help` lists the targets. Each folder's fragment appends to the lists below.
 BUILD := build
 GEN := $(BUILD)/gen
 PREFIX ?= /usr/local
@@ -9,6 +9,7 @@ PRODUCTS :=
 PACKAGES := gcc g++ libc6-dev
 TEST_PACKAGES :=
 TEST_PROGRAMS :=
+FPGA_TEST_PROGRAMS :=
 
 # Flags from the command line, such as a sanitizer's, go in EXTRA_CFLAGS.
 CFLAGS := -std=c11 -O2 -g -Wall -Wextra -Werror -fPIC -D_GNU_SOURCE -I. -I$(GEN) $(EXTRA_CFLAGS)
@@ -23,6 +24,7 @@ include compiler/compiler.mk
 include host/host.mk
 include sim/sim.mk
 include boards/boards.mk
+include sim/board/board.mk
 include tests/tests.mk
 include .ci/lint.mk
 
@@ -36,9 +38,9 @@ demo: ## Install missing packages, build, and run an OpenCL program on the simul
 	@$(MAKE) -j$(JOBS) all
 	@$(MAKE) run-demo
 
-test: ## Install missing packages, build, lint, and run the tests
+test: ## Install missing packages, build, lint, and run the tests; FPGA=1 adds those of synthesis
 	@.ci/install-packages $(sort $(PACKAGES) $(TEST_PACKAGES))
-	@$(MAKE) -j$(JOBS) all $(TEST_PROGRAMS) lint
+	@$(MAKE) -j$(JOBS) all $(TEST_PROGRAMS) $(if $(FPGA),$(FPGA_TEST_PROGRAMS)) lint
 	@$(MAKE) run-tests
 
 INSTALLED = $(filter-out %.icd,$(filter $(addprefix $(BUILD)/,bin/% lib/% share/%),$(PRODUCTS)))

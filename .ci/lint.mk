@@ -6,7 +6,7 @@ STAMP = @mkdir -p $(@D) && touch $@
 SOURCE_FOLDERS := $(wildcard hw sim host compiler boards tests docs)
 SOURCE_FILES := $(shell find $(SOURCE_FOLDERS) -type f)
 C_SOURCES := $(filter %.c %.cpp,$(SOURCE_FILES))
-SHELL_SCRIPTS := .ci/run .ci/install-packages $(filter %.sh,$(SOURCE_FILES))
+SHELL_SCRIPTS := .ci/run .ci/install-packages boards/get-tool $(filter %.sh,$(SOURCE_FILES))
 PYTHON_SOURCES := $(filter %.py,$(SOURCE_FILES))
 
 .PHONY: lint format lint-format lint-tidy lint-rtl lint-scripts lint-reference

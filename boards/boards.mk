@@ -1,66 +1,104 @@
-# Synthesis, place and route. Each board's folder has a board.mk with its tools and their flags.
-BOARDS := $(patsubst boards/%/board.mk,%,$(wildcard boards/*/board.mk))
+# Synthesis, place and route. A chip family's folder has a family.mk with its tools, and a board's
+# folder has a board.mk that calls add_board for each chip that the board is sold with.
 BOARD_BUILD := $(BUILD)/boards
 FPGA_TOOLS := $(BUILD)/fpga-tools
-SEED ?= 1
-
-# boards/get-tool makes each of these a script that runs a version that is new enough.
 YOSYS := $(FPGA_TOOLS)/yosys
-NEXTPNR_ECP5 := $(FPGA_TOOLS)/nextpnr-ecp5
-NEXTPNR_ICE40 := $(FPGA_TOOLS)/nextpnr-ice40
-ECPPACK := $(FPGA_TOOLS)/ecppack
-ICEPACK := $(FPGA_TOOLS)/icepack
+SEED ?= 1
+SAFE_MHZ := 25
 
-$(YOSYS) $(NEXTPNR_ECP5) $(NEXTPNR_ICE40) $(ECPPACK) $(ICEPACK):
+# Each tool is a script that runs a version that is new enough.
+$(FPGA_TOOLS)/%:
 	@boards/get-tool $@
 
-config_value = $(shell sed -n 's/.* $(2) = \([0-9]*\);/\1/Ip' $(GEN)/$(1)/config_pkg.sv)
-board_sources = $(filter-out sim/%,$(call rtl_sources,$(1))) \
-    $(wildcard boards/common/*.sv boards/$(1)/*.sv)
-
-include $(BOARDS:%=boards/%/board.mk)
-
-define board_rules
-$(BOARD_BUILD)/$(1)/netlist.json: $(call board_sources,$(1)) $(wildcard boards/$(1)/*.ys boards/$(1)/*.v)
-$(BOARD_BUILD)/$(1)/routed.txt: $(wildcard boards/$(1)/pins.*) boards/$(1)/board.mk | $($(1)_TOOLS)
-$(BOARD_BUILD)/$(1)/$($(1)_BITSTREAM): $(BOARD_BUILD)/$(1)/routed.txt
-	$($(1)_PACK) $$< $$@
-$(BUILD)/lint/board-$(1): $(call board_sources,$(1))
-	@echo verilator --lint-only boards/$(1)
-	@verilator --lint-only -Wall --top-module top $$^
-	$$(STAMP)
-lint-rtl: $(BUILD)/lint/board-$(1)
+# $(call add_board,name,family,nextpnr's flags for the chip,configuration)
+define add_board
+$(eval BOARDS += $(1))
+$(eval $(1)_FOLDER := $(patsubst %/board.mk,%,$(lastword $(MAKEFILE_LIST))))
+$(eval $(1)_FAMILY := $(2))
+$(eval $(1)_CHIP := $(3))
+$(eval $(1)_CONFIG := $(4))
 endef
-$(foreach board,$(BOARDS),$(eval $(call board_rules,$(board))))
 
-$(BOARD_BUILD)/%/netlist.json: | $(YOSYS)
+include $(sort $(wildcard boards/*/family.mk)) $(sort $(wildcard boards/*/board.mk))
+
+vpath %.ini $(wildcard boards/*/)
+
+$(GEN)/%-safe/config_pkg.sv: $(GEN)/safe/%-safe.ini $(CONFIG_GENERATOR)
+	@$(GENERATE_CONFIG)
+
+$(GEN)/%-safe/identity.h: $(GEN)/safe/%-safe.ini $(CONFIG_GENERATOR)
+	@$(GENERATE_CONFIG)
+
+$(GEN)/safe/%-safe.ini: %.ini always
 	@mkdir -p $(@D)
-	@echo "Synthesising $*; the log is $(@D)/yosys.log"
-	@$(YOSYS) -q -l $(@D)/yosys.log -p 'read_slang --top top --unroll-limit 20000 $(filter %.sv,$^)' \
-	    -p 'script boards/$*/synthesis.ys; write_json $@'
+	@sed 's/clock_mhz\s*=.*/clock_mhz = $(SAFE_MHZ)/I' $< > $@.tmp && $(RENAME_IF_CHANGED)
 
-# nextpnr runs in the board's build folder, because the static placer of version 0.7 leaves a
-# thousand CSV files where it runs. It fails when the routed design misses its clock.
-$(BOARD_BUILD)/%/routed.txt: $(BOARD_BUILD)/%/netlist.json
-	cp boards/$*/pins.* $(@D)
-	cd $(@D) && trap 'rm -f out_*.csv' EXIT && '$(abspath $(firstword $($*_TOOLS)))' $($*_FLAGS) \
-	    --freq $(call config_value,$*,clock_mhz) --seed $(SEED) --json $(<F) \
-	    --report nextpnr.json --log nextpnr.log
+# ---- One build: $(1) is its folder, $(2) its board, $(3) its configuration, $(4) its family ----
 
-$(BOARD_BUILD)/%/report.json: $(BOARD_BUILD)/%/routed.txt boards/report.jq
+config_value = $$(sed -n 's/.* $(2) = \([0-9]*\);/\1/Ip' $(GEN)/$(1)/config_pkg.sv)
+board_sources = $(filter-out sim/%,$(call rtl_sources,$(2))) \
+    $(sort $(wildcard boards/common/*.sv $($(1)_FOLDER)/*.sv))
+
+define build_rules
+$(1)/netlist.json: $(call board_sources,$(2),$(3)) $(wildcard boards/$(4)/*.ys boards/$(4)/*.v) | $(YOSYS)
+	@mkdir -p $(1)
+	@echo "Synthesising $(3) for $(2); the log is $(1)/yosys.log"
+	@$(YOSYS) -v 1 -w . -l $(1)/yosys.log \
+	    -p 'read_slang --top top --unroll-limit 20000 $$(filter %.sv,$$^)' \
+	    -p 'script boards/$(4)/synthesis.ys; write_json $$@'
+
+$(1)/flags.txt: always
+	@mkdir -p $(1)
+	@echo $($(2)_CHIP) $(call $(4)_FLAGS,$($(2)_FOLDER),$(1)/routed.txt) --seed $(SEED) > $$@.tmp && \
+	    $$(RENAME_IF_CHANGED)
+
+$(1)/routed.txt: $(1)/netlist.json $(1)/flags.txt $(wildcard $($(2)_FOLDER)/pins.*) | $($(4)_NEXTPNR)
+	@boards/place-and-route.sh $($(4)_NEXTPNR) $(1) $$(call config_value,$(3),clock_mhz)
+
+$(1)/$($(4)_BITSTREAM): $(1)/routed.txt | $($(4)_PACKER)
+	$($(4)_PACKER) $($(4)_PACK_FLAGS) $$< $$@
+
+$(1)/report.json: $(1)/routed.txt boards/report.jq
 	@.ci/install-packages jq
-	@jq -f boards/report.jq --arg luts $($*_LUTS) --argjson seed $(SEED) \
-	    $(foreach key,clock_mhz lanes warps,--argjson $(key) $(call config_value,$*,$(key))) \
-	    --arg yosys "$$($(YOSYS) -V)" --arg nextpnr "$$($(firstword $($*_TOOLS)) --version 2>&1)" \
-	    $(@D)/nextpnr.json > $@
-	@cat $@
+	@jq -f boards/report.jq --arg board $(2) --arg config $(3) --arg luts $($(4)_LUTS) \
+	    $$(foreach key,clock_mhz lanes warps,--argjson $$(key) $$(call config_value,$(3),$$(key))) \
+	    --argjson seed $(SEED) --arg yosys "$$$$($(YOSYS) -V)" \
+	    --arg nextpnr "$$$$($($(4)_NEXTPNR) --version 2>&1)" $(1)/nextpnr.json > $$@
+	@cat $$@
+endef
 
-CHOSEN_BOARDS := $(or $(BOARD),$(BOARDS))
+add_build = $(eval $(call build_rules,$(1),$(2),$(3),$($(2)_FAMILY)))
+bitstream_of = $(1)/$($($(2)_FAMILY)_BITSTREAM)
+
+$(foreach board,$(BOARDS),$(call add_build,$(BOARD_BUILD)/$(board),$(board),$($(board)_CONFIG)))
+
+# ---- The build that BOARD, CONFIG and SDRAM choose ----
+
+ifneq ($(filter-out $(BOARDS),$(BOARD))$(word 2,$(BOARD)),)
+$(error There is no board `$(BOARD)`. BOARD may be one of: $(BOARDS))
+endif
+ifneq ($(filter-out safe,$(SDRAM)),)
+$(error SDRAM is `$(SDRAM)`. Its only setting is SDRAM=safe)
+endif
 
 .PHONY: bitstream
-bitstream: ## Place and route every board, or BOARD=name, into build/boards
-ifneq ($(filter-out $(BOARDS),$(CHOSEN_BOARDS)),)
-	$(error There is no board $(BOARD). BOARD may be one of: $(BOARDS))
-else
-bitstream: $(foreach board,$(CHOSEN_BOARDS),$(addprefix $(BOARD_BUILD)/$(board)/,$($(board)_BITSTREAM) report.json))
+bitstream: ## Place and route every board, or BOARD=name [CONFIG=name or file] [SDRAM=safe] [SEED=n]
+
+ifdef BOARD
+CHOSEN_CONFIG := $(or $(CONFIG_NAME),$($(BOARD)_CONFIG))$(SDRAM:%=-%)
+CHOSEN_BUILD := $(BOARD_BUILD)/$(BOARD)
+ifneq ($(CHOSEN_CONFIG),$($(BOARD)_CONFIG))
+CHOSEN_BUILD := $(CHOSEN_BUILD)+$(CHOSEN_CONFIG)
+$(call add_build,$(CHOSEN_BUILD),$(BOARD),$(CHOSEN_CONFIG))
 endif
+BITSTREAM := $(call bitstream_of,$(CHOSEN_BUILD),$(BOARD))
+bitstream: $(BITSTREAM) $(CHOSEN_BUILD)/report.json
+else ifneq ($(CONFIG)$(SDRAM),)
+bitstream:
+	$(error CONFIG and SDRAM need a BOARD, which may be one of: $(BOARDS))
+else
+bitstream: $(foreach board,$(BOARDS),$(call bitstream_of,$(BOARD_BUILD)/$(board),$(board)) \
+    $(BOARD_BUILD)/$(board)/report.json)
+endif
+
+-include boards/flash.mk

@@ -1,5 +1,7 @@
 # Turns nextpnr's report into Heddle's.
 {
+  $board,
+  $config,
   $clock_mhz,
   fmax_mhz: ([.fmax[].achieved] | min | . * 100 | floor / 100),
   luts: .utilization[$luts].used,

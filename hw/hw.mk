@@ -12,9 +12,16 @@ INSTALLED_CONFIGS := $(CONFIGS:%=$(BUILD)/share/heddle/configs/%.ini)
 CONTRACT_OUTPUTS := $(GEN)/heddle_hw.h $(GEN)/heddle_isa.td $(GEN)/heddle_pkg.sv $(GEN)/reference.md
 PRODUCTS += $(INSTALLED_CONFIGS)
 
-vpath %.ini $(dir $(CONFIG)) hw/configs tests/configs
+# CONFIG is a file, or the name of one of ours.
+CONFIG_NAME := $(patsubst %.ini,%,$(notdir $(CONFIG)))
+ifneq ($(CONFIG),)
+ifeq ($(wildcard $(filter %.ini,$(CONFIG)) hw/configs/$(CONFIG).ini),)
+$(error There is no configuration `$(CONFIG)`. CONFIG may be an .ini file, or one of: $(CONFIGS))
+endif
+endif
+vpath %.ini $(dir $(filter %.ini,$(CONFIG))) hw/configs tests/configs
 
-.PHONY: hw reference
+.PHONY: hw reference always
 hw: $(CONTRACT_OUTPUTS) $(CONFIGS:%=$(GEN)/%/config_pkg.sv) $(INSTALLED_CONFIGS) $(CONFIG_OBJECT)
 
 reference: $(GEN)/reference.md ## Rewrite docs/reference.md from hw/isa.ini and hw/machine.ini
@@ -37,10 +44,11 @@ $(CONTRACT_OUTPUTS): $(CONTRACT_GENERATOR) $(CONTRACT)
 
 GENERATE_CONFIG = mkdir -p $(@D) && $(CONFIG_GENERATOR) $(@F) $< > $@.tmp && $(RENAME_IF_CHANGED)
 
-$(GEN)/%/config_pkg.sv: %.ini $(CONFIG_GENERATOR)
+# Always, because a name may now stand for another file that is no newer.
+$(GEN)/%/config_pkg.sv: %.ini $(CONFIG_GENERATOR) always
 	@$(GENERATE_CONFIG)
 
-$(GEN)/%/identity.h: %.ini $(CONFIG_GENERATOR)
+$(GEN)/%/identity.h: %.ini $(CONFIG_GENERATOR) always
 	@$(GENERATE_CONFIG)
 
 $(BUILD)/share/heddle/configs/%.ini: hw/configs/%.ini

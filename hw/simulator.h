@@ -30,6 +30,9 @@ struct hd_simulator {
 
     /* Why the simulation failed: a timing violation, or a lock-step mismatch. */
     const char *(*failure)(void *device);
+
+    /* See hw/inspector.h. May be NULL. */
+    const struct hd_inspector *inspector;
 };
 
 #endif

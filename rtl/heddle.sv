@@ -7,6 +7,7 @@ module heddle
 (
     input  logic                        clk_i,
     input  logic                        rst_i,       // Synchronous, for at least 8 cycles
+    input  warp_set_t                   held_i,      // 0, unless a simulator shuffles the warps
 
     input  logic                        rx_valid_i,
     input  logic [7:0]                  rx_data_i,
@@ -18,6 +19,7 @@ module heddle
     output logic                        faulted_o,
 
     // verilator lint_off UNUSEDSIGNAL
+    // Each of the SDRAM's pins needs one register outside, and a NOP during reset.
     output sdram_command_t              sdram_command_o,
     output logic [15:0]                 sdram_data_o,
     output logic                        sdram_drive_o,
@@ -126,6 +128,7 @@ module heddle
       .busy_i(busy_o),
       .run_i(run),
       .hold_i(hold),
+      .held_i,
       .entry_i(launch.entry),
       .setup_i(setup),
       .ids_i(ids),

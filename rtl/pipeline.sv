@@ -13,6 +13,7 @@ module pipeline
     input  logic        busy_i,
     input  logic        run_i,
     input  logic        hold_i,
+    input  warp_set_t   held_i,
     input  pc_t         entry_i,
     input  setup_t      setup_i,
     input  id_write_t   ids_i,
@@ -51,7 +52,13 @@ module pipeline
   word_t instruction;
 
   scheduler scheduler (
-      .clk_i, .run_i, .hold_i, .wake_i(wake_i | retired), .valid_o(picked), .warp_o(picked_warp)
+      .clk_i,
+      .run_i,
+      .hold_i,
+      .held_i,
+      .wake_i(wake_i | retired),
+      .valid_o(picked),
+      .warp_o(picked_warp)
   );
 
   lane_select lane_select (

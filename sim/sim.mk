@@ -4,8 +4,8 @@ PLUGINS := $(BUILD)/lib/heddle
 PRODUCTS += $(PLUGINS)/model.so
 
 sim_objects = $(patsubst %,$(BUILD)/obj/sim/%.o,$(1))
-CORE_OBJECTS := $(call sim_objects,failure $(addprefix model/,arithmetic core decode execute \
-    groups memory schedule)) $(CONFIG_OBJECT)
+sim_folder = $(patsubst sim/%.c,%,$(filter-out %/plugin.c,$(wildcard sim/$(1)/*.c)))
+CORE_OBJECTS := $(call sim_objects,failure $(call sim_folder,model)) $(CONFIG_OBJECT)
 PLUGIN_LDFLAGS := -shared -Wl,--version-script=sim/plugin.map -Wl,-z,defs $(EXTRA_CFLAGS)
 
 $(BUILD)/obj/sim/%.o: private CFLAGS += -O3 -fno-trapping-math -fno-semantic-interposition
@@ -13,7 +13,7 @@ $(BUILD)/obj/sim/%.o: private CFLAGS += -O3 -fno-trapping-math -fno-semantic-int
 .PHONY: model
 model: $(PLUGINS)/model.so
 
-$(PLUGINS)/model.so: $(call sim_objects,model/plugin byte_queue frame) $(CORE_OBJECTS)
+$(PLUGINS)/model.so: $(call sim_objects,model/plugin byte_queue) $(BUILD)/obj/hw/frame.o $(CORE_OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(PLUGIN_LDFLAGS) $^ $(CONFIG_LIBS) -lz -lm -o $@.tmp && $(RENAME)
 
@@ -27,8 +27,8 @@ rtl_sources = $(GEN)/heddle_pkg.sv $(GEN)/$(1)/config_pkg.sv $(filter %_pkg.sv,$
 VERILATED := $(BUILD)/verilated
 VERILATOR_INCLUDE = $(shell verilator --getenv VERILATOR_ROOT)/include
 # Warnings are the business of `make lint`. Lock-step counts on memories that start at zero.
-VERILATOR_FLAGS := --cc --top-module sim_top -O3 --assert --x-assign 0 --x-initial 0 -Wno-fatal \
-    -Wno-lint -Wno-style -Werror-USERERROR --output-split 0
+VERILATOR_FLAGS := --cc -O3 --assert --x-assign 0 --x-initial 0 -Wno-fatal \
+    -Wno-lint -Wno-style -Werror-USERERROR --output-split 0 $(EXTRA_VERILATOR_FLAGS)
 VERILATED_CXXFLAGS = -std=c++17 -fPIC -fvisibility-inlines-hidden -fno-semantic-interposition \
     -fno-stack-protector -isystem $(VERILATOR_INCLUDE) \
     -isystem $(VERILATOR_INCLUDE)/vltstd -DVL_USER_FATAL -DVL_USER_STOP -DVL_USER_FINISH \
@@ -36,21 +36,28 @@ VERILATED_CXXFLAGS = -std=c++17 -fPIC -fvisibility-inlines-hidden -fno-semantic-
 harness_flags = $(VERILATED_CXXFLAGS) -O2 -Wall -Wextra -I. -I$(GEN) -I$(GEN)/$(1) \
     -isystem $(VERILATED)/$(1)
 
-BOARD_OBJECTS := $(call sim_objects,byte_queue $(addprefix harness/,board lockstep sdram stats)) \
-    $(CORE_OBJECTS)
-VERILATOR_RUNTIME := $(VERILATED)/verilated.o $(VERILATED)/verilated_threads.o
-PRODUCTS += $(CONFIGS:%=$(PLUGINS)/rtl-%.so)
+BOARD_OBJECTS := $(call sim_objects,byte_queue $(call sim_folder,harness)) $(CORE_OBJECTS)
+VERILATOR_RUNTIME := $(patsubst %,$(VERILATED)/%.o,verilated verilated_threads \
+    $(EXTRA_VERILATOR_RUNTIME))
+RTL_CONFIGS := icebreaker ulx3s
+PRODUCTS += $(RTL_CONFIGS:%=$(PLUGINS)/rtl-%.so)
 
 .PHONY: rtl
 rtl: ## Build the RTL simulators, or with CONFIG=file.ini the one for that configuration
-rtl: $(patsubst %,$(PLUGINS)/rtl-%.so,$(or $(basename $(notdir $(CONFIG))),$(CONFIGS)))
+rtl: $(patsubst %,$(PLUGINS)/rtl-%.so,$(or $(CONFIG_NAME),$(RTL_CONFIGS)))
 
-# The code that runs each cycle goes in hot.cpp, and the rest, not worth optimising, in cold.cpp.
-$(VERILATED)/%/hot.cpp $(VERILATED)/%/cold.cpp: $(call rtl_sources,%)
-	@mkdir -p $(@D) && rm -f $(@D)/Vsim_top*
-	verilator $(VERILATOR_FLAGS) --Mdir $(@D) $(call rtl_sources,$*)
-	@cd $(@D) && printf '#include "%s"\n' Vsim_top*.cpp > all.txt && \
+# Verilates the top module $(1) from the files $(2). The code that runs each cycle goes in hot.cpp,
+# and the rest, not worth optimising, in cold.cpp.
+define verilate
+	@mkdir -p $(@D) && rm -f $(@D)/V$(1)*
+	@echo verilator $(@D)
+	@verilator $(VERILATOR_FLAGS) --top-module $(1) --Mdir $(@D) $(2)
+	@cd $(@D) && printf '#include "%s"\n' V$(1)*.cpp > all.txt && \
 	    grep -v -e __Slow -e __Syms all.txt > hot.cpp && grep -e __Slow -e __Syms all.txt > cold.cpp
+endef
+
+$(VERILATED)/%/hot.cpp $(VERILATED)/%/cold.cpp: $(call rtl_sources,%)
+	$(call verilate,sim_top,$(call rtl_sources,$*))
 
 $(VERILATED)/%/hot.o: $(VERILATED)/%/hot.cpp
 	$(CXX) $(VERILATED_CXXFLAGS) -O2 -w -c $< -o $@
@@ -65,6 +72,13 @@ $(VERILATED)/%/plugin.o: sim/harness/plugin.cpp $(VERILATED)/%/hot.cpp $(GEN)/%/
 $(VERILATOR_RUNTIME):
 	@mkdir -p $(@D)
 	$(CXX) $(VERILATED_CXXFLAGS) -O1 -w -c $(VERILATOR_INCLUDE)/$(@F:.o=.cpp) -o $@
+
+# The plug-ins' copy of Verilator's runtime reports errors through their harness; this one does not.
+PLAIN_RUNTIME := $(VERILATED)/plain-runtime.o
+$(PLAIN_RUNTIME):
+	@mkdir -p $(@D)
+	printf '#include "%s"\n' verilated.cpp verilated_threads.cpp | \
+	    $(CXX) $(filter-out -DVL_USER_%,$(VERILATED_CXXFLAGS)) -w -x c++ -c - -o $@
 
 $(PLUGINS)/rtl-%.so: $(addprefix $(VERILATED)/%/,hot.o cold.o plugin.o) $(VERILATOR_RUNTIME) \
     $(BOARD_OBJECTS)

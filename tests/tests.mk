@@ -3,7 +3,7 @@
 TEST_SUPPORT := $(BUILD)/obj/tests/support/libsupport.a
 TEST_RUNNER := $(BUILD)/tests/runner/run
 TEST_LIBS := -lOpenCL -lm -pthread
-SUITES ?= $(sort $(wildcard tests/*/*.suite))
+SUITES ?= $(sort $(wildcard tests/*/*.suite $(if $(FPGA),tests/*/*.fpga-suite)))
 
 # Puts Heddle, and only Heddle, behind the ICD loader.
 WITH_HEDDLE = OCL_ICD_VENDORS='$(abspath $(BUILD))/etc/OpenCL/vendors'

@@ -1,7 +1,6 @@
 // A serial port with 8 data bits, no parity and one stop bit.
 module uart #(
-    parameter int unsigned CLOCK_MHZ = 24,
-    parameter int unsigned MEGABAUD  = 3
+    parameter int unsigned CLOCK_MHZ = 24
 ) (
     input  logic       clk_i,
     input  logic       rst_i,
@@ -14,13 +13,17 @@ module uart #(
     input  logic [7:0] tx_data_i,
     output logic       tx_ready_o
 );
+  logic [1:0] synchroniser_q;
+  logic slow;
+
+  line_rate #(CLOCK_MHZ) rate (clk_i, rst_i, synchroniser_q[1], slow);
+
   // ---- Receive: the start bit shifts through ahead of the data, and ends the byte ----
 
-  logic [1:0] synchroniser_q;
   logic [8:0] received_q;
   logic receiving_q, rx_tick;
 
-  bit_timer #(CLOCK_MHZ, MEGABAUD, 1'b1) rx_timer (clk_i, receiving_q, rx_tick);
+  bit_timer #(CLOCK_MHZ, 1'b1) rx_timer (clk_i, slow, receiving_q, rx_tick);
 
   assign rx_data_o = received_q[7:0];
 
@@ -43,7 +46,7 @@ module uart #(
   logic [8:0] sending_q;
   logic tx_tick;
 
-  bit_timer #(CLOCK_MHZ, MEGABAUD) tx_timer (clk_i, !rst_i, tx_tick);
+  bit_timer #(CLOCK_MHZ) tx_timer (clk_i, slow, !rst_i, tx_tick);
 
   assign tx_ready_o = tx_tick && sending_q == '0;
 

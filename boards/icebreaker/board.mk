@@ -1,5 +1,1 @@
-icebreaker_BITSTREAM := heddle.bin
-icebreaker_TOOLS = $(NEXTPNR_ICE40) $(ICEPACK)
-icebreaker_FLAGS := --up5k --package sg48 --pcf pins.pcf --asc routed.txt
-icebreaker_PACK = $(ICEPACK)
-icebreaker_LUTS := ICESTORM_LC
+$(call add_board,icebreaker,ice40,--up5k --package sg48,icebreaker)

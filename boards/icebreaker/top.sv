@@ -5,6 +5,7 @@ module top
     input  logic clock_12mhz_i,
     input  logic uart_rx_i,
     output logic uart_tx_o,
+    output logic heartbeat_led_no,
     output logic busy_led_o,
     output logic fault_led_no
 );
@@ -12,9 +13,11 @@ module top
   if (CLOCK_MHZ % 3 != 0 || CLOCK_MHZ < 18 || CLOCK_MHZ > 33) begin : g_bad_clock
     $error("on the iCEBreaker, clock_mhz must be a multiple of 3 from 18 to 33");
   end
+  if (CACHE_BYTES != 0 || MEMORY_BYTES != 131072) begin : g_bad_memory
+    $error("the iCEBreaker needs cache_bytes = 0 and memory_bytes = 131072, for its SPRAM");
+  end
 
-  logic clk, locked, rst, rx_valid, tx_valid, tx_ready, faulted;
-  logic [7:0] rx_data, tx_data;
+  logic clk, locked, faulted;
   logic [1:0][13:0] ram_address;
   logic [1:0] ram_write;
   logic [3:0] ram_bytes;
@@ -35,32 +38,16 @@ module top
       .BYPASS(1'b0)
   );
 
-  reset reset (.clk_i(clk), .locked_i(locked), .rst_o(rst));
-
-  uart #(.CLOCK_MHZ(CLOCK_MHZ)) uart (
-      .clk_i(clk),
-      .rst_i(rst),
-      .rx_i(uart_rx_i),
-      .tx_o(uart_tx_o),
-      .rx_valid_o(rx_valid),
-      .rx_data_o(rx_data),
-      .tx_valid_i(tx_valid),
-      .tx_data_i(tx_data),
-      .tx_ready_o(tx_ready)
-  );
-
   // verilator lint_off PINCONNECTEMPTY
-  heddle gpu (
+  system system (
       .clk_i(clk),
-      .rst_i(rst),
-      .rx_valid_i(rx_valid),
-      .rx_data_i(rx_data),
-      .rx_ready_o(),
-      .tx_valid_o(tx_valid),
-      .tx_data_o(tx_data),
-      .tx_ready_i(tx_ready),
+      .locked_i(locked),
+      .rst_o(),
+      .uart_rx_i,
+      .uart_tx_o,
+      .heartbeat_o(heartbeat_led_no),
       .busy_o(busy_led_o),
-      .faulted_o(faulted),
+      .fault_o(faulted),
       .sdram_command_o(),
       .sdram_data_o(),
       .sdram_drive_o(),

@@ -1,6 +1,6 @@
-ulx3s_BITSTREAM := heddle.bit
-ulx3s_TOOLS = $(NEXTPNR_ECP5) $(ECPPACK)
-# The static placer's wires are a sixth shorter than the default's.
-ulx3s_FLAGS := --85k --package CABGA381 --speed 6 --lpf pins.lpf --placer static --textcfg routed.txt
-ulx3s_PACK = $(ECPPACK) --compress
-ulx3s_LUTS := TRELLIS_COMB
+ULX3S_PACKAGE := --package CABGA381 --speed 6
+
+$(call add_board,ulx3s,ecp5,--85k $(ULX3S_PACKAGE),ulx3s)
+$(call add_board,ulx3s-45f,ecp5,--45k $(ULX3S_PACKAGE),ulx3s-45f)
+$(call add_board,ulx3s-25f,ecp5,--25k $(ULX3S_PACKAGE),ulx3s-25f)
+$(call add_board,ulx3s-12f,ecp5,--12k $(ULX3S_PACKAGE),ulx3s-25f)

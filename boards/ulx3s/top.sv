@@ -6,6 +6,7 @@ module top
     input  logic        clock_25mhz_i,
     input  logic        uart_rx_i,
     output logic        uart_tx_o,
+    output logic        heartbeat_led_o,
     output logic        busy_led_o,
     output logic        fault_led_o,
 
@@ -18,40 +19,35 @@ module top
     output logic [1:0]  sdram_mask_o,
     inout  wire  [15:0] sdram_data_io
 );
-  logic clk, locked, rst, rx_valid, tx_valid, tx_ready, drive;
-  logic [7:0] rx_data, tx_data;
+  if (CACHE_BYTES == 0) begin : g_bad_memory
+    $error("the ULX3S needs cache_bytes above 0 for its SDRAM; BOARD=template uses block RAM");
+  end
+
+  // The SDRAM's clock rises just before the core's next edge. A slow clock leaves time for a
+  // safer place, far from every other edge. docs/bitstreams.md works out the margins.
+  localparam int unsigned PERIOD_PS = 1_000_000 / CLOCK_MHZ;
+  localparam bit SLOW = CLOCK_MHZ <= 30;
+  localparam int unsigned SDRAM_DELAY_PS = SLOW ? PERIOD_PS / 4 : PERIOD_PS - 3300;
+
+  logic clk, sdram_clk, locked, rst, drive;
   logic [15:0] data_out, data_in;
+  sdram_command_t command;
 
-  pll #(CLOCK_MHZ) pll (
-      .clock_25mhz_i, .clk_o(clk), .early_clk_o(sdram_clock_o), .locked_o(locked)
-  );
-  reset reset (.clk_i(clk), .locked_i(locked), .rst_o(rst));
-
-  uart #(.CLOCK_MHZ(CLOCK_MHZ)) uart (
-      .clk_i(clk),
-      .rst_i(rst),
-      .rx_i(uart_rx_i),
-      .tx_o(uart_tx_o),
-      .rx_valid_o(rx_valid),
-      .rx_data_o(rx_data),
-      .tx_valid_i(tx_valid),
-      .tx_data_i(tx_data),
-      .tx_ready_o(tx_ready)
+  pll #(CLOCK_MHZ, SDRAM_DELAY_PS) pll (
+      .clock_25mhz_i, .clk_o(clk), .sdram_clk_o(sdram_clk), .locked_o(locked)
   );
 
   // verilator lint_off PINCONNECTEMPTY
-  heddle gpu (
+  system system (
       .clk_i(clk),
-      .rst_i(rst),
-      .rx_valid_i(rx_valid),
-      .rx_data_i(rx_data),
-      .rx_ready_o(),
-      .tx_valid_o(tx_valid),
-      .tx_data_o(tx_data),
-      .tx_ready_i(tx_ready),
+      .locked_i(locked),
+      .rst_o(rst),
+      .uart_rx_i,
+      .uart_tx_o,
+      .heartbeat_o(heartbeat_led_o),
       .busy_o(busy_led_o),
-      .faulted_o(fault_led_o),
-      .sdram_command_o({sdram_command_o, sdram_bank_o, sdram_address_o}),
+      .fault_o(fault_led_o),
+      .sdram_command_o(command),
       .sdram_data_o(data_out),
       .sdram_drive_o(drive),
       .sdram_data_i(data_in),
@@ -63,9 +59,18 @@ module top
   );
   // verilator lint_on PINCONNECTEMPTY
 
-  assign {sdram_enable_o, sdram_select_o, sdram_mask_o} = 4'b1000;
+  sdram_pads #(.EARLY_DATA(SLOW)) pads (
+      .clk_i(clk),
+      .sdram_clk_i(sdram_clk),
+      .rst_i(rst),
+      .command_i(command),
+      .data_i(data_out),
+      .drive_i(drive),
+      .data_o(data_in),
+      .clock_pin_o(sdram_clock_o),
+      .command_pins_o({sdram_command_o, sdram_bank_o, sdram_address_o}),
+      .data_pins_io(sdram_data_io)
+  );
 
-  for (genvar n = 0; n < 16; n++) begin : g_data
-    BB pad (.I(data_out[n]), .T(!drive), .O(data_in[n]), .B(sdram_data_io[n]));
-  end
+  assign {sdram_enable_o, sdram_select_o, sdram_mask_o} = 4'b1000;
 endmodule

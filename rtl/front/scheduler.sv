@@ -9,6 +9,7 @@ module scheduler
     input  logic      clk_i,
     input  logic      run_i,   // While low, every warp is forgotten
     input  logic      hold_i,  // While high, no new batch starts
+    input  warp_set_t held_i,  // These warps wait for a later batch
     input  warp_set_t wake_i,
     output logic      valid_o,
     output warp_t     warp_o
@@ -33,8 +34,8 @@ module scheduler
       batch_q   <= '0;
       waiting_q <= '0;
     end else if (!several(batch_q) && !hold_i) begin
-      batch_q   <= waiting_q | wake_i;
-      waiting_q <= '0;
+      batch_q   <= (waiting_q | wake_i) & ~held_i;
+      waiting_q <= (waiting_q | wake_i) & held_i;
     end else begin
       batch_q   <= rest;
       waiting_q <= waiting_q | wake_i;

@@ -1,4 +1,4 @@
-// The controller for 16-bit SDRAM. Every pin has a register of its own.
+// The controller for 16-bit SDRAM. The board adds one register to each pin, in the pin's own pad.
 //
 // Each word of a burst is announced, and its client supplies the data of a write WRITE_DATA_CYCLES
 // later. Then it is delivered, with the data of a read, an odd number of cycles later.
@@ -24,11 +24,11 @@ module sdram
     input  logic [15:0]    data_i
 );
   localparam int unsigned CAS_LATENCY = 2;
-  // The command's register, the chip, and the two halves of the word.
+  // The command's pad, the chip, and the two halves of the word.
   localparam int unsigned DELIVERY_CYCLES = WRITE_DATA_CYCLES + 1 + CAS_LATENCY + 2;
 
-  sdram_command_t planned, command;
-  logic [15:0] high_out_q, low_in_q, in_q;
+  sdram_command_t planned;
+  logic [15:0] high_out_q, low_in_q;
   logic second_half_q;
 
   sdram_scheduler scheduler (
@@ -42,19 +42,16 @@ module sdram
       .beat_o(announced_o)
   );
 
-  delay #($bits(sdram_command_t), WRITE_DATA_CYCLES) wait_for_data (clk_i, planned, command);
+  delay #($bits(sdram_command_t), WRITE_DATA_CYCLES) wait_for_data (clk_i, planned, command_o);
   delay #($bits(beat_t), DELIVERY_CYCLES) wait_for_chip (clk_i, announced_o, delivered_o);
 
   always_ff @(posedge clk_i) begin
-    command_o <= command;
-    if (rst_i) command_o.kind <= SDRAM_NOP;
-    second_half_q <= command.kind == SDRAM_WRITE;
-    drive_o <= command.kind == SDRAM_WRITE || second_half_q;
-    data_o <= second_half_q ? high_out_q : write_data_i[15:0];
+    second_half_q <= command_o.kind == SDRAM_WRITE;
     high_out_q <= write_data_i[31:16];
-    in_q <= data_i;
-    low_in_q <= in_q;
+    low_in_q <= data_i;
   end
 
-  assign read_data_o = {in_q, low_in_q};
+  assign drive_o = command_o.kind == SDRAM_WRITE || second_half_q;
+  assign data_o = second_half_q ? high_out_q : write_data_i[15:0];
+  assign read_data_o = {data_i, low_in_q};
 endmodule

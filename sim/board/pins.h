@@ -8,6 +8,8 @@
 
 #define HD_PINS_SYMBOL "heddle_pins"
 
+enum { HD_LED_HEARTBEAT = 1, HD_LED_BUSY = 2, HD_LED_FAULT = 4 };
+
 struct hd_pins {
     uint32_t clock_mhz;
 
@@ -21,6 +23,9 @@ struct hd_pins {
 
     /* Why the simulation has failed, such as a broken SDRAM timing, or NULL. */
     const char *(*failure)(void *board);
+
+    /* The LEDs that are lit. */
+    unsigned (*leds)(void *board);
 };
 
 #endif

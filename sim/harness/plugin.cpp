@@ -159,5 +159,6 @@ const char *failureOf(void *device) {
 } // namespace
 
 extern "C" const hd_simulator heddle_simulator = {
-    HD_SIMULATOR_VERSION, openDevice, closeDevice, sendBytes, receiveBytes, memoryOf, failureOf,
+    HD_SIMULATOR_VERSION, openDevice, closeDevice, sendBytes,
+    receiveBytes,         memoryOf,   failureOf,   nullptr,
 };

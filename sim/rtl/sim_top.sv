@@ -6,6 +6,9 @@ module sim_top
     input  logic        clk_i,
     input  logic        rst_i,
     input  logic        trace_i,
+    // verilator lint_off UNUSEDSIGNAL
+    input  logic [63:0] held_warps_i,
+    // verilator lint_on UNUSEDSIGNAL
     input  logic        rx_valid_i,
     input  logic [7:0]  rx_data_i,
     output logic        rx_ready_o,
@@ -38,9 +41,20 @@ module sim_top
   assign ram0_address_o = 32'(ram_address[0]);
   assign ram1_address_o = 32'(ram_address[1]);
 
+  // The registers of a board's pads.
+  sdram_command_t command;
+  logic [15:0] data_out, data_in_q;
+  logic drive;
+
+  always_ff @(posedge clk_i) begin
+    {sdram_command_o, sdram_bank_o, sdram_address_o} <= command;
+    {sdram_data_o, sdram_drive_o, data_in_q} <= {data_out, drive, sdram_data_i};
+  end
+
   heddle gpu (
       .clk_i,
       .rst_i,
+      .held_i(warp_set_t'(held_warps_i)),
       .rx_valid_i,
       .rx_data_i,
       .rx_ready_o,
@@ -51,10 +65,10 @@ module sim_top
       // verilator lint_off PINCONNECTEMPTY
       .faulted_o(),
       // verilator lint_on PINCONNECTEMPTY
-      .sdram_command_o({sdram_command_o, sdram_bank_o, sdram_address_o}),
-      .sdram_data_o,
-      .sdram_drive_o,
-      .sdram_data_i,
+      .sdram_command_o(command),
+      .sdram_data_o(data_out),
+      .sdram_drive_o(drive),
+      .sdram_data_i(data_in_q),
       .ram_address_o(ram_address),
       .ram_write_o(ram_write),
       .ram_bytes_o(ram_bytes),

@@ -21,12 +21,6 @@ $(BUILD)/lint/tests/rtl/%_unit.cpp.tidy: tests/rtl/%_unit.cpp $(VERILATED)/unit-
 	$(call tidy,$(call unit_flags,$*))
 
 $(foreach unit,$(RTL_UNITS),$(eval $(RTL_TESTS)/$(unit): $(VERILATED)/unit-$(unit)/model.o \
-    $(VERILATED)/unit-$(unit)/unit.o $(VERILATED)/unit-runtime.o))
+    $(VERILATED)/unit-$(unit)/unit.o $(PLAIN_RUNTIME)))
 $(RTL_UNITS:%=$(RTL_TESTS)/%): TEST_LIBS += -lstdc++
 $(RTL_TESTS)/fpu: $(BUILD)/obj/tests/sim/reference.o
-
-# The plug-ins' copy of Verilator's runtime reports errors through their harness; this one does not.
-$(VERILATED)/unit-runtime.o:
-	@mkdir -p $(@D)
-	printf '#include "%s"\n' verilated.cpp verilated_threads.cpp | \
-	    $(CXX) $(filter-out -DVL_USER_%,$(VERILATED_CXXFLAGS)) -w -x c++ -c - -o $@

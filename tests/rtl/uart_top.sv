@@ -10,5 +10,5 @@ module uart_top (
     input  logic [7:0] tx_data_i,
     output logic       tx_ready_o
 );
-  uart #(.CLOCK_MHZ(25), .MEGABAUD(3)) uart (.*);
+  uart #(.CLOCK_MHZ(25)) uart (.*);
 endmodule

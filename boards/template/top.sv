@@ -1,0 +1,56 @@
+// Heddle on any board with a clock of CLOCK_MHZ, a serial port and some block RAM. It uses no
+// vendor primitive. docs/porting.md says how to make it yours.
+module top
+  import config_pkg::*;
+  import core_pkg::*;
+(
+    input  logic clock_i,
+    input  logic uart_rx_i,
+    output logic uart_tx_o,
+    output logic heartbeat_led_o,
+    output logic busy_led_o,
+    output logic fault_led_o
+);
+  if (CACHE_BYTES != 0) begin : g_bad_memory
+    $error("this board has only block RAM, and needs cache_bytes = 0");
+  end
+
+  logic [1:0][MEMORY_BITS-4:0] address;
+  logic [1:0] write;
+  logic [3:0] bytes;
+  word_t write_data;
+  word_t [1:0] read_data;
+
+  // verilator lint_off PINCONNECTEMPTY
+  system system (
+      .clk_i(clock_i),
+      .locked_i(1'b1),
+      .rst_o(),
+      .uart_rx_i,
+      .uart_tx_o,
+      .heartbeat_o(heartbeat_led_o),
+      .busy_o(busy_led_o),
+      .fault_o(fault_led_o),
+      .sdram_command_o(),
+      .sdram_data_o(),
+      .sdram_drive_o(),
+      .sdram_data_i('0),
+      .ram_address_o(address),
+      .ram_write_o(write),
+      .ram_bytes_o(bytes),
+      .ram_data_o(write_data),
+      .ram_data_i(read_data)
+  );
+  // verilator lint_on PINCONNECTEMPTY
+
+  for (genvar half = 0; half < 2; half++) begin : g_half
+    ram #(.WIDTH(32), .DEPTH(MEMORY_BYTES / 8), .PARTS(4)) memory (
+        .clk_i(clock_i),
+        .write_i(write[half] ? bytes : '0),
+        .write_address_i(address[half]),
+        .write_data_i(write_data),
+        .read_address_i(address[half]),
+        .read_data_o(read_data[half])
+    );
+  end
+endmodule

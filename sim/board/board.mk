@@ -1,0 +1,52 @@
+# Whole boards, seen from their pins. $(BOARD_SIMS)/board-NAME.so holds the top level of a board, and
+# netlist-NAME.so what synthesis made of it. NAME is a board, or the chosen build's folder.
+BOARD_SIMS := $(BUILD)/sim
+
+board_models = $(GEN)/$(2)/config_pkg.sv sim/board/board_pkg.sv \
+    $(wildcard sim/board/$($(1)_FAMILY)/primitives.sv sim/board/$(notdir $($(1)_FOLDER))/*.sv)
+board_design = $(filter-out %/primitives.sv,$(call board_sources,$(1),$(2)))
+pins_flags = $(VERILATED_CXXFLAGS) -O2 -Wall -Wextra -I. -I$(GEN) -I$(GEN)/$(2) \
+    -isystem $(VERILATED)/$(1)
+
+# $(1) is the library's name, $(2) its configuration and $(3) its sources.
+define board_library
+$(VERILATED)/$(1)/hot.cpp $(VERILATED)/$(1)/cold.cpp &: $(3)
+	$$(call verilate,board,$$^)
+
+$(VERILATED)/$(1)/pins.o: sim/board/pins.cpp sim/board/pins.h sim/harness/sdram.h \
+    $(VERILATED)/$(1)/hot.cpp $(GEN)/$(2)/identity.h
+	$$(CXX) $$(call pins_flags,$(1),$(2)) -Werror -c $$< -o $$@
+
+$(BOARD_SIMS)/$(1).so: $(addprefix $(VERILATED)/$(1)/,hot.o cold.o pins.o) $(PLAIN_RUNTIME) \
+    $(call sim_objects,failure harness/sdram)
+	@mkdir -p $$(@D)
+	$$(CXX) -shared -Wl,--version-script=sim/board/pins.map,-z,defs $$(EXTRA_CFLAGS) $$^ -pthread \
+	    -o $$@.tmp && $$(RENAME)
+endef
+
+# $(1) is the build's name, $(2) its board and $(3) its configuration.
+define simulated_board
+$(call board_library,board-$(1),$(3),$(call board_design,$(2),$(3)) $(call board_models,$(2),$(3)))
+
+$(call board_library,netlist-$(1),$(3),$(call board_models,$(2),$(3)) \
+    $(wildcard sim/board/$($(2)_FAMILY)/cells.sv) $(BOARD_BUILD)/$(1)/netlist.v)
+
+$(BOARD_BUILD)/$(1)/netlist.v: $(BOARD_BUILD)/$(1)/netlist.json sim/board/$($(2)_FAMILY)/netlist.ys
+	$(YOSYS) -q -w . -p 'read_json $$<; script $$(word 2,$$^); script sim/board/flatten.ys' \
+	    -p 'write_verilog -noattr $$@'
+
+$(BUILD)/lint/board-$(1): $(call board_design,$(2),$(3)) $(call board_models,$(2),$(3))
+	@echo verilator --lint-only $(1)
+	@verilator --lint-only -Wall --top-module board $$^
+	$$(STAMP)
+endef
+
+$(foreach board,$(BOARDS),$(eval $(call simulated_board,$(board),$(board),$($(board)_CONFIG))))
+ifneq ($(filter-out $(BOARDS),$(notdir $(CHOSEN_BUILD))),)
+$(eval $(call simulated_board,$(notdir $(CHOSEN_BUILD)),$(BOARD),$(CHOSEN_CONFIG)))
+endif
+
+lint-rtl: $(addprefix $(BUILD)/lint/board-,ulx3s-25f icebreaker template)
+
+$(BUILD)/lint/sim/board/pins.cpp.tidy: sim/board/pins.cpp $(VERILATED)/board-icebreaker/pins.o .clang-tidy
+	$(call tidy,$(call pins_flags,board-icebreaker,icebreaker))

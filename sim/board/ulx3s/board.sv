@@ -1,0 +1,32 @@
+// The ULX3S around its FPGA.
+module board (
+    input  logic       clk_i,
+    input  logic       uart_rx_i,
+    output logic       uart_tx_o,
+    output logic [2:0] leds_o
+);
+  logic clock, enable, select;
+  logic [2:0] command;
+  logic [1:0] bank, mask;
+  logic [12:0] address;
+  wire [15:0] data;
+
+  top fpga (
+      .clock_25mhz_i(clk_i),
+      .uart_rx_i,
+      .uart_tx_o,
+      .heartbeat_led_o(leds_o[0]),
+      .busy_led_o(leds_o[1]),
+      .fault_led_o(leds_o[2]),
+      .sdram_clock_o(clock),
+      .sdram_enable_o(enable),
+      .sdram_select_o(select),
+      .sdram_command_o(command),
+      .sdram_bank_o(bank),
+      .sdram_address_o(address),
+      .sdram_mask_o(mask),
+      .sdram_data_io(data)
+  );
+
+  sdram_chip sdram (clock, enable, select, command, bank, address, mask, data);
+endmodule
