@@ -1,5 +1,5 @@
 # heddle-cc, and the libraries of built-in functions that it links into kernels.
-PACKAGES += clang-19 llvm-19-dev libclc-19
+PACKAGES += clang-19 lld-19 llvm-19-dev libclang-19-dev libclc-19 libzstd-dev zlib1g-dev
 LLVM_ROOT := /usr/lib/llvm-19
 LIBCLC := /usr/lib/clc/nvptx--.bc
 CLANG := $(LLVM_ROOT)/bin/clang
@@ -11,21 +11,30 @@ COMPILER_OBJECTS := $(COMPILER_SOURCES:%.cpp=$(BUILD)/obj/%.o)
 COMPILER_PCH := $(BUILD)/obj/compiler/Precompiled.pch
 COMPILER_TABLES := $(patsubst %,$(COMPILER_GEN)/HeddleGen-%.inc,register-info instr-info \
     subtarget dag-isel asm-writer asm-matcher emitter disassembler)
-COMPILER_LIBRARIES := $(patsubst %,$(BUILD)/lib/heddle/%.bc,builtins helpers-fpu helpers-soft)
+COMPILER_LIBRARIES := $(patsubst %,$(BUILD)/lib/heddle/%.a,builtins libclc helpers-fpu helpers-soft)
 PRODUCTS += $(COMPILER) $(COMPILER_LIBRARIES)
 
 # NDEBUG is not a choice: it changes the layout of LLVM's classes, and libLLVM was built with it.
 # libstdc++ 12's stable_sort uses one of its own deprecated functions.
 COMPILER_FLAGS := -std=c++17 -O1 -fno-exceptions -DNDEBUG -Wall -Wextra -Werror -I. -I$(GEN) \
     -Wno-deprecated-declarations -isystem $(COMPILER_GEN) -isystem $(LLVM_ROOT)/include \
-    -DHEDDLE_CLANG='"$(CLANG)"' -DHEDDLE_LIBCLC='"$(LIBCLC)"'
+    -DHEDDLE_CLANG_RESOURCES='"$(LLVM_ROOT)/lib/clang/19"'
+
+# Loading the shared libraries of Clang and LLVM takes several times as long as a small build.
+CLANG_PARTS := APINotes AST ASTMatchers Analysis Basic CodeGen Driver Edit Frontend Lex Parse Sema \
+    Serialization Support
+LLVM_PARTS := asmprinter coverage frontenddriver frontendhlsl frontendopenmp globalisel ipo linker \
+    mcdisassembler mcparser option passes selectiondag windowsdriver
+COMPILER_LINK = -fuse-ld=lld -no-pie -static-libstdc++ -Wl,--gc-sections -L$(LLVM_ROOT)/lib \
+    $(CLANG_PARTS:%=-lclang%) $(shell $(LLVM_ROOT)/bin/llvm-config --link-static --libs $(LLVM_PARTS)) \
+    -lz -lzstd
 
 .PHONY: compiler
 compiler: $(COMPILER) $(COMPILER_LIBRARIES) $(INSTALLED_CONFIGS)
 
 $(COMPILER): $(COMPILER_OBJECTS) $(CONFIG_OBJECT)
 	@mkdir -p $(@D)
-	$(CLANG)++ $(EXTRA_CFLAGS) $^ -L$(LLVM_ROOT)/lib -lLLVM-19 $(CONFIG_LIBS) -o $@.tmp && $(RENAME)
+	$(CLANG)++ $(EXTRA_CFLAGS) $^ $(COMPILER_LINK) $(CONFIG_LIBS) -o $@.tmp && $(RENAME)
 
 $(COMPILER_GEN)/HeddleGen-%.inc: $(wildcard compiler/target/*.td) $(GEN)/heddle_isa.td
 	@mkdir -p $(@D)
@@ -55,15 +64,24 @@ LIBRARY_OBJ := $(BUILD)/obj/compiler/library
 library_objects = $(patsubst compiler/library/$1/%.cl,$(LIBRARY_OBJ)/$2/%.bc,\
     $(wildcard compiler/library/$1/*.cl))
 
+archive = mkdir -p $(@D) && rm -f $@.tmp && $(LLVM_ROOT)/bin/llvm-ar rcs $@.tmp $1 && $(RENAME)
+
 # $(call library,NAME,FOLDER,FLAGS)
 define library
 $(LIBRARY_OBJ)/$1/%.bc: compiler/library/$2/%.cl $(LIBRARY_HEADERS)
 	@mkdir -p $$(@D)
 	$(CLANG) $(LIBRARY_FLAGS) $3 -c $$< -o $$@
-$(BUILD)/lib/heddle/$1.bc: $(call library_objects,$2,$1)
-	@mkdir -p $$(@D)
-	$(LLVM_ROOT)/bin/llvm-link $$^ -o $$@.tmp && $$(RENAME)
+$(BUILD)/lib/heddle/$1.a: $(call library_objects,$2,$1)
+	$$(call archive,$$^)
 endef
 $(eval $(call library,builtins,builtins))
 $(eval $(call library,helpers-fpu,helpers,-DHAS_FPU=1))
 $(eval $(call library,helpers-soft,helpers,-DHAS_FPU=0))
+
+# Opening a module takes time for each function in it, and libclc's has nearly 10,000.
+$(BUILD)/lib/heddle/libclc.a: $(wildcard $(LIBCLC))
+	rm -rf $(LIBRARY_OBJ)/libclc && mkdir -p $(LIBRARY_OBJ)/libclc
+	$(LLVM_ROOT)/bin/llvm-split -j 48 --preserve-locals -o $(LIBRARY_OBJ)/libclc/part $(LIBCLC)
+	for part in $(LIBRARY_OBJ)/libclc/part*; do \
+	    $(LLVM_ROOT)/bin/opt -passes=strip-dead-prototypes $$part -o $$part.bc || exit; done
+	$(call archive,$(LIBRARY_OBJ)/libclc/*.bc)

@@ -1,43 +1,78 @@
 // Runs Clang. Its nvptx target is borrowed for the language ABI alone, which libclc shares.
+#include "compiler/opencl/Denormals.h"
 #include "compiler/opencl/OpenCL.h"
-#include "llvm/ADT/StringExtras.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Frontend/Utils.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/VirtualFileSystem.h"
-#include <sys/mman.h>
 
 using namespace heddle;
 
-static constexpr const char *HeaderFolder = "/<headers>";
+namespace {
 
-/// Returns the path of a file that lives only in memory, so a build needs no disk and leaves
-/// nothing.
-static std::string memoryFile(StringRef Contents = "") {
-    int Descriptor = memfd_create("heddle-cc", 0);
-    if (Descriptor < 0)
-        fail("cannot make a temporary file: " + errnoAsErrorCode().message());
-    raw_fd_ostream(Descriptor, /*shouldClose=*/false) << Contents;
-    return "/proc/self/fd/" + std::to_string(Descriptor);
-}
+constexpr const char *HeaderFolder = "/<headers>";
 
-static std::string headerOverlay(const Options &O) {
-    vfs::YAMLVFSWriter Overlay;
-    Overlay.setUseExternalNames(false);
-    StringSet<> Seen;
-    for (const auto &[Name, File] : O.Headers) {
-        SmallString<64> Path(HeaderFolder);
-        sys::path::append(Path, Name);
-        sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-        if (Seen.insert(Path).second)
-            Overlay.addFileMapping(Path, memoryFile(readFile(File)));
+class Preprocess : public clang::PreprocessorFrontendAction {
+  public:
+    explicit Preprocess(raw_ostream &Out) : Out(Out) {}
+
+  private:
+    void ExecuteAction() override {
+        clang::CompilerInstance &Clang = getCompilerInstance();
+        Clang.getPreprocessorOutputOpts().ShowCPP = true;
+        clang::DoPrintPreprocessedInput(Clang.getPreprocessor(), &Out,
+                                        Clang.getPreprocessorOutputOpts());
     }
-    std::string Text;
-    raw_string_ostream Out(Text);
-    Overlay.write(Out);
-    return memoryFile(Text);
+
+    raw_ostream &Out;
+};
+
+class Compile : public clang::ASTFrontendAction {
+  public:
+    explicit Compile(raw_ostream &Out) : Out(Out) {}
+
+  private:
+    std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Clang,
+                                                          StringRef) override {
+        Generator = clang::CreateLLVMCodeGen(
+            Clang.getDiagnostics(), "program", &Clang.getVirtualFileSystem(),
+            Clang.getHeaderSearchOpts(), Clang.getPreprocessorOpts(), Clang.getCodeGenOpts(),
+            *Context);
+        std::vector<std::unique_ptr<clang::ASTConsumer>> Steps;
+        Steps.push_back(createDenormalFlusher());
+        Steps.emplace_back(Generator);
+        return std::make_unique<clang::MultiplexConsumer>(std::move(Steps));
+    }
+
+    void EndSourceFileAction() override {
+        if (!getCompilerInstance().getDiagnostics().hasErrorOccurred())
+            WriteBitcodeToFile(*Generator->GetModule(), Out);
+    }
+
+    raw_ostream &Out;
+    // Under -disable-free the generator and its module stay to the end of the process.
+    LLVMContext *Context = new LLVMContext;
+    clang::CodeGenerator *Generator = nullptr;
+};
+
+IntrusiveRefCntPtr<vfs::FileSystem> filesWithHeaders(const Options &O) {
+    auto Headers = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+    // Of two headers with one name, the first stays.
+    for (const auto &[Name, File] : O.Headers)
+        Headers->addFile(Twine(HeaderFolder) + "/" + Name, 0,
+                         MemoryBuffer::getMemBufferCopy(readFile(File)));
+    auto Files = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
+    Files->pushOverlay(Headers);
+    return Files;
 }
 
-static std::vector<std::string> languageFlags(const Machine &Target) {
+std::vector<std::string> languageFlags(const Machine &Target) {
 #define NAME(name) #name,
     std::vector<std::string> Names = {HD_OPENCL_EXTENSIONS(NAME) HD_OPENCL_FEATURES(NAME)};
     std::vector<std::string> Flags = {"-D__OPENCL_VERSION__=300", "-D__EMBEDDED_PROFILE__=1",
@@ -48,45 +83,65 @@ static std::vector<std::string> languageFlags(const Machine &Target) {
         Flags.insert(Flags.end(), {"-D__IMAGE_SUPPORT__=1", "-DFP_FAST_FMAF=1"});
     }
 #undef NAME
-    Flags.insert(Flags.end(), {"-Xclang", "-cl-ext=-all,+" + join(Names, ",+")});
+    Flags.push_back("-cl-ext=-all,+" + join(Names, ",+"));
     return Flags;
 }
 
-std::string heddle::runClang(StringRef Source, StringRef Name, const Options &O) {
-    // -O2 without the passes gives the same IR whether or not it will be optimised. Kernels often
-    // view a buffer as another type, so types say nothing of aliasing.
+/// The arguments of `clang -cc1`.
+std::vector<std::string> argumentsFor(StringRef Name, const Options &O) {
+    // -O2 runs no passes here, and gives the same IR whether or not it will be optimised. Kernels
+    // often view a buffer as another type, so types say nothing of aliasing.
     static constexpr StringRef Always =
-        HEDDLE_CLANG " --no-default-config -target nvptx -nogpulib -nostdlibinc -x cl -cl-std=CL1.2"
-                     " -O2 -Xclang -disable-llvm-passes -fno-strict-aliasing -fno-builtin"
-                     " -Xclang -no-enable-noundef-analysis -cl-kernel-arg-info -gline-tables-only"
-                     " -fdebug-compilation-dir=. -fno-crash-diagnostics -fno-color-diagnostics"
-                     " -Qunused-arguments -emit-llvm -o - -";
+        "-triple nvptx -nogpulib -x cl -cl-std=CL1.2 -O2 -relaxed-aliasing -fno-builtin"
+        " -ffp-contract=on -no-enable-noundef-analysis -cl-kernel-arg-info -fgnuc-version=4.2.1"
+        " -finclude-default-header -fdeclare-opencl-builtins -nostdsysteminc"
+        " -internal-isystem " HEDDLE_CLANG_RESOURCES "/include"
+        " -debug-info-kind=line-tables-only -dwarf-version=5 -fdebug-compilation-dir=."
+        " -ferror-limit 19 -disable-free";
     std::vector<std::string> Arguments;
     for (StringRef Word : split(Always, ' '))
         Arguments.emplace_back(Word);
-    Arguments.emplace_back(O.Output == Options::Preprocessed ? "-E" : "-c");
     append_range(Arguments, languageFlags(O.Target));
     if (!O.Headers.empty())
-        Arguments.insert(Arguments.end(), {"-ivfsoverlay", headerOverlay(O), "-iquote",
-                                           HeaderFolder, "-I", HeaderFolder});
+        Arguments.insert(Arguments.end(), {"-iquote", HeaderFolder, "-I", HeaderFolder});
     if (sys::path::has_parent_path(Name))
         Arguments.insert(Arguments.end(), {"-iquote", sys::path::parent_path(Name).str()});
+    // A source has no folder of its own, so "header" is looked for in the working one.
+    Arguments.insert(Arguments.end(), {"-iquote", "."});
     append_range(Arguments, O.ClangFlags);
+    return Arguments;
+}
 
-    std::string Text = "#line 1 \"";
+} // namespace
+
+std::string heddle::runClang(StringRef Source, StringRef Name, const Options &O) {
+    std::string Text = "#line 1 \"", Output, Messages;
     raw_string_ostream(Text).write_escaped(Name) << "\"\n" << Source;
-    std::string Input = memoryFile(Text), Output = memoryFile(), Log = memoryFile(), Problem;
-    // An empty environment keeps variables such as CPATH from changing the result.
-    int Status = sys::ExecuteAndWait(HEDDLE_CLANG, to_vector_of<StringRef>(Arguments),
-                                     ArrayRef<StringRef>(), {Input, Output, Log}, 0, 0, &Problem);
-    std::string Messages = readFile(Log);
+    raw_string_ostream Out(Output), Log(Messages);
+
+    std::vector<std::string> Arguments = argumentsFor(Name, O);
+    std::vector<const char *> Words;
+    for (const std::string &Argument : Arguments)
+        Words.push_back(Argument.c_str());
+    clang::CompilerInstance Clang;
+    Clang.createDiagnostics();
+    if (!clang::CompilerInvocation::CreateFromArgs(Clang.getInvocation(), Words,
+                                                   Clang.getDiagnostics()))
+        fail("Clang refuses the options", HD_CC_BAD_OPTIONS);
+    Clang.createDiagnostics(new clang::TextDiagnosticPrinter(Log, &Clang.getDiagnosticOpts()));
+    Clang.setVerboseOutputStream(Log);
+    Clang.createFileManager(filesWithHeaders(O));
+    Clang.getFrontendOpts().Inputs = {{MemoryBufferRef(Text, "<stdin>"), clang::Language::OpenCL}};
+
+    Preprocess Preprocessing(Out);
+    Compile Compiling(Out);
+    bool Succeeded = O.Output == Options::Preprocessed ? Clang.ExecuteAction(Preprocessing)
+                                                       : Clang.ExecuteAction(Compiling);
     errs() << Messages;
-    if (Status < 0)
-        fail("cannot run " HEDDLE_CLANG " (from the package clang-19): " + Problem);
-    if (Status && StringRef(Messages).contains("'double"))
+    if (!Succeeded && StringRef(Messages).contains("'double"))
         errs() << "note: Heddle has no double precision (cl_khr_fp64). Use float, or test for the "
                   "macro cl_khr_fp64.\n";
-    if (Status)
+    if (!Succeeded)
         std::_Exit(HD_CC_FAILURE);
-    return readFile(Output);
+    return Output;
 }

@@ -1,10 +1,12 @@
 // Reads and links IR: the program's, our built-in functions, libclc's, and the helpers.
 #include "compiler/mc/Encoding.h"
 #include "compiler/opencl/OpenCL.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Linker/Linker.h"
+#include "llvm/Object/Archive.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace heddle;
@@ -56,60 +58,98 @@ void heddle::linkModule(Module &Into, std::unique_ptr<Module> From) {
         fail("the programs cannot be linked");
 }
 
-static bool isWanted(const Function &F) {
-    return F.isDeclaration() && !F.use_empty() && !F.isIntrinsic() && F.getName() != "printf" &&
-           !isWorkItemFunction(F.getName());
+static bool isWanted(const GlobalObject &G) {
+    return G.isDeclaration() && !G.use_empty() && !G.getName().starts_with("llvm.") &&
+           G.getName() != "printf" && !isWorkItemFunction(G.getName());
 }
 
-/// Links what the module needs of a library, and says whether there was anything.
-static bool linkLibrary(Module &M, const std::string &Path) {
-    if (none_of(M, isWanted))
-        return false;
-    auto File = MemoryBuffer::getFile(Path, false, /*RequiresNullTerminator=*/false);
-    if (!File)
-        fail("cannot read the library " + Path + ": " + File.getError().message());
-    auto Library = getOwningLazyBitcodeModule(std::move(*File), M.getContext());
-    if (!Library)
-        fail("the library " + Path + " is damaged: " + toString(Library.takeError()));
-    if (none_of(M, [&](Function &F) {
-            Function *Offered = (*Library)->getFunction(F.getName());
-            return isWanted(F) && Offered && !Offered->isDeclaration();
-        }))
-        return false;
+namespace {
 
-    retarget(**Library);
-    if (NamedMDNode *Flags = (*Library)->getModuleFlagsMetadata())
-        (*Library)->eraseNamedMetadata(Flags);
-    bool IsLibclc = Path == HEDDLE_LIBCLC;
-    auto Adopt = [IsLibclc](Module &Linked, const StringSet<> &Names) {
-        for (const auto &Name : Names)
-            if (Function *F = Linked.getFunction(Name.getKey())) {
-                retarget(*F);
-                if (!F->hasLocalLinkage())
-                    F->setLinkage(GlobalValue::LinkOnceODRLinkage);
-                // libclc asks for everything to be inlined, which would overflow the cache.
-                if (IsLibclc && F->getInstructionCount() > TinyFunction)
-                    F->removeFnAttr(Attribute::AlwaysInline);
-                else if (F->getInstructionCount() <= TinyFunction &&
-                         !F->hasFnAttribute(Attribute::NoInline))
-                    F->addFnAttr(Attribute::AlwaysInline);
+/// An archive of modules. Its index spares a build from opening those that it does not need.
+class Library {
+  public:
+    explicit Library(StringRef Name)
+        : Path(installedPath("lib/heddle/" + Name + ".a")), IsLibclc(Name == "libclc") {
+        auto Read = MemoryBuffer::getFile(Path, false, /*RequiresNullTerminator=*/false);
+        if (!Read)
+            fail("cannot read the library " + Path + ": " + Read.getError().message());
+        File = std::move(*Read);
+        Members = intact(object::Archive::create(*File));
+    }
+
+    /// Links what the module lacks now, and says whether there was anything.
+    bool supply(Module &M) const {
+        StringSet<> Wanted;
+        for (const GlobalObject &G : M.global_objects())
+            if (isWanted(G))
+                Wanted.insert(G.getName());
+        if (Wanted.empty())
+            return false;
+        MapVector<const char *, MemoryBufferRef> Needed;
+        for (const object::Archive::Symbol &Symbol : Members->symbols())
+            if (Wanted.contains(Symbol.getName())) {
+                MemoryBufferRef Member = intact(intact(Symbol.getMember()).getMemoryBufferRef());
+                Needed.insert({Member.getBufferStart(), Member});
             }
-    };
-    if (Linker::linkModules(M, std::move(*Library), Linker::LinkOnlyNeeded, Adopt))
-        fail("the library " + Path + " cannot be linked");
-    return true;
-}
+        for (const auto &Member : Needed)
+            link(M, intact(getLazyBitcodeModule(Member.second, M.getContext())), Wanted);
+        return !Needed.empty();
+    }
+
+  private:
+    template <typename T> T intact(Expected<T> Result) const {
+        if (!Result)
+            fail("the library " + Path + " is damaged: " + toString(Result.takeError()));
+        return std::move(*Result);
+    }
+
+    void adopt(Function &F) const {
+        retarget(F);
+        if (!F.hasLocalLinkage())
+            F.setLinkage(GlobalValue::LinkOnceODRLinkage);
+        // libclc asks for everything to be inlined, which would overflow the cache.
+        if (IsLibclc && F.getInstructionCount() > TinyFunction)
+            F.removeFnAttr(Attribute::AlwaysInline);
+        else if (F.getInstructionCount() <= TinyFunction && !F.hasFnAttribute(Attribute::NoInline))
+            F.addFnAttr(Attribute::AlwaysInline);
+    }
+
+    void link(Module &M, std::unique_ptr<Module> Member, const StringSet<> &Wanted) const {
+        retarget(*Member);
+        if (NamedMDNode *Flags = Member->getModuleFlagsMetadata())
+            Member->eraseNamedMetadata(Flags);
+        // What libclc's functions call is looked up afresh, since we may have a better one.
+        if (IsLibclc)
+            for (Function &F : *Member)
+                if (!F.hasLocalLinkage() && !Wanted.contains(F.getName()))
+                    F.deleteBody();
+        auto AdoptAll = [this](Module &Linked, const StringSet<> &Names) {
+            for (const auto &Name : Names)
+                if (Function *F = Linked.getFunction(Name.getKey()))
+                    adopt(*F);
+        };
+        if (Linker::linkModules(M, std::move(Member), Linker::LinkOnlyNeeded, AdoptAll))
+            fail("the library " + Path + " cannot be linked");
+    }
+
+    std::string Path;
+    bool IsLibclc;
+    std::unique_ptr<MemoryBuffer> File;
+    std::unique_ptr<object::Archive> Members;
+};
+
+} // namespace
 
 void heddle::linkBuiltins(Module &M) {
     // Ours come first, since some replace libclc's. Each library calls the other.
-    std::string Ours = installedPath("lib/heddle/builtins.bc");
-    do {
-        linkLibrary(M, Ours);
+    static const Library Ours("builtins"), Libclc("libclc");
+    do
         defineConversions(M);
-    } while (linkLibrary(M, HEDDLE_LIBCLC));
+    while (Ours.supply(M) || Libclc.supply(M));
 }
 
 void heddle::linkHelpers(Module &M, const Machine &Target) {
-    linkLibrary(M, installedPath(Target.HasFPU ? "lib/heddle/helpers-fpu.bc"
-                                               : "lib/heddle/helpers-soft.bc"));
+    Library Helpers(Target.HasFPU ? "helpers-fpu" : "helpers-soft");
+    while (Helpers.supply(M)) {
+    }
 }

@@ -132,3 +132,21 @@ TEST(geometry_and_shuffles) {
     EXPECT(all(shuffle2(vload4(0, data), vload4(5, data), (uint2)(ID, 15)) ==
                (int2)(ID < 4 ? ID : ID + 16, 23)));
 }
+
+constant float underflowed[] = {1e-20f * 1e-20f, 0x1p-140f * 0x1p100f, 0x1p-140f};
+
+TEST(constant_expressions_flush_denormals_as_the_machine_does) {
+    const float tiny = 0x1p-140f, product = -0x1p-100f * 0x1p-40f;
+    float unknown = as_float(data[4]);
+    EXPECT(as_uint(unknown * 0x1p100f) == 0 && unknown == 0 && !unknown);
+    EXPECT(as_uint(1e-20f * 1e-20f * 1e30f) == 0 && as_uint(product) == 0x80000000);
+    EXPECT(as_uint(tiny * 0x1p100f) == 0 && as_uint(tiny + FLT_MIN) == as_uint(FLT_MIN));
+    EXPECT(tiny == 0 && !tiny && !(bool)tiny && !(tiny && 1));
+    if (tiny)
+        EXPECT(false);
+    EXPECT(all(as_uint2((float2)(0x1p-100f, 2) * 0x1p-40f) == (uint2)(0, as_uint(0x1p-39f))));
+    EXPECT(as_uint(underflowed[data[0]]) == 0 && as_uint(underflowed[data[1]]) == 0);
+    /* Moves keep the bits. */
+    EXPECT(as_uint(tiny) == 0x200 && as_uint(-tiny) == 0x80000200);
+    EXPECT(as_uint(underflowed[data[2]]) == 0x200);
+}
