@@ -1,10 +1,10 @@
-PACKAGES += opencl-c-headers libelf-dev libxxhash-dev zlib1g-dev
+PACKAGES += opencl-c-headers libelf-dev libxxhash-dev libusb-1.0-0-dev libxml2-dev zlib1g-dev
 
 host_objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=host/%/*.c)))
 
 # Everything below the API, which the library, the command and some tests share.
 HOST_CORE := $(BUILD)/obj/host/libcore.a
-HOST_LIBS := $(CONFIG_LIBS) -lelf -lxxhash -lz -lm -pthread
+HOST_LIBS := $(CONFIG_LIBS) -lelf -lusb-1.0 -lxxhash -lz -lm -pthread
 HOST_LIBRARY := $(BUILD)/lib/libheddle.so
 HOST_PRODUCTS := $(HOST_LIBRARY) $(BUILD)/bin/heddle $(BUILD)/etc/OpenCL/vendors/heddle.icd
 PRODUCTS += $(HOST_PRODUCTS)
@@ -12,7 +12,8 @@ PRODUCTS += $(HOST_PRODUCTS)
 .PHONY: host
 host: $(HOST_PRODUCTS) $(INSTALLED_CONFIGS)
 
-$(HOST_CORE): $(call host_objects,base link driver program) $(CONFIG_OBJECT)
+$(HOST_CORE): $(call host_objects,base link driver program) $(CONFIG_OBJECT) \
+    $(BUILD)/obj/hw/frame.o
 	rm -f $@.tmp && $(AR) rcs $@.tmp $^ && $(RENAME)
 
 # Symbolic: the loader exports the same names. Nodelete: a thread and exit handlers outlive dlclose.
@@ -21,9 +22,13 @@ $(HOST_LIBRARY): $(call host_objects,api) $(HOST_CORE) host/exports.map
 	$(CC) $(CFLAGS) -shared -Wl,--version-script=host/exports.map,-Bsymbolic,-z,nodelete,-z,defs \
 	    $(filter-out %.map,$^) $(HOST_LIBS) -o $@.tmp && $(RENAME)
 
-$(BUILD)/bin/heddle: $(call host_objects,cli) $(HOST_CORE)
+$(BUILD)/obj/host/cli/junit.o $(BUILD)/lint/host/cli/junit.c.tidy: \
+    private CFLAGS += -isystem /usr/include/libxml2
+
+$(BUILD)/bin/heddle: $(call host_objects,cli) $(HOST_CORE) $(HOST_LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $^ -Wl,--as-needed $(HOST_LIBS) -o $@.tmp && $(RENAME)
+	$(CC) $(CFLAGS) $(filter-out %.so,$^) -Wl,--as-needed -L$(BUILD)/lib -lheddle \
+	    -Wl,-rpath,'$$ORIGIN/../lib' $(HOST_LIBS) -lxml2 -o $@.tmp && $(RENAME)
 
 # The loader needs an absolute path, so the file is checked on every run in case the tree has moved.
 .PHONY: host-location

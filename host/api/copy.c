@@ -1,8 +1,6 @@
 /* The work behind every read, write, copy, fill and map: moving a box of bytes row by row. */
 #include "host/api/memory.h"
 
-enum { CHUNK_BYTES = 1 << 14 };
-
 struct copy {
     struct hd_work work;
     struct hd_box to, from;
@@ -20,34 +18,42 @@ static size_t row_start(const struct hd_box *box, size_t row) {
            row % box->size[1] * box->row_pitch + row / box->size[1] * box->slice_pitch;
 }
 
-static bool copy_row(const struct copy *copy, size_t row, uint8_t chunk[CHUNK_BYTES],
+static bool copy_row(const struct copy *copy, size_t row, struct hd_device *device,
                      struct hd_error *error) {
     const struct hd_box *to = &copy->to, *from = &copy->from;
     size_t size = to->size[0], target = row_start(to, row);
-    size_t source = copy->pattern_size ? 0 : row_start(from, row);
+    if (copy->pattern_size)
+        return hd_storage_fill(to->memory->storage, target, size, copy->pattern, copy->pattern_size,
+                               error);
+    size_t source = row_start(from, row);
     if (!to->memory)
         return hd_storage_read(from->memory->storage, source, to->host + target, size, error);
-    if (from->host)
+    if (!from->memory)
         return hd_storage_write(to->memory->storage, target, from->host + source, size, error);
-    for (size_t done = 0; done < size; done += CHUNK_BYTES) {
-        size_t part = hd_min(size - done, CHUNK_BYTES);
-        if ((from->memory &&
-             !hd_storage_read(from->memory->storage, source + done, chunk, part, error)) ||
-            !hd_storage_write(to->memory->storage, target + done, chunk, part, error))
-            return false;
-    }
-    return true;
+    return hd_storage_copy(device, to->memory->storage, target, from->memory->storage, source, size,
+                           error);
+}
+
+/* Whether each row starts where the one before it ends. */
+static bool is_one_piece(const struct hd_box *box) {
+    return (box->size[1] == 1 || box->row_pitch == box->size[0]) &&
+           (box->size[2] == 1 || box->slice_pitch == box->size[0] * box->size[1]);
+}
+
+static void join_rows(struct hd_box *box) {
+    box->size[0] *= row_count(box);
+    box->size[1] = box->size[2] = 1;
 }
 
 static bool run_copy(struct hd_work *work, struct hd_device *device, struct hd_error *error) {
-    (void)device;
-    const struct copy *copy = (const struct copy *)work;
-    uint8_t chunk[CHUNK_BYTES];
-    /* A pattern's size is a power of two, so every chunk starts at its start. */
-    for (size_t i = 0; copy->pattern_size && i < hd_min(CHUNK_BYTES, copy->to.size[0]); i++)
-        chunk[i] = copy->pattern[i & (copy->pattern_size - 1)];
+    struct copy *copy = (struct copy *)work;
+    /* On a board, each row may cost a round trip. */
+    if (is_one_piece(&copy->to) && (copy->pattern_size || is_one_piece(&copy->from))) {
+        join_rows(&copy->to);
+        join_rows(&copy->from);
+    }
     for (size_t row = 0; row < row_count(&copy->to); row++)
-        if (!copy_row(copy, row, chunk, error))
+        if (!copy_row(copy, row, device, error))
             return false;
     return true;
 }

@@ -48,6 +48,9 @@ static cl_int capture_arguments(struct kernel_work *work, cl_kernel kernel) {
             .storage = memory ? memory->storage : NULL,
             .number = memory ? memory->offset : binding->number,
             .image = memory && hd_is_image_type(memory->type) ? &memory->image : NULL,
+            .size = memory ? memory->size : 0,
+            .read_only = memory && memory->flags & CL_MEM_READ_ONLY,
+            .write_only = memory && memory->flags & CL_MEM_WRITE_ONLY,
         };
     }
     return CL_SUCCESS;

@@ -5,6 +5,7 @@
 #define HEDDLE_DRIVER_DEVICE_H
 
 #include "host/link/link.h"
+#include "host/link/usb_devices.h"
 #include "hw/config.h"
 
 #include <limits.h>
@@ -20,9 +21,11 @@ struct hd_words {
 };
 
 struct hd_device {
-    const char *kind; /* "rtl" or "model" */
+    const char *kind; /* "rtl", "model", "usb" or "serial" */
     struct hd_config config;
-    char plugin_path[PATH_MAX], config_path[PATH_MAX];
+    char plugin_path[PATH_MAX], config_path[PATH_MAX]; /* Of a simulator */
+    struct hd_usb_device usb;
+    char tty[PATH_MAX];
 
     struct hd_link *link; /* NULL until it is needed */
     struct hd_words bank, launch_words;
@@ -35,8 +38,23 @@ struct hd_device {
  * why any other is absent. Returns whether all are there. Simulators are not started yet. */
 bool hd_find_devices(void (*take)(const char *name, const struct hd_device *device));
 
+/* The same for a list such as HEDDLE_DEVICE's, or NULL for the default. `visit` also gets the
+ * devices that cannot be used, with an error that is otherwise NULL. */
+typedef void hd_device_visitor(const char *name, const struct hd_device *device,
+                               const struct hd_error *error, void *context);
+bool hd_visit_devices(const char *names, hd_device_visitor *visit, void *context);
+
+/* HEDDLE_DEVICE, unless that is unset or blank. */
+const char *hd_named_devices(const char *otherwise);
+
 /* Does nothing when the device is open. */
 bool hd_device_open(struct hd_device *device, struct hd_error *error);
+
+/* For a launch that does not print. Leaves the last status words in `status`. */
+bool hd_await_idle(struct hd_link *link, uint32_t status[HD_STATUS_WORDS], struct hd_error *error);
+
+/* Aborts the running launch, if there is one, and waits for its end. */
+bool hd_stop_launch(struct hd_link *link, struct hd_error *error);
 
 static inline void hd_set_word(struct hd_words *words, size_t index, uint32_t value) {
     words->values[index] = value;

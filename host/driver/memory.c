@@ -1,53 +1,17 @@
-#include "host/driver/memory.h"
+/* Where storages, code and scratch space lie in a device's memory. */
+#include "host/driver/storage.h"
 
 #include "host/base/numbers.h"
 #include "hw/binary.h"
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAX_RESIDENT_KERNELS = 32 };
 _Static_assert(HD_LIMIT_ALIGNMENT % HD_DATA_ALIGNMENT == 0, "one alignment serves every block");
 
-/* With neither storage nor code, a block is garbage for the commands after `garbage_after`. */
-struct hd_block {
-    struct hd_block *next;
-    struct hd_device *device;
-    uint32_t address, size;
-    struct hd_storage *storage;
-    uint64_t code_key;
-    uint64_t last_used, garbage_after; /* Tickets */
-};
-
-struct hd_storage {
-    size_t size;
-    struct hd_block *block; /* Where the bytes are, or NULL for `spill` */
-    uint8_t *spill;
-    size_t written_from, written_to; /* Nothing outside is worth sending. */
-    uint64_t released_after;
-};
-
 /* Keeps the freeing of a storage, which any thread does, apart from the moving of blocks. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
-struct hd_storage *hd_storage_create(size_t size, const void *contents, size_t contents_size) {
-    struct hd_storage *storage = malloc(sizeof *storage);
-    uint8_t *spill = calloc(size, 1);
-    if (!storage || !spill) {
-        free(storage);
-        free(spill);
-        return NULL;
-    }
-    *storage = (struct hd_storage){.size = size, .spill = spill, .written_from = size};
-    if (contents)
-        hd_storage_write(storage, 0, contents, contents_size, NULL);
-    return storage;
-}
-
-size_t hd_storage_size(const struct hd_storage *storage) {
-    return storage->size;
-}
 
 void hd_storage_release_after(struct hd_storage *storage, uint64_t ticket) {
     pthread_mutex_lock(&lock);
@@ -62,28 +26,8 @@ void hd_storage_free(struct hd_storage *storage) {
         storage->block->garbage_after = storage->released_after;
     }
     pthread_mutex_unlock(&lock);
-    free(storage->spill);
+    free(storage->copy);
     free(storage);
-}
-
-bool hd_storage_read(struct hd_storage *storage, size_t offset, void *bytes, size_t size,
-                     struct hd_error *error) {
-    const struct hd_block *block = storage->block;
-    if (block)
-        return hd_link_load(block->device->link, block->address + offset, bytes, size, error);
-    memcpy(bytes, storage->spill + offset, size);
-    return true;
-}
-
-bool hd_storage_write(struct hd_storage *storage, size_t offset, const void *bytes, size_t size,
-                      struct hd_error *error) {
-    const struct hd_block *block = storage->block;
-    if (block)
-        return hd_link_store(block->device->link, block->address + offset, bytes, size, error);
-    memcpy(storage->spill + offset, bytes, size);
-    storage->written_from = hd_min(storage->written_from, offset);
-    storage->written_to = hd_max(storage->written_to, offset + size);
-    return true;
 }
 
 uint64_t hd_claimed_bytes(uint64_t size) {
@@ -103,13 +47,8 @@ static void remove_block(struct hd_block **place) {
 }
 
 static bool evict(struct hd_block *block, struct hd_error *error) {
-    struct hd_storage *storage = block->storage;
-    if (storage) {
-        if (!hd_storage_read(storage, 0, storage->spill, storage->size, error))
-            return false;
-        storage->written_from = 0;
-        storage->written_to = storage->size;
-    }
+    if (block->storage && !hd_storage_download(block->storage, error))
+        return false;
     struct hd_block **place = &block->device->blocks;
     while (*place != block)
         place = &(*place)->next;
@@ -136,8 +75,11 @@ static void collect_garbage(struct hd_device *device) {
 
 void hd_forget_code(struct hd_device *device) {
     pthread_mutex_lock(&lock);
-    for (struct hd_block *block = device->blocks; block; block = block->next)
+    for (struct hd_block *block = device->blocks; block; block = block->next) {
         block->code_key = 0;
+        if (block->storage)
+            hd_storage_distrust(block->storage);
+    }
     pthread_mutex_unlock(&lock);
 }
 
@@ -178,9 +120,32 @@ static struct hd_block *least_recently_used(struct hd_device *device) {
     return oldest;
 }
 
-static bool upload(struct hd_storage *storage, struct hd_error *error) {
-    size_t from = storage->written_from, to = storage->written_to;
-    return from >= to || hd_storage_write(storage, from, storage->spill + from, to - from, error);
+static bool insert_block(struct hd_device *device, struct hd_block **place,
+                         const struct hd_claim *claim) {
+    struct hd_block *block = malloc(sizeof *block);
+    if (!block)
+        return false;
+    *block = (struct hd_block){.next = *place,
+                               .device = device,
+                               .address = claim->address,
+                               .size = (uint32_t)hd_claimed_bytes(claim->size),
+                               .storage = claim->storage,
+                               .code_key = claim->code_key,
+                               .last_used = device->ticket};
+    *place = block;
+    if (claim->storage)
+        claim->storage->block = block;
+    return true;
+}
+
+bool hd_place_if_room(struct hd_device *device, struct hd_storage *storage) {
+    struct hd_claim claim = {.storage = storage, .size = storage->size};
+    pthread_mutex_lock(&lock);
+    collect_garbage(device);
+    struct hd_block **place = find_gap(device, &claim, &claim.address);
+    bool placed = place && insert_block(device, place, &claim);
+    pthread_mutex_unlock(&lock);
+    return placed;
 }
 
 enum outcome { PLACED, NO_ROOM, FAILED };
@@ -198,22 +163,11 @@ static enum outcome allocate(struct hd_device *device, struct hd_claim *claim,
         if (!evict(victim, error))
             return FAILED;
     }
-    struct hd_block *block = malloc(sizeof *block);
-    if (!block) {
+    if (!insert_block(device, place, claim)) {
         (void)HD_NO_MEMORY(error);
         return FAILED;
     }
-    *block = (struct hd_block){.next = *place,
-                               .device = device,
-                               .address = claim->address,
-                               .size = (uint32_t)hd_claimed_bytes(claim->size),
-                               .storage = storage,
-                               .code_key = claim->code_key,
-                               .last_used = device->ticket};
-    *place = block;
-    if (storage)
-        storage->block = block;
-    return !storage || upload(storage, error) ? PLACED : FAILED;
+    return !storage || hd_storage_upload(storage, error) ? PLACED : FAILED;
 }
 
 static enum outcome place_all(struct hd_device *device, struct hd_claim *claims, size_t count,
@@ -234,6 +188,21 @@ static enum outcome place_all(struct hd_device *device, struct hd_claim *claims,
     return outcome;
 }
 
+/* C lets a kernel cast const away, and programs write buffers that they call read-only, so only
+ * both promises together are believed. */
+static void lend(const struct hd_claim *claims, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (claims[i].storage)
+            claims[i].storage->block->lent = false;
+    for (size_t i = 0; i < count; i++) {
+        struct hd_storage *storage = claims[i].storage;
+        if (storage && !(storage->read_only && claims[i].is_const)) {
+            storage->block->lent = true;
+            hd_storage_distrust(storage);
+        }
+    }
+}
+
 bool hd_claim_memory(struct hd_device *device, struct hd_claim *claims, size_t count,
                      struct hd_error *error) {
     pthread_mutex_lock(&lock);
@@ -245,6 +214,8 @@ bool hd_claim_memory(struct hd_device *device, struct hd_claim *claims, size_t c
         }
         outcome = device->blocks ? FAILED : place_all(device, claims, count, error);
     }
+    if (outcome == PLACED)
+        lend(claims, count);
     pthread_mutex_unlock(&lock);
     if (outcome == NO_ROOM)
         hd_error_format(error, "the launch does not fit the device's memory");

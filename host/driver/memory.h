@@ -1,8 +1,8 @@
 /* The devices' memory, and the bytes of buffers and images.
  *
- * A storage's bytes are in exactly one place: on the host until a kernel needs them, then on that
- * kernel's device until something else needs the room. Apart from creating, releasing and freeing a
- * storage, all of this is for the thread that runs commands. */
+ * A storage's bytes stay on the host until a kernel needs them, and then on that kernel's device
+ * until something else needs the room. Apart from creating, releasing and freeing a storage, all of
+ * this is for the thread that runs commands. */
 #ifndef HEDDLE_DRIVER_MEMORY_H
 #define HEDDLE_DRIVER_MEMORY_H
 
@@ -14,6 +14,9 @@ struct hd_storage;
 struct hd_storage *hd_storage_create(size_t size, const void *contents, size_t contents_size);
 size_t hd_storage_size(const struct hd_storage *storage);
 
+/* The application has promised that no kernel writes it. */
+void hd_storage_mark_read_only(struct hd_storage *storage);
+
 /* Only commands after `ticket` reuse a freed storage's room. Addresses, and so cycle counts, then
  * follow from the order of the application's calls and not from the timing of threads. */
 void hd_storage_release_after(struct hd_storage *storage, uint64_t ticket);
@@ -24,11 +27,21 @@ bool hd_storage_read(struct hd_storage *storage, size_t offset, void *bytes, siz
 bool hd_storage_write(struct hd_storage *storage, size_t offset, const void *bytes, size_t size,
                       struct hd_error *error);
 
+/* The ranges do not overlap. `device` does the work if it has the source. */
+bool hd_storage_copy(struct hd_device *device, struct hd_storage *to, size_t to_offset,
+                     struct hd_storage *from, size_t from_offset, size_t size,
+                     struct hd_error *error);
+
+/* The pattern's size is a power of two. */
+bool hd_storage_fill(struct hd_storage *storage, size_t offset, size_t size, const void *pattern,
+                     size_t pattern_size, struct hd_error *error);
+
 /* Memory that one launch needs: a storage, or code, or else scratch space. */
 struct hd_claim {
     struct hd_storage *storage;
     uint64_t code_key; /* Code with the same key, which is not 0, is the same. */
     uint64_t size;
+    bool is_const; /* The kernel declares that it does not write the storage. */
 
     uint32_t address;
     bool was_resident;
@@ -43,6 +56,7 @@ uint64_t hd_claimable_bytes(const struct hd_config *config);
 bool hd_claim_memory(struct hd_device *device, struct hd_claim *claims, size_t count,
                      struct hd_error *error);
 
+/* Forgets what the device is thought to hold, after a kernel that may have written anywhere. */
 void hd_forget_code(struct hd_device *device);
 
 #endif

@@ -5,24 +5,34 @@
 #include "host/link/link.h"
 
 #include "host/base/numbers.h"
-#include "host/link/frame.h"
+#include "hw/frame.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    RING_SIZE = 16,
+    RING_SIZE = 32,
+    MIN_WINDOW = 2,
     MAX_ATTEMPTS = 32,
-    REQUEST_OVERHEAD = HD_FRAME_REQUEST_HEADER + HD_FRAME_CHECKSUM,
-    /* Two writes fit the device's buffer, so that one travels while the other is answered. */
-    WRITE_WORDS = (HD_LINK_BUFFER_BYTES / 2 - REQUEST_OVERHEAD - 1) / 4,
+    OPENING_ATTEMPTS = 16,
+    /* The slow rate is the better one once losses outnumber successes by this many. */
+    MAX_TROUBLE = 12,
+    MAX_REQUEST = HD_REQUEST_HEADER_BYTES + 4 * HD_LINK_MAX_WORDS,
+    MAX_ENCODED = HD_ENCODED_BYTES(MAX_REQUEST),
 };
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words travel as they lie in memory");
+/* The device executes a write faster than the next arrives, so only reads pile up there. */
+_Static_assert((RING_SIZE + 1) * (HD_REQUEST_HEADER_BYTES + HD_CRC_BYTES + 1) <
+                   HD_LINK_BUFFER_BYTES,
+               "a ring of reads and a probe fit the device's buffer");
 
 struct request {
     uint8_t operation, sequence, count;
     uint32_t address;
-    uint32_t words[WRITE_WORDS]; /* Of a write */
-    void *destination;           /* Of a read */
+    uint32_t words[HD_LINK_MAX_WORDS]; /* Of a write */
+    void *destination;                 /* Of a read */
 };
 
 struct reply {
@@ -34,14 +44,18 @@ struct reply {
 
 struct hd_link {
     struct hd_transport *transport;
-    struct hd_frame_decoder decoder;
-    uint8_t input[HD_FRAME_MAX_ENCODED];
+    struct hd_frame_reader reader;
+    uint8_t input[MAX_ENCODED], output[RING_SIZE * MAX_ENCODED];
     size_t input_size, input_used;
 
     struct request ring[RING_SIZE];
     size_t answered, sent, queued; /* Running counts, in rising order */
+    size_t window;                 /* Requests in flight; a loss wastes all that follow it. */
     uint8_t next_write, next_label;
     unsigned attempts; /* Probes since a request last got through */
+    unsigned trouble;
+    struct hd_link_health health;
+    enum hd_heard heard;
 
     bool failed;
     struct hd_error failure;
@@ -55,38 +69,32 @@ static size_t written_bytes(const struct request *request) {
     return request->operation == HD_LINK_WRITE ? 4u * request->count : 0;
 }
 
-static bool send_request(struct hd_link *link, struct request *request) {
+static size_t encode(struct hd_link *link, struct request *request, uint8_t *encoded) {
     if (request->operation != HD_LINK_WRITE)
         request->sequence = link->next_label++;
-    uint8_t bytes[HD_FRAME_MAX] = {request->operation, request->sequence, request->count};
+    uint8_t bytes[MAX_REQUEST] = {request->operation, request->sequence, request->count};
     memcpy(bytes + 3, &request->address, sizeof request->address);
-    memcpy(bytes + HD_FRAME_REQUEST_HEADER, request->words, written_bytes(request));
-    uint8_t encoded[HD_FRAME_MAX_ENCODED];
-    size_t size = hd_frame_encode(bytes, HD_FRAME_REQUEST_HEADER + written_bytes(request), encoded);
-    return link->transport->send(link->transport, encoded, size, &link->failure);
+    memcpy(bytes + HD_REQUEST_HEADER_BYTES, request->words, written_bytes(request));
+    return hd_frame_encode(encoded, bytes, HD_REQUEST_HEADER_BYTES + written_bytes(request));
 }
 
-static bool send_what_fits(struct hd_link *link) {
-    size_t buffered = 0;
-    for (size_t position = link->answered; position < link->queued; position++) {
-        struct request *request = request_at(link, position);
-        buffered += REQUEST_OVERHEAD + written_bytes(request) + 1;
-        if (buffered > HD_LINK_BUFFER_BYTES)
-            break;
-        if (position < link->sent)
-            continue;
-        if (!send_request(link, request))
-            return false;
-        link->sent++;
-    }
-    return true;
+static bool send_output(struct hd_link *link, size_t size) {
+    return !size || link->transport->send(link->transport, link->output, size, &link->failure);
+}
+
+static bool fill_window(struct hd_link *link) {
+    size_t size = 0;
+    while (link->sent < hd_min(link->queued, link->answered + link->window))
+        size += encode(link, request_at(link, link->sent++), link->output + size);
+    return send_output(link, size);
 }
 
 static bool receive_reply(struct hd_link *link, struct reply *reply) {
     *reply = (struct reply){0};
-    enum hd_frame_state state = HD_FRAME_INCOMPLETE;
+    size_t size = 0;
+    bool ended = false;
     /* The bound ends the wait on a line that babbles without flags. */
-    for (size_t n = 0; state == HD_FRAME_INCOMPLETE && n < HD_FRAME_MAX_ENCODED; n++) {
+    for (size_t n = 0; !ended && n < MAX_ENCODED; n++) {
         if (link->input_used == link->input_size) {
             link->input_used = link->input_size = 0;
             if (!link->transport->receive(link->transport, link->input, sizeof link->input,
@@ -96,16 +104,20 @@ static bool receive_reply(struct hd_link *link, struct reply *reply) {
             if (reply->silent)
                 return true;
         }
-        state = hd_frame_decode(&link->decoder, link->input[link->input_used++]);
+        uint8_t byte = link->input[link->input_used++];
+        if (byte) /* A pin that is held low reads as zeros. */
+            link->heard = HD_HEARD_NOISE;
+        ended = byte == HD_LINK_FLAG && link->reader.size;
+        size = hd_frame_read(&link->reader, byte);
     }
-    const uint8_t *bytes = link->decoder.bytes;
-    if (state == HD_FRAME_INTACT && link->decoder.size >= HD_FRAME_REPLY_HEADER)
+    const uint8_t *bytes = link->reader.bytes;
+    if (size >= HD_REPLY_HEADER_BYTES)
         *reply = (struct reply){.intact = true,
                                 .operation = bytes[0],
                                 .sequence = bytes[1],
                                 .expected = bytes[2],
-                                .payload = bytes + HD_FRAME_REPLY_HEADER,
-                                .size = link->decoder.size - HD_FRAME_REPLY_HEADER};
+                                .payload = bytes + HD_REPLY_HEADER_BYTES,
+                                .size = size - HD_REPLY_HEADER_BYTES};
     return true;
 }
 
@@ -118,36 +130,75 @@ static bool answers(const struct reply *reply, const struct request *request) {
     return reply->size == (size_t)4 * request->count;
 }
 
+/* Moves both ends of a serial line to the rate in `health`. */
+static bool choose_rate(struct hd_link *link) {
+    struct hd_transport *line = link->transport;
+    bool slow = link->health.baud == HD_UART_SLOW;
+    link->output[0] = 0;
+    return line->set_baud(line, slow ? HD_UART_CHOOSE_SLOW : HD_UART_CHOOSE_FAST, &link->failure) &&
+           send_output(link, 1) && line->set_baud(line, link->health.baud, &link->failure);
+}
+
+static void count_loss(struct hd_link *link) {
+    link->health.retries++;
+    link->window = hd_max(link->window / 2, MIN_WINDOW);
+    if (++link->trouble >= MAX_TROUBLE && link->health.baud)
+        link->health.baud = HD_UART_SLOW;
+}
+
 /* Discards replies up to that of a fresh read, which tells the next write's sequence number. */
-static bool probe(struct hd_link *link, uint8_t *expected) {
-    static const uint8_t end_of_debris = HD_LINK_FLAG;
-    while (link->attempts++ < MAX_ATTEMPTS) {
-        struct request request = {
-            .operation = HD_LINK_READ, .count = 1, .address = HD_CONTROL_IDENTITY};
-        if (!link->transport->send(link->transport, &end_of_debris, 1, &link->failure) ||
-            !send_request(link, &request))
+static bool try_probe(struct hd_link *link, struct reply *reply) {
+    /* Two words, so that an echo of the request does not pass for its reply. */
+    struct request request = {
+        .operation = HD_LINK_READ, .count = 2, .address = HD_CONTROL_IDENTITY};
+    link->output[0] = HD_LINK_FLAG; /* Ends any debris. */
+    if (!send_output(link, 1 + encode(link, &request, link->output + 1)))
+        return false;
+    *reply = (struct reply){0};
+    for (size_t stale = 0; stale < 2 * (link->sent - link->answered + 4) && !reply->silent;
+         stale++) {
+        if (!receive_reply(link, reply))
             return false;
-        struct reply reply = {0};
-        for (unsigned stale = 0; stale < 2 * RING_SIZE && !reply.silent; stale++) {
-            if (!receive_reply(link, &reply))
-                return false;
-            if (answers(&reply, &request)) {
-                *expected = reply.expected;
-                return true;
-            }
-        }
+        if (answers(reply, &request))
+            return true;
     }
-    return HD_ERROR(&link->failure, "the device did not answer in %d attempts", MAX_ATTEMPTS);
+    reply->intact = false;
+    return true;
+}
+
+static bool probe(struct hd_link *link, bool after_loss, unsigned limit, uint8_t *expected) {
+    uint32_t old_baud = link->health.baud;
+    for (unsigned tries = 0; link->attempts++ < limit; tries++) {
+        if (after_loss || tries)
+            count_loss(link);
+        /* Noise may have spoilt the last choice, or made one. */
+        bool chooses = link->health.baud != old_baud || (old_baud && tries % 4 == 3);
+        struct reply reply;
+        if ((chooses && !choose_rate(link)) || !try_probe(link, &reply)) {
+            link->heard = HD_HEARD_ERROR;
+            return false;
+        }
+        if (!reply.intact)
+            continue;
+        if (link->health.baud != old_baud)
+            fprintf(stderr, "heddle: the serial line keeps losing frames at %u baud; using %u\n",
+                    old_baud, link->health.baud);
+        *expected = reply.expected;
+        return true;
+    }
+    return HD_ERROR(&link->failure, "the device did not answer in %u attempts", limit);
 }
 
 static void retire_oldest(struct hd_link *link) {
     link->answered++;
     link->attempts = 0;
+    link->trouble -= link->trouble != 0;
+    link->window = hd_min(link->window + 1, RING_SIZE);
 }
 
-static bool go_back(struct hd_link *link) {
+static bool go_back(struct hd_link *link, bool after_loss) {
     uint8_t expected;
-    if (!probe(link, &expected))
+    if (!probe(link, after_loss, MAX_ATTEMPTS, &expected))
         return false;
     uint8_t first_lost = link->next_write;
     while (link->answered < link->queued) {
@@ -172,11 +223,11 @@ static bool go_back(struct hd_link *link) {
 
 static bool take_reply(struct hd_link *link) {
     struct reply reply;
-    if (!send_what_fits(link) || !receive_reply(link, &reply))
+    if (!fill_window(link) || !receive_reply(link, &reply))
         return false;
     struct request *oldest = request_at(link, link->answered);
     if (!answers(&reply, oldest))
-        return go_back(link);
+        return go_back(link, !reply.silent || oldest->operation != HD_LINK_WAIT);
     if (oldest->destination)
         memcpy(oldest->destination, reply.payload, reply.size);
     retire_oldest(link);
@@ -204,9 +255,9 @@ static struct request *queue_request(struct hd_link *link, uint8_t operation, ui
 
 bool hd_link_write(struct hd_link *link, uint32_t address, const void *words, size_t count,
                    struct hd_error *error) {
-    for (size_t done = 0; done < count; done += WRITE_WORDS) {
+    for (size_t done = 0; done < count; done += HD_LINK_MAX_WORDS) {
         struct request *request = queue_request(link, HD_LINK_WRITE, address + 4 * (uint32_t)done,
-                                                hd_min(count - done, WRITE_WORDS), error);
+                                                hd_min(count - done, HD_LINK_MAX_WORDS), error);
         if (!request)
             return false;
         request->sequence = link->next_write++;
@@ -237,72 +288,36 @@ bool hd_link_wait(struct hd_link *link, uint32_t address, void *words, size_t co
     return fetch(link, HD_LINK_WAIT, address, words, count, error);
 }
 
-/* The next piece of a transfer: part of one word, or as many whole words as there are. */
-static size_t piece_size(uint32_t address, size_t size) {
-    return address % 4 || size < 4 ? hd_min(size, 4 - address % 4) : size - size % 4;
+struct hd_link_health hd_link_health(const struct hd_link *link) {
+    return link->health;
 }
 
-static bool load_piece(struct hd_link *link, uint32_t address, uint8_t *bytes, size_t size,
-                       struct hd_error *error) {
-    if (size >= 4)
-        return hd_link_read(link, address, bytes, size / 4, error);
-    uint8_t word[4];
-    if (!hd_link_read(link, address - address % 4, word, 1, error))
-        return false;
-    memcpy(bytes, word + address % 4, size);
-    return true;
+const struct hd_transport *hd_link_transport(const struct hd_link *link) {
+    return link->transport;
 }
 
-static bool store_piece(struct hd_link *link, uint32_t address, const uint8_t *bytes, size_t size,
-                        struct hd_error *error) {
-    if (size >= 4)
-        return hd_link_write(link, address, bytes, size / 4, error);
-    uint8_t word[4];
-    if (!hd_link_read(link, address - address % 4, word, 1, error))
-        return false;
-    memcpy(word + address % 4, bytes, size);
-    return hd_link_write(link, address - address % 4, word, 1, error);
-}
-
-bool hd_link_load(struct hd_link *link, uint32_t address, void *bytes, size_t size,
-                  struct hd_error *error) {
-    if (link->transport->memory) {
-        memcpy(bytes, link->transport->memory + address, size);
-        return true;
-    }
-    for (size_t done = 0, piece; done < size; done += piece, address += (uint32_t)piece) {
-        piece = piece_size(address, size - done);
-        if (!load_piece(link, address, (uint8_t *)bytes + done, piece, error))
-            return false;
-    }
-    return true;
-}
-
-bool hd_link_store(struct hd_link *link, uint32_t address, const void *bytes, size_t size,
-                   struct hd_error *error) {
-    if (link->transport->memory) {
-        memcpy(link->transport->memory + address, bytes, size);
-        return true;
-    }
-    for (size_t done = 0, piece; done < size; done += piece, address += (uint32_t)piece) {
-        piece = piece_size(address, size - done);
-        if (!store_piece(link, address, (const uint8_t *)bytes + done, piece, error))
-            return false;
-    }
-    return true;
-}
-
-struct hd_link *hd_link_open(struct hd_transport *transport, struct hd_error *error) {
+struct hd_link *hd_link_open(struct hd_transport *transport, enum hd_heard *heard,
+                             struct hd_error *error) {
     struct hd_link *link = calloc(1, sizeof *link);
+    if (heard)
+        *heard = HD_HEARD_ERROR;
     if (!link) {
         transport->close(transport);
         (void)HD_NO_MEMORY(error);
         return NULL;
     }
     link->transport = transport;
-    if (probe(link, &link->next_write))
-        return link;
+    link->window = RING_SIZE;
+    link->health.baud = transport->set_baud ? HD_UART_FAST : 0;
+    /* An earlier program, or a loader that wiggled the pin, may have left the board slow. */
+    if (!transport->set_baud || choose_rate(link)) {
+        link->heard = HD_HEARD_NOTHING;
+        if (probe(link, false, OPENING_ATTEMPTS, &link->next_write))
+            return link;
+    }
     *error = link->failure;
+    if (heard)
+        *heard = link->heard;
     hd_link_close(link);
     return NULL;
 }

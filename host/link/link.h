@@ -7,9 +7,26 @@
 
 struct hd_link;
 
-/* Takes the transport over, even when it fails. */
-struct hd_link *hd_link_open(struct hd_transport *transport, struct hd_error *error);
+/* What was on the line when a link did not open. */
+enum hd_heard { HD_HEARD_ERROR, HD_HEARD_NOTHING, HD_HEARD_NOISE };
+
+/* Takes the transport over, even when it fails. `heard` may be NULL. */
+struct hd_link *hd_link_open(struct hd_transport *transport, enum hd_heard *heard,
+                             struct hd_error *error);
 void hd_link_close(struct hd_link *link);
+
+struct hd_link_health {
+    uint32_t baud;    /* 0 without a serial line */
+    uint64_t retries; /* Times that a frame was lost or damaged */
+};
+
+struct hd_link_health hd_link_health(const struct hd_link *link);
+
+const struct hd_transport *hd_link_transport(const struct hd_link *link);
+
+static inline uint8_t *hd_link_memory(const struct hd_link *link) {
+    return hd_link_transport(link)->memory;
+}
 
 /* Copies the words, and may return before the device has them. */
 bool hd_link_write(struct hd_link *link, uint32_t address, const void *words, size_t count,

@@ -102,8 +102,13 @@ static bool power_up(struct simulator *simulator, const char *plugin_path, const
     simulator->device = simulator->plugin->open(config_path, error->text, sizeof error->text);
     if (!simulator->device)
         return false;
-    simulator->transport = (struct hd_transport){send_bytes, receive_bytes, close_simulator,
-                                                 simulator->plugin->memory(simulator->device)};
+    simulator->transport =
+        (struct hd_transport){send_bytes,
+                              receive_bytes,
+                              close_simulator,
+                              .memory = simulator->plugin->memory(simulator->device),
+                              .inspector = simulator->plugin->inspector,
+                              .inspected = simulator->device};
     return true;
 }
 

@@ -19,10 +19,29 @@ struct hd_transport {
 
     /* The device's memory where the host can reach it without the link, else NULL. */
     uint8_t *memory;
+
+    /* Lets what was sent leave at the old rate first, and may discard what has come meanwhile.
+     * NULL where there is no serial line. */
+    bool (*set_baud)(struct hd_transport *, uint32_t baud, struct hd_error *);
+
+    /* A simulator's (hw/inspector.h) and the device to give it, else NULL. */
+    const struct hd_inspector *inspector;
+    void *inspected;
 };
 
 /* Loads a simulator plug-in and powers it up. Its time-out counts simulated cycles. */
 struct hd_transport *hd_simulator_open(const char *plugin_path, const char *config_path,
                                        struct hd_error *error);
+
+/* These two keep other processes off the board until they are closed. An error starts with
+ * "absent", "forbidden" or "busy" where one of those is the cause. */
+struct hd_usb_device;
+struct hd_transport *hd_usb_open(const struct hd_usb_device *device, struct hd_error *error);
+struct hd_transport *hd_serial_open(const char *path, struct hd_error *error);
+
+/* A program that only lists the boards holds each for a moment, so others try for this long. */
+enum { HD_BUSY_TRIES = 10, HD_BUSY_PAUSE_US = 50000 };
+
+#define HD_FORKED_MESSAGE "the board belongs to the process that this one was forked from"
 
 #endif

@@ -34,7 +34,7 @@ expect unknown_command 2 "no command \`lsit\`" $heddle lsit
 expect default_device 0 'rtl:ulx3s: 16 lanes' $heddle list
 expect several_devices 0 '<2>' count lanes $heddle list --device ' model:ulx3s, MODEL:icebreaker'
 expect unknown_configuration 1 'one of icebreaker, ulx3s' $heddle list --device model:ulx4s
-expect no_usb_yet 1 'no usb transport' $heddle run --device usb:1234 -- echo ran
+expect absent_board 1 'absent: no FT231X' $heddle run --device usb:1234 -- echo ran
 expect no_substitute 0 '<0>' count Device env HEDDLE_DEVICE=serial:none clinfo -l
 expect missing_file 1 'nowhere.ini' $heddle list --device "model:$scratch/nowhere.ini"
 

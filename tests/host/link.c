@@ -37,7 +37,7 @@ static size_t disturb(uint8_t *bytes, size_t size) {
 static bool line_send(struct hd_transport *self, const uint8_t *bytes, size_t size,
                       struct hd_error *why) {
     (void)self;
-    uint8_t copy[1024];
+    static uint8_t copy[1 << 15];
     memcpy(copy, bytes, size);
     line.sent += size;
     return line.dead || line.simulator->send(line.simulator, copy, disturb(copy, size), why);
@@ -62,11 +62,11 @@ static struct hd_link *connect_line(uint32_t bytes_per_fault) {
     struct hd_transport *simulator =
         line.simulator ? line.simulator : hd_simulator_open(plugin, config_path, &error);
     REQUIRE_DONE(simulator);
-    line = (struct line){{line_send, line_receive, line_close, NULL},
+    line = (struct line){{line_send, line_receive, line_close, .memory = NULL},
                          simulator,
                          {bytes_per_fault},
                          .bytes_per_fault = bytes_per_fault};
-    struct hd_link *link = hd_link_open(&line.transport, &error);
+    struct hd_link *link = hd_link_open(&line.transport, NULL, &error);
     REQUIRE_DONE(link);
     return link;
 }

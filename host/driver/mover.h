@@ -1,0 +1,20 @@
+/* Work that the device does in its own memory to spare a slow link. It takes no device time, and
+ * moves no buffer or kernel, so a board's addresses and cycles stay those of its simulator. */
+#ifndef HEDDLE_DRIVER_MOVER_H
+#define HEDDLE_DRIVER_MOVER_H
+
+#include "host/driver/device.h"
+
+/* Fewer bytes cross the link sooner than a launch does. */
+enum { HD_MIN_MOVE_BYTES = 1024 };
+
+/* Copies at least HD_MIN_MOVE_BYTES. The ranges do not overlap. */
+bool hd_device_copy(struct hd_device *device, uint32_t to, uint32_t from, uint32_t size,
+                    struct hd_error *error);
+
+/* Like hd_link_store, but of a long stretch that repeats, such as a fill, it sends only the start.
+ */
+bool hd_device_store(struct hd_device *device, uint32_t address, const uint8_t *bytes, size_t size,
+                     struct hd_error *error);
+
+#endif

@@ -1,0 +1,41 @@
+/* What storage.c, which moves bytes, and memory.c, which places them, know of each other. */
+#ifndef HEDDLE_DRIVER_STORAGE_H
+#define HEDDLE_DRIVER_STORAGE_H
+
+#include "host/driver/memory.h"
+
+/* With neither storage nor code, a block is garbage for the commands after `garbage_after`. */
+struct hd_block {
+    struct hd_block *next;
+    struct hd_device *device;
+    uint32_t address, size;
+    struct hd_storage *storage;
+    uint64_t code_key;
+    uint64_t last_used, garbage_after; /* Tickets */
+    bool lent;                         /* The command `last_used` may write it at any time. */
+};
+
+struct hd_storage {
+    size_t size;
+    struct hd_block *block; /* NULL while the bytes are only on the host */
+    uint8_t *copy;          /* The host's, in whole pages */
+    /* For each page, whether the host's copy is the truth. If not, the block has it; or there is no
+     * block, and the page was never written. */
+    bool *known;
+    bool read_only;
+    uint64_t released_after;
+};
+
+/* Sends the pages that were ever written to a new block. */
+bool hd_storage_upload(struct hd_storage *storage, struct hd_error *error);
+
+/* Completes the host's copy, so that the block can go. */
+bool hd_storage_download(struct hd_storage *storage, struct hd_error *error);
+
+/* For when the block may have changed. */
+void hd_storage_distrust(struct hd_storage *storage);
+
+/* Gives a storage that has no block one on this device, if that evicts nothing. Sends no bytes. */
+bool hd_place_if_room(struct hd_device *device, struct hd_storage *storage);
+
+#endif
