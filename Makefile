@@ -25,6 +25,7 @@ include host/host.mk
 include sim/sim.mk
 include boards/boards.mk
 include sim/board/board.mk
+include sim/usb/usb.mk
 include tests/tests.mk
 include .ci/lint.mk
 
