@@ -3,8 +3,8 @@
 #define HEDDLE_TESTS_SIM_RIG_H
 
 #include "hw/config.h"
+#include "hw/frame.h"
 #include "hw/simulator.h"
-#include "sim/frame.h"
 #include "tests/support/check.h"
 
 /* Memory that every configuration has. Kernels find DATA in c22. */

@@ -1,1 +1,0 @@
-#include "hw/frame.c" /* NOLINT(bugprone-suspicious-include) */
