@@ -64,8 +64,8 @@ static double as_double(uint64_t bits, uint32_t bytes) {
         double wide;
         float single;
     } number = {bits};
-    if (bytes == 2)
-        return cl_half_to_float((cl_half)bits);
+    if (bytes == 2) /* Given a sign, the header's function shifts it out of an int. */
+        return (bits & 0x8000 ? -1.0 : 1.0) * cl_half_to_float(bits & 0x7fff);
     return bytes == 8 ? number.wide : number.single;
 }
 
