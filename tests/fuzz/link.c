@@ -93,7 +93,10 @@ static void close_nothing(struct hd_transport *unused) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    device = (struct device){{take_requests, reply, close_nothing}, .script = data, .left = size};
+    device = (struct device){
+        .transport = {.send = take_requests, .receive = reply, .close = close_nothing},
+        .script = data,
+        .left = size};
     device.transport.set_baud = next_byte() % 2 ? set_baud : NULL;
     struct hd_error error = {0};
     struct hd_link *link = hd_link_open(&device.transport, NULL, &error);
