@@ -16,7 +16,8 @@ struct hd_inspection {
     /* A barrier orders global memory only if the group has stored here since its last one. With 0,
      * every barrier does. */
     uint32_t fence_address;
-    bool follow_warps;
+    bool follow_warps;     /* For `warps` below */
+    uint32_t shuffle_seed; /* Unless 0, warps run in an order that this chooses. */
 };
 
 struct hd_race_access {
@@ -42,7 +43,8 @@ struct hd_inspector {
     /* Holds for the next launch. Returns false when the host is out of memory. */
     bool (*prepare)(void *device, const struct hd_inspection *inspection);
 
-    /* The first race of the last launch, if it had one. */
+    /* The first race of the last launch, if it had one. The RTL finds them through lock-step, so
+     * only if HEDDLE_CHECK was set when it was opened. */
     bool (*race)(void *device, struct hd_race *race);
 
     /* Fills a place for each warp that had work-items left, and returns their number. */

@@ -36,7 +36,7 @@ static bool allocate(struct hd_board *board) {
         return false;
     hd_sdram_init(&board->sdram, board->memory, config->memory_bytes, config->clock_mhz,
                   &board->failure);
-    if (is_enabled("HEDDLE_LOCKSTEP") &&
+    if ((is_enabled("HEDDLE_LOCKSTEP") || is_enabled("HEDDLE_CHECK")) &&
         !(board->lockstep =
               hd_lockstep_create(config, board->memory, &board->cycle, &board->failure)))
         return false;
@@ -114,6 +114,7 @@ static void start_launch(struct hd_board *board) {
     if (board->review_cycle)
         hd_board_review(board);
     board->in_launch = true;
+    hd_board_start_inspecting(board);
     board->start_cycle = board->cycle;
     board->start_beats = board->sdram.beats;
     if (board->lockstep)
@@ -139,6 +140,8 @@ void hd_trace_group(unsigned slot) {
 }
 
 void hd_trace_commit(unsigned warp, unsigned pc, unsigned lanes) {
+    if (selected->inspection.wanted)
+        hd_board_follow(selected, warp, pc, lanes);
     if (selected->lockstep)
         hd_lockstep_commit(selected->lockstep, warp, pc, lanes);
     if (selected->stats)

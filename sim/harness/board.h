@@ -10,6 +10,7 @@ extern "C" {
 #endif
 
 #include "sim/byte_queue.h"
+#include "sim/harness/inspection.h"
 #include "sim/harness/sdram.h"
 
 struct hd_board {
@@ -23,6 +24,8 @@ struct hd_board {
     /* NULL unless the environment asks for them. */
     struct hd_lockstep *lockstep;
     struct hd_stats *stats;
+
+    struct hd_board_inspection inspection;
 
     /* The launch, as the trace shows it. */
     bool in_launch;

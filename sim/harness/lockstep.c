@@ -62,6 +62,10 @@ void hd_lockstep_destroy(struct hd_lockstep *lockstep) {
     free(lockstep);
 }
 
+struct hd_core *hd_lockstep_core(const struct hd_lockstep *lockstep) {
+    return lockstep->core;
+}
+
 /* ---- Reports ---- */
 
 static const char *fault_name(uint32_t fault) {

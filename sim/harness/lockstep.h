@@ -13,6 +13,8 @@ struct hd_lockstep *hd_lockstep_create(const struct hd_config *config, const uin
                                        const uint64_t *cycle, struct hd_failure *failure);
 void hd_lockstep_destroy(struct hd_lockstep *lockstep);
 
+struct hd_core *hd_lockstep_core(const struct hd_lockstep *lockstep);
+
 /* Any write to control space but a command. */
 void hd_lockstep_control(struct hd_lockstep *lockstep, uint32_t address, uint32_t data);
 void hd_lockstep_start(struct hd_lockstep *lockstep);

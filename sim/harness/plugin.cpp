@@ -54,6 +54,7 @@ class Device {
 
     long receive(uint8_t *bytes, size_t capacity, uint64_t cycles) {
         select();
+        top->trace_i |= board->inspection.wanted;
         size_t size = 0;
         for (; cycles && size < capacity && !hd_failed(&board->failure); cycles--) {
             bool sends = top->tx_valid_o;
@@ -103,6 +104,7 @@ class Device {
             !top->rx_valid_i && top->rx_ready_o && !hd_byte_queue_empty(&board->input);
         if (top->rx_valid_i)
             top->rx_data_i = hd_byte_queue_take(&board->input);
+        top->held_warps_i = board->inspection.shuffle.seed ? hd_board_held_warps(board.get()) : 0;
         setClock(0);
         if (++board->cycle == board->review_cycle)
             hd_board_review(board.get());
@@ -156,9 +158,17 @@ const char *failureOf(void *device) {
     return boardOf(device).failure.text;
 }
 
+const hd_inspector inspector = {
+    [](void *device, const hd_inspection *wanted) {
+        return hd_board_prepare(&boardOf(device), wanted);
+    },
+    [](void *device, hd_race *race) { return hd_board_race(&boardOf(device), race); },
+    [](void *device, hd_warp_place *places) { return hd_board_places(&boardOf(device), places); },
+};
+
 } // namespace
 
 extern "C" const hd_simulator heddle_simulator = {
     HD_SIMULATOR_VERSION, openDevice, closeDevice, sendBytes,
-    receiveBytes,         memoryOf,   failureOf,   nullptr,
+    receiveBytes,         memoryOf,   failureOf,   &inspector,
 };

@@ -31,6 +31,8 @@ void hd_core_destroy(struct hd_core *core) {
     free(core->memory);
     free(core->registers);
     free(core->decoded);
+    hd_races_destroy(core->races);
+    hd_races_destroy(core->next_races);
     free(core);
 }
 

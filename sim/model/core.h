@@ -9,6 +9,8 @@
 
 #include "sim/failure.h"
 #include "sim/model/decode.h"
+#include "sim/model/races.h"
+#include "sim/shuffle.h"
 
 enum {
     HD_WARP_REGISTERS = 32,
@@ -66,6 +68,11 @@ struct hd_core {
     unsigned current_warp, turn_left;
     struct hd_slot slots[HD_MAX_GROUPS];
     struct hd_warp warps[HD_MAX_WARPS];
+
+    /* What hw/inspector.h asked of this launch, and of the next. */
+    struct hd_races *races, *next_races;
+    struct hd_shuffle shuffle;
+    uint32_t next_seed;
 };
 
 /* The lanes of a warp that execute together. */
@@ -107,6 +114,12 @@ void hd_core_run(struct hd_core *core, uint64_t cycles, bool stop_for_printf);
 
 /* Ends the launch with a fault that is no instruction's, naming a work-item that was running. */
 void hd_core_interrupt(struct hd_core *core, uint32_t fault);
+
+/* ---- inspect.c ---- */
+
+bool hd_core_prepare(struct hd_core *core, const struct hd_inspection *inspection);
+void hd_core_start_inspecting(struct hd_core *core);
+size_t hd_core_places(const struct hd_core *core, struct hd_warp_place *places);
 
 /* ---- Accessors ---- */
 

@@ -73,6 +73,7 @@ void hd_core_start(struct hd_core *core) {
     memset(core->slots, 0, sizeof core->slots);
     memset(core->warps, 0, config->warps * sizeof *core->warps);
     assign_warps(core);
+    hd_core_start_inspecting(core);
 }
 
 /* Counts like an odometer, x first. Returns false after the last group. */
@@ -97,6 +98,8 @@ void hd_core_dispatch(struct hd_core *core, unsigned slot) {
     }
     core->groups_remain = advance_grid(core);
     core->busy_slots++;
+    if (core->races)
+        hd_races_start_group(core->races, slot);
     core->slots[slot] = (struct hd_slot){.live = core->group_size};
 
     struct hd_warp *warp = &core->warps[slot * core->group_warps];
@@ -124,6 +127,8 @@ void hd_core_barrier(struct hd_core *core, const struct hd_path *path) {
     if (slot->waiting < core->group_size)
         return;
     slot->waiting = 0;
+    if (core->races)
+        hd_races_pass_barrier(core->races, warp->slot);
     for (unsigned i = 0; i < core->group_warps; i++)
         core->warps[warp->slot * core->group_warps + i].waiting = 0;
 }

@@ -1,4 +1,5 @@
 /* Loads, stores and atomics: the address windows, their faults, and the accesses. */
+#include "hw/check.h"
 #include "sim/model/units.h"
 
 enum { WINDOW_OFFSET_MASK = HD_WINDOW_LOCAL - 1 };
@@ -90,6 +91,25 @@ static uint32_t atomic_result(enum hd_mnemonic mnemonic, uint32_t old, uint32_t 
     }
 }
 
+static void watch(struct hd_core *core, const struct hd_path *path,
+                  const struct hd_instruction *instruction, const uint32_t *addresses,
+                  const uint32_t *data) {
+    bool is_atomic =
+        instruction->format == HD_FORMAT_ATOMIC || instruction->format == HD_FORMAT_COMPARE_SWAP;
+    struct hd_watched_access access = {.bytes = access_bytes(instruction),
+                                       .pc = path->pc,
+                                       .kind = is_atomic                ? HD_CHECK_ATOMIC
+                                               : instruction->writes_rd ? HD_CHECK_READ
+                                                                        : HD_CHECK_WRITE,
+                                       .slot = core->warps[path->warp].slot};
+    HD_EACH_LANE (lane, path->lanes) {
+        access.address = addresses[lane];
+        access.value = data[lane];
+        access.item = path->warp % core->group_warps * core->config.lanes + lane;
+        hd_races_access(core->races, &access);
+    }
+}
+
 #define LOAD(type)                                                                                 \
     HD_EACH_LANE (lane, path->lanes) {                                                             \
         type value;                                                                                \
@@ -122,6 +142,8 @@ void hd_access_memory(struct hd_core *core, const struct hd_path *path,
 
     uint8_t *memory = core->memory;
     uint32_t *data = operands->d;
+    if (core->races)
+        watch(core, path, instruction, accesses.address, data);
     switch (instruction->mnemonic) {
     case HD_LDBU:
         LOAD(uint8_t);

@@ -145,6 +145,20 @@ static const char *device_failure(void *handle) {
     return ((struct device *)handle)->failure.text;
 }
 
+static bool device_prepare(void *handle, const struct hd_inspection *inspection) {
+    return hd_core_prepare(((struct device *)handle)->core, inspection);
+}
+
+static bool device_race(void *handle, struct hd_race *race) {
+    return hd_races_first(((struct device *)handle)->core->races, race);
+}
+
+static size_t device_warps(void *handle, struct hd_warp_place *places) {
+    return hd_core_places(((struct device *)handle)->core, places);
+}
+
+static const struct hd_inspector inspector = {device_prepare, device_race, device_warps};
+
 const struct hd_simulator heddle_simulator = {
     .version = HD_SIMULATOR_VERSION,
     .open = device_open,
@@ -153,4 +167,5 @@ const struct hd_simulator heddle_simulator = {
     .receive = device_receive,
     .memory = device_memory,
     .failure = device_failure,
+    .inspector = &inspector,
 };

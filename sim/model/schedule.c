@@ -48,6 +48,11 @@ static struct hd_path next_path(struct hd_core *core) {
         if (++core->current_warp >= core->slot_count * core->group_warps)
             core->current_warp = 0;
         core->turn_left = TURN_INSTRUCTIONS;
+        if (core->shuffle.seed) {
+            uint32_t bits = hd_shuffle_next(&core->shuffle);
+            core->current_warp = (bits >> 16) % (core->slot_count * core->group_warps);
+            core->turn_left = 1 + (uint8_t)(bits >> 8);
+        }
     }
 }
 

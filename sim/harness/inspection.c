@@ -1,0 +1,59 @@
+#include "sim/harness/board.h"
+#include "sim/harness/lockstep.h"
+#include "sim/model/core.h"
+
+/* Long enough for one warp to get dozens of instructions ahead of another. */
+enum { MAX_HELD_CYCLES = 1024 };
+
+bool hd_board_prepare(struct hd_board *board, const struct hd_inspection *inspection) {
+    board->inspection.wanted = inspection->follow_warps || inspection->shuffle_seed;
+    board->inspection.next_seed = inspection->shuffle_seed;
+    return !board->lockstep || hd_core_prepare(hd_lockstep_core(board->lockstep), inspection);
+}
+
+bool hd_board_race(const struct hd_board *board, struct hd_race *race) {
+    return board->lockstep && hd_races_first(hd_lockstep_core(board->lockstep)->races, race);
+}
+
+size_t hd_board_places(const struct hd_board *board, struct hd_warp_place *places) {
+    const struct hd_board_inspection *seen = &board->inspection;
+    size_t count = 0;
+    for (unsigned warp = 0; warp < board->config.warps; warp++) {
+        uint32_t moving = seen->live[warp] & seen->last[warp];
+        if (!seen->live[warp])
+            continue;
+        unsigned lane = __builtin_ctz(moving ? moving : seen->live[warp]);
+        places[count++] =
+            (struct hd_warp_place){warp * board->config.lanes + lane, seen->pc[warp][lane]};
+    }
+    return count;
+}
+
+void hd_board_start_inspecting(struct hd_board *board) {
+    struct hd_board_inspection *inspection = &board->inspection;
+    inspection->shuffle = hd_shuffle_start(inspection->next_seed);
+    inspection->next_seed = inspection->held_cycles = 0;
+    memset(inspection->live, 0, sizeof inspection->live);
+}
+
+void hd_board_follow(struct hd_board *board, unsigned warp, uint32_t pc, uint32_t lanes) {
+    struct hd_board_inspection *seen = &board->inspection;
+    uint32_t word =
+        hd_load_word(board->memory + ((board->code_base + pc) & (board->config.memory_bytes - 4)));
+    if (HD_FIELD(word, OPCODE) == HD_OP_EXIT)
+        seen->live[warp] &= ~lanes;
+    else
+        seen->live[warp] |= lanes;
+    seen->last[warp] = lanes;
+    HD_EACH_LANE (lane, lanes)
+        seen->pc[warp][lane] = pc;
+}
+
+uint32_t hd_board_held_warps(struct hd_board *board) {
+    struct hd_board_inspection *inspection = &board->inspection;
+    if (!inspection->held_cycles--) {
+        inspection->held_warps = hd_shuffle_next(&inspection->shuffle);
+        inspection->held_cycles = (hd_shuffle_next(&inspection->shuffle) >> 16) % MAX_HELD_CYCLES;
+    }
+    return board->in_launch ? inspection->held_warps : 0;
+}
