@@ -29,6 +29,10 @@
 #define HD_SECTION_FORMATS ".heddle.formats"         /* hd_binary_format[] */
 #define HD_SECTION_VALUES ".heddle.values"           /* hd_binary_value[] */
 
+/* These are empty unless the program is checked, and older binaries lack them. */
+#define HD_SECTION_CHECKS ".heddle.checks" /* an hd_binary_checks for each kernel */
+#define HD_SECTION_LABELS ".heddle.labels" /* hd_binary_label[] */
+
 /* The name of source that came from standard input, in messages and line tables. */
 #define HD_SOURCE_NAME "<source>"
 
@@ -37,13 +41,16 @@ enum { HD_CC_SUCCESS, HD_CC_FAILURE, HD_CC_BAD_OPTIONS, HD_CC_BAD_BINARY };
 
 enum { HD_BINARY_OBJECT = 1, HD_BINARY_LIBRARY, HD_BINARY_EXECUTABLE };
 
+/* Its kernels were compiled with the checks of hw/check.h. */
+enum { HD_PROGRAM_CHECKED = 1 };
+
 struct hd_binary_program {
     uint32_t version; /* HD_BINARY_VERSION; the first two fields never move */
     uint32_t kind;    /* HD_BINARY_OBJECT, _LIBRARY or _EXECUTABLE */
     uint32_t isa_version;
     uint32_t registers; /* the target's, 32 or 64 */
     uint32_t has_fpu;   /* 0 or 1 */
-    uint32_t flags;     /* 0; a binary with other flags has to be recompiled */
+    uint32_t flags;     /* HD_PROGRAM_ bits; a binary with others has to be recompiled */
 };
 
 /* Elements of a table, or bytes of the code or data. */
@@ -111,6 +118,22 @@ struct hd_binary_line {
     uint32_t file;     /* string */
     uint32_t line;     /* 0 where there is no source, as in a built-in function */
     uint32_t column;
+};
+
+struct hd_binary_checks {
+    uint32_t granule; /* bytes of local memory for each hd_check_cell; 0 if it uses none */
+    struct hd_binary_range labels;
+};
+
+enum { HD_LABEL_SITE, HD_LABEL_PRIVATE, HD_LABEL_LOCAL, HD_LABEL_CONSTANT };
+
+/* What a checked kernel's reports name by number: a place in the source, or a variable. */
+struct hd_binary_label {
+    uint32_t kind; /* HD_LABEL_ */
+    uint32_t name; /* string: a site's file, or a variable's name */
+    uint32_t line;
+    uint32_t column;
+    uint32_t size; /* of a variable */
 };
 
 /* As a format's text: the record's second word is the text's address in the kernel's data. */

@@ -64,6 +64,14 @@ bool hd_write_all(int descriptor, const void *data, size_t size) {
     return true;
 }
 
+bool hd_write_file(const char *path, const void *data, size_t size) {
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return false;
+    bool whole = hd_write_all(descriptor, data, size);
+    return close(descriptor) == 0 && whole;
+}
+
 bool hd_make_parents(const char *path) {
     char *copy = strdup(path);
     bool made = copy != NULL;

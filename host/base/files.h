@@ -22,6 +22,7 @@ enum { HD_MAX_FILE_BYTES = 1 << 28 };
 bool hd_read_all(int descriptor, struct hd_bytes *bytes);
 bool hd_read_file(const char *path, struct hd_bytes *bytes);
 bool hd_write_all(int descriptor, const void *data, size_t size);
+bool hd_write_file(const char *path, const void *data, size_t size);
 bool hd_make_parents(const char *path);
 
 /* The folder that holds bin, lib and share: two levels above this library or program. */

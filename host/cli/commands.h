@@ -33,6 +33,10 @@ struct hd_subcommand {
 
 #define HD_OPTIONS(...) ((const struct hd_option[]){__VA_ARGS__, {0}})
 #define HD_DEVICE_OPTION {"device", "D", "Use this device", .variable = "HEDDLE_DEVICE"}
+#define HD_CHECK_OPTIONS                                                                           \
+    {"check", NULL, "Check bounds, races and API calls", .variable = "HEDDLE_CHECK"},              \
+        {"shuffle", "SEED", "Run a simulator's warps in another order",                            \
+         .variable = "HEDDLE_SHUFFLE"}
 
 #define HD_SUBCOMMAND(word, ...)                                                                   \
     static const struct hd_subcommand word##_subcommand = {.name = #word, __VA_ARGS__};            \

@@ -1,20 +1,25 @@
 /* The steps of "A launch" in docs/link.md. */
 #include "host/driver/launch.h"
 
+#include "host/base/journal.h"
 #include "host/base/numbers.h"
+#include "host/driver/check.h"
+#include "host/driver/inspection.h"
 #include "host/driver/printf.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* The claims of a launch. One for each argument follows. */
-enum { CLAIM_CODE, CLAIM_BLOCK, CLAIM_STACKS, CLAIM_ARGUMENTS };
+enum { CLAIM_CODE, CLAIM_BLOCK, CLAIM_STACKS, CLAIM_SHADOW, CLAIM_ARGUMENTS };
 
 struct run {
     struct hd_device *device;
     const struct hd_launch *launch;
     struct hd_footprint footprint;
     struct hd_claim *claims;
+    struct hd_placement placement;
+    bool timed_out;
     uint8_t *block;
     struct hd_words bank;
     struct hd_error *error;
@@ -30,6 +35,7 @@ static bool claim_memory(struct run *run) {
     run->claims[CLAIM_CODE] = (struct hd_claim){.code_key = key, .size = run->footprint.code};
     run->claims[CLAIM_BLOCK].size = run->footprint.block;
     run->claims[CLAIM_STACKS].size = run->footprint.stacks;
+    run->claims[CLAIM_SHADOW].size = run->footprint.shadow;
     for (size_t i = 0; i < launch->kernel->arguments.count; i++) {
         struct hd_storage *storage = launch->arguments[i].storage;
         if (storage)
@@ -65,12 +71,23 @@ static bool load_code(struct run *run) {
     return stored;
 }
 
+static void note_placement(struct run *run) {
+    const struct hd_launch *launch = run->launch;
+    run->placement.block = run->claims[CLAIM_BLOCK].address;
+    run->placement.stacks = run->claims[CLAIM_STACKS].address;
+    run->placement.shadow = run->claims[CLAIM_SHADOW].address;
+    for (size_t i = 0; i < launch->kernel->arguments.count; i++) {
+        uint64_t number = launch->arguments[i].number;
+        run->placement.arguments[i] = hd_declared_argument(launch, i)->kind == HD_ARGUMENT_LOCAL
+                                          ? HD_WINDOW_LOCAL + hd_local_bytes(launch, i + 1) - number
+                                          : run->claims[CLAIM_ARGUMENTS + i].address + number;
+    }
+}
+
 /* The word of an argument that is not a value. An image also takes the next descriptor. */
 static uint32_t argument_word(struct run *run, size_t index, size_t *descriptor_offset) {
     const struct hd_launch_argument *argument = &run->launch->arguments[index];
-    if (hd_declared_argument(run->launch, index)->kind == HD_ARGUMENT_LOCAL)
-        return HD_WINDOW_LOCAL + (hd_local_bytes(run->launch, index + 1) - argument->number);
-    uint32_t word = run->claims[CLAIM_ARGUMENTS + index].address + (uint32_t)argument->number;
+    uint32_t word = run->placement.arguments[index];
     if (!argument->image)
         return word;
     struct hd_image_descriptor descriptor = *argument->image;
@@ -84,6 +101,9 @@ static uint32_t argument_word(struct run *run, size_t index, size_t *descriptor_
 static bool pass_arguments(struct run *run) {
     const struct hd_launch *launch = run->launch;
     size_t descriptor_offset = run->footprint.descriptors_offset;
+    note_placement(run);
+    if (hd_kernel_checks(launch))
+        hd_write_check_header(run->block, launch, &run->placement);
     for (size_t i = 0; i < launch->kernel->arguments.count; i++) {
         const struct hd_binary_argument *declared = hd_declared_argument(launch, i);
         const void *bytes = launch->arguments[i].bytes;
@@ -173,7 +193,8 @@ static bool start(struct run *run) {
     const struct hd_launch *launch = run->launch;
     struct hd_device *device = run->device;
     uint32_t watchdog;
-    if (!read_watchdog(&device->config, &watchdog, run->error))
+    if (!read_watchdog(&device->config, &watchdog, run->error) ||
+        !hd_prepare_inspection(device, launch, &run->placement, run->error))
         return false;
     struct hd_words words = {0};
     hd_set_word(&words, HD_LAUNCH_CODE_BASE, run->claims[CLAIM_CODE].address);
@@ -184,7 +205,9 @@ static bool start(struct run *run) {
     hd_set_word(&words, HD_LAUNCH_LOCAL_LAST,
                 (launch->local[0] - 1) | (launch->local[1] - 1) << 8 |
                     (launch->local[2] - 1) << 16);
-    hd_set_word(&words, HD_LAUNCH_SLOTS, hd_resident_groups(&device->config, launch));
+    /* A group cannot tell its slot, so there is only one shadow. */
+    hd_set_word(&words, HD_LAUNCH_SLOTS,
+                run->footprint.shadow ? 1 : hd_resident_groups(&device->config, launch));
     hd_set_word(&words, HD_LAUNCH_WATCHDOG, watchdog);
     hd_set_word(&words, HD_LAUNCH_COMMAND, HD_COMMAND_START);
     device->launch_words.known[HD_LAUNCH_COMMAND] = false;
@@ -227,20 +250,35 @@ static bool await_end(struct run *run, uint32_t status[HD_STATUS_WORDS]) {
         if (fine && running && tail != old_tail)
             fine = hd_link_write(link, HD_CONTROL_LAUNCH + 4 * HD_LAUNCH_PRINTF_TAIL, &tail, 1,
                                  run->error);
+        if (fine && running && !run->timed_out && (run->timed_out = hd_past_deadline()))
+            fine = hd_link_write(link, HD_CONTROL_LAUNCH + 4 * HD_LAUNCH_COMMAND,
+                                 &(uint32_t){HD_COMMAND_ABORT}, 1, run->error);
     }
     hd_printer_close(&printer);
     return fine;
 }
 
-/* Leaves the device idle after the host gave up on a launch, if the link still works. */
-static void abandon(struct hd_device *device) {
-    const uint32_t command = HD_COMMAND_ABORT;
-    struct hd_error ignored;
-    uint32_t state = 1;
-    bool fine = hd_link_write(device->link, HD_CONTROL_LAUNCH + 4 * HD_LAUNCH_COMMAND, &command, 1,
-                              &ignored);
-    while (fine && state & 1)
-        fine = hd_link_wait(device->link, HD_CONTROL_STATUS, &state, 1, &ignored);
+/* `heddle run` prints this, since it is about to end the process. */
+static void report_timeout(struct run *run, const uint32_t status[HD_STATUS_WORDS]) {
+    hd_error_format(run->error, "timeout: kernel %s was still running",
+                    hd_kernel_name(run->launch));
+    char *warps = hd_describe_warps(run->device, run->launch, status);
+    char *text = hd_format("%s%s", run->error->text, warps ? warps : "");
+    hd_journal_add(HD_ENTRY_TIMEOUT, hd_kernel_name(run->launch), text ? text : run->error->text);
+    run->error->quiet = true;
+    free(text);
+    free(warps);
+}
+
+static bool judge(struct run *run, const uint32_t status[HD_STATUS_WORDS]) {
+    if (hd_status_fault(status) == HD_FAULT_NONE)
+        return hd_check_global_races(run->device, run->launch, &run->placement, run->error);
+    if (run->timed_out && hd_status_fault(status) == HD_FAULT_ABORT)
+        report_timeout(run, status);
+    else if (!hd_describe_failed_check(run->device, run->launch, &run->placement, status,
+                                       run->error))
+        hd_describe_fault(run->device, run->launch, status, run->error);
+    return false;
 }
 
 static bool execute(struct run *run) {
@@ -250,32 +288,40 @@ static bool execute(struct run *run) {
         !write_grid(run) || !start(run))
         return false;
     if (!await_end(run, status)) {
-        abandon(device);
+        hd_stop_launch(device->link, &(struct hd_error){0});
         return false;
     }
     uint32_t mhz = device->config.clock_mhz;
     device->time_ns += (hd_status_cycles(status) * 1000 + mhz / 2) / mhz;
-    if (hd_status_fault(status) == HD_FAULT_NONE)
-        return true;
-    hd_describe_fault(device, run->launch, status, run->error);
-    return false;
+    return judge(run, status);
 }
 
-bool hd_run_launch(struct hd_device *device, const struct hd_launch *launch,
-                   struct hd_error *error) {
-    if (!hd_device_open(device, error))
-        return false;
+static bool run_on_open_device(struct hd_device *device, const struct hd_launch *launch,
+                               struct hd_error *error) {
     struct run run = {.device = device,
                       .launch = launch,
                       .footprint = hd_footprint(&device->config, launch),
                       .error = error};
     run.claims = calloc(CLAIM_ARGUMENTS + launch->kernel->arguments.count, sizeof *run.claims);
     run.block = calloc(run.footprint.block + 1, 1);
-    bool succeeded = run.claims && run.block ? execute(&run) : HD_NO_MEMORY(error);
+    run.placement.arguments = calloc(launch->kernel->arguments.count + 1, sizeof(uint32_t));
+    bool succeeded =
+        run.claims && run.block && run.placement.arguments ? execute(&run) : HD_NO_MEMORY(error);
     /* Code may be half loaded, or a wild kernel may have written over it. */
     if (!succeeded)
         hd_forget_code(device);
     free(run.claims);
     free(run.block);
+    free(run.placement.arguments);
+    return succeeded;
+}
+
+bool hd_run_launch(struct hd_device *device, const struct hd_launch *launch,
+                   struct hd_error *error) {
+    int lock = hd_journal_begin_launch(hd_kernel_name(launch));
+    bool succeeded = hd_device_open(device, error) && run_on_open_device(device, launch, error);
+    if (!succeeded && !error->quiet)
+        hd_journal_add(HD_ENTRY_FAULT, hd_kernel_name(launch), error->text);
+    hd_journal_end_launch(lock);
     return succeeded;
 }

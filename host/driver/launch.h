@@ -27,6 +27,13 @@ struct hd_footprint {
     uint64_t data_offset, code;         /* Code, then constant data */
     uint64_t descriptors_offset, block; /* The argument block, then image descriptors */
     uint64_t stacks;
+    uint64_t shadow; /* What a checked kernel knows of its local memory */
+};
+
+/* Addresses in the device's memory during a launch. */
+struct hd_placement {
+    uint32_t block, stacks, shadow;
+    uint32_t *arguments; /* Of each buffer, image's pixels and local array */
 };
 
 enum hd_misfit { HD_FITS, HD_KERNEL_TOO_LARGE, HD_BUFFERS_TOO_LARGE };
@@ -38,6 +45,12 @@ static inline const char *hd_kernel_name(const struct hd_launch *launch) {
 static inline const struct hd_binary_argument *hd_declared_argument(const struct hd_launch *launch,
                                                                     size_t index) {
     return &launch->binary->arguments[launch->kernel->arguments.first + index];
+}
+
+/* NULL unless the kernel is checked. */
+static inline const struct hd_binary_checks *hd_kernel_checks(const struct hd_launch *launch) {
+    const struct hd_binary *binary = launch->binary;
+    return binary->checks_count ? &binary->checks[launch->kernel - binary->kernels] : NULL;
 }
 
 static inline uint32_t hd_group_size(const struct hd_launch *launch) {

@@ -1,6 +1,7 @@
 /* What a launch needs of a configuration, and how its groups share the core. */
 #include "host/base/numbers.h"
 #include "host/driver/launch.h"
+#include "hw/check.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -49,6 +50,11 @@ struct hd_footprint hd_footprint(const struct hd_config *config, const struct hd
     for (size_t i = 0; i < kernel->arguments.count; i++)
         if (launch->arguments[i].image)
             footprint.block += sizeof(struct hd_image_descriptor);
+    const struct hd_binary_checks *checks = hd_kernel_checks(launch);
+    if (checks && checks->granule)
+        footprint.shadow =
+            hd_divide_up(hd_local_bytes(launch, kernel->arguments.count), checks->granule) *
+            sizeof(struct hd_check_cell);
     return footprint;
 }
 
@@ -86,7 +92,8 @@ enum hd_misfit hd_check_fit(const struct hd_config *config, const struct hd_laun
     struct hd_footprint footprint = hd_footprint(config, launch);
     uint64_t fixed = hd_claimed_bytes(footprint.code) + hd_claimed_bytes(footprint.block);
     uint64_t stacks = hd_claimed_bytes(footprint.stacks), buffers = buffer_bytes(launch);
-    uint64_t available = hd_claimable_bytes(config);
+    uint64_t available = hd_claimable_bytes(config), shadow = hd_claimed_bytes(footprint.shadow);
+    fixed += shadow;
     if (fixed + stacks + buffers <= available)
         return HD_FITS;
     hd_error_format(error,
@@ -95,6 +102,9 @@ enum hd_misfit hd_check_fit(const struct hd_config *config, const struct hd_laun
                     " for stacks (%u for each of %u work-items)",
                     hd_kernel_name(launch), fixed + stacks + buffers, config->name, available,
                     buffers, fixed, stacks, kernel->private_bytes, config->warps * config->lanes);
+    if (shadow)
+        hd_error_append(error, "\n  %" PRIu64 " of those for code are for checking local memory",
+                        shadow);
     return fixed + stacks > available ? HD_KERNEL_TOO_LARGE : HD_BUFFERS_TOO_LARGE;
 }
 

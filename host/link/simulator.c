@@ -1,6 +1,7 @@
 /* The transport to a simulator plug-in. */
 #include "hw/simulator.h"
 
+#include "host/base/journal.h"
 #include "host/link/transport.h"
 
 #include <dlfcn.h>
@@ -63,11 +64,16 @@ static bool send_bytes(struct hd_transport *transport, const uint8_t *bytes, siz
     return result == 0 || HD_NO_MEMORY(error);
 }
 
+/* Past the deadline of `heddle run`, a wait ends soon, so that the host can stop the kernel. */
+static unsigned patience(unsigned waited) {
+    return waited >= 2 * SLICE_CYCLES && hd_past_deadline() ? 0 : TIMEOUT_CYCLES;
+}
+
 static bool receive_bytes(struct hd_transport *transport, uint8_t *bytes, size_t capacity,
                           size_t *size, struct hd_error *error) {
     struct simulator *simulator = (struct simulator *)transport;
     long count = 0;
-    for (unsigned cycles = 0; count == 0 && cycles < TIMEOUT_CYCLES; cycles += SLICE_CYCLES) {
+    for (unsigned cycles = 0; count == 0 && cycles < patience(cycles); cycles += SLICE_CYCLES) {
         if (!enter_plugin(error))
             return false;
         count = simulator->plugin->receive(simulator->device, bytes, capacity, SLICE_CYCLES);

@@ -1,6 +1,7 @@
 #include "host/program/binary.h"
 
 #include "host/base/numbers.h"
+#include "hw/check.h"
 
 #include <gelf.h>
 #include <pthread.h>
@@ -26,7 +27,10 @@ static const Elf_Data *find_section(Elf *elf, const char *wanted) {
 
 static void *copy_table(Elf *elf, const char *name, size_t element_size, size_t *count,
                         struct hd_error *error) {
+    static const Elf_Data absent = {0};
     const Elf_Data *data = find_section(elf, name);
+    if (!data && (strcmp(name, HD_SECTION_CHECKS) == 0 || strcmp(name, HD_SECTION_LABELS) == 0))
+        data = &absent;
     struct hd_bytes copy = {0};
     if (!data || data->d_size % element_size)
         hd_error_format(error, "section %s is missing or damaged", name);
@@ -89,7 +93,24 @@ static bool valid_kernel(const struct hd_binary *binary, const struct hd_binary_
     return valid;
 }
 
+static bool valid_checks(const struct hd_binary *binary) {
+    bool valid = binary->checks_count == (hd_binary_is_checked(binary) ? binary->kernels_count : 0);
+    for (size_t i = 0; valid && i < binary->checks_count; i++) {
+        const struct hd_binary_kernel *kernel = &binary->kernels[i];
+        valid = in_table(binary->checks[i].labels, binary->labels_count) &&
+                kernel->private_bytes >= sizeof(struct hd_check_report) &&
+                kernel->block_bytes >=
+                    sizeof(struct hd_check_header) +
+                        (uint64_t)kernel->arguments.count * sizeof(struct hd_check_argument);
+    }
+    for (size_t i = 0; valid && i < binary->labels_count; i++)
+        valid = binary->labels[i].kind <= HD_LABEL_CONSTANT;
+    return valid;
+}
+
 static bool check_tables(const struct hd_binary *binary, struct hd_error *error) {
+    if (!valid_checks(binary))
+        return HD_ERROR(error, "the tables of its checks are damaged");
     for (size_t i = 0; i < binary->kernels_count; i++)
         if (!valid_kernel(binary, &binary->kernels[i]))
             return HD_ERROR(error, "the tables of kernel %zu are damaged", i);
@@ -149,7 +170,7 @@ bool hd_binary_runs_on(const struct hd_binary *binary, const struct hd_config *c
     const struct hd_binary_program *program = &binary->program;
     return program->version == HD_BINARY_VERSION && program->kind == HD_BINARY_EXECUTABLE &&
            program->isa_version == HD_ISA_VERSION && program->registers == config->registers &&
-           program->has_fpu == (config->fma_units != 0) && program->flags == 0;
+           program->has_fpu == (config->fma_units != 0) && !(program->flags & ~HD_PROGRAM_CHECKED);
 }
 
 const char *hd_binary_string(const struct hd_binary *binary, uint32_t offset) {

@@ -20,7 +20,9 @@
     X(uint32_t, relocations, HD_SECTION_RELOCATIONS)                                               \
     X(struct hd_binary_line, lines, HD_SECTION_LINES)                                              \
     X(struct hd_binary_format, formats, HD_SECTION_FORMATS)                                        \
-    X(struct hd_binary_value, values, HD_SECTION_VALUES)
+    X(struct hd_binary_value, values, HD_SECTION_VALUES)                                           \
+    X(struct hd_binary_checks, checks, HD_SECTION_CHECKS)                                          \
+    X(struct hd_binary_label, labels, HD_SECTION_LABELS)
 
 /* The tables are empty unless the format's version is this runtime's. Zeros follow each one. */
 struct hd_binary {
@@ -42,6 +44,10 @@ void hd_binary_drop(const struct hd_binary *binary);
 
 /* Whether it is an executable that needs no recompiling for this device. */
 bool hd_binary_runs_on(const struct hd_binary *binary, const struct hd_config *config);
+
+static inline bool hd_binary_is_checked(const struct hd_binary *binary) {
+    return binary->program.flags & HD_PROGRAM_CHECKED;
+}
 
 /* The empty string for an offset outside the table. */
 const char *hd_binary_string(const struct hd_binary *binary, uint32_t offset);

@@ -11,7 +11,7 @@ if [ ! -x "$piglit/bin/cl-program-tester" ]; then
 fi
 
 # piglit skips every test when there is no device.
-build/bin/heddle run -- true || exit 1
+build/bin/heddle run --allow-no-kernel -- true || exit 1
 
 list_tests() (
     cd "$piglit" || exit
@@ -26,7 +26,7 @@ verdict_of() {
     bin/*) set -- "$piglit/$1" ;;
     *) set -- "$piglit/bin/cl-program-tester" "$piglit/$1" ;;
     esac
-    nice timeout 1800 build/bin/heddle run -- "$@" > "$log" 2>&1 < /dev/null
+    nice timeout 1800 build/bin/heddle run --allow-no-kernel -- "$@" > "$log" 2>&1 < /dev/null
     sed -n 's/^PIGLIT: {"result": "\([a-z]*\)".*/\1/p' "$log" | tail -n 1
 }
 

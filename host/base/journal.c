@@ -1,0 +1,72 @@
+#include "host/base/journal.h"
+
+#include "host/base/numbers.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/uio.h>
+#include <time.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+/* Opened for each use, since a program may close descriptors that it does not know. */
+static int open_journal(void) {
+    const char *path = getenv(HD_JOURNAL_VARIABLE);
+    return path ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
+}
+
+void hd_journal_add(enum hd_entry_kind kind, const char *kernel, const char *text) {
+    int journal = open_journal();
+    if (journal < 0)
+        return;
+    struct iovec parts[] = {{&(char){(char)kind}, 1},
+                            {(void *)kernel, strlen(kernel) + 1},
+                            {(void *)text, strlen(text) + 1}};
+    (void)!writev(journal, parts, HD_COUNT(parts));
+    close(journal);
+}
+
+/* Keeps a million launches of a few kernels from making a million entries. */
+static bool is_new(const char *kernel) {
+    static uint64_t recent[64];
+    static size_t next;
+    uint64_t hash = XXH3_64bits(kernel, strlen(kernel));
+    for (size_t i = 0; i < HD_COUNT(recent); i++)
+        if (recent[i] == hash)
+            return false;
+    recent[next++ % HD_COUNT(recent)] = hash;
+    return true;
+}
+
+int hd_journal_begin_launch(const char *kernel) {
+    if (getenv(HD_JOURNAL_VARIABLE) && is_new(kernel))
+        hd_journal_add(HD_ENTRY_LAUNCH, kernel, "");
+    int lock = hd_has_deadline() ? open_journal() : -1;
+    if (lock >= 0)
+        flock(lock, LOCK_SH | LOCK_NB);
+    return lock;
+}
+
+void hd_journal_end_launch(int lock) {
+    if (lock < 0)
+        return;
+    flock(lock, LOCK_UN); /* A forked child may share the descriptor. */
+    close(lock);
+}
+
+uint64_t hd_monotonic_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
+bool hd_has_deadline(void) {
+    return getenv(HD_DEADLINE_VARIABLE) != NULL;
+}
+
+bool hd_past_deadline(void) {
+    const char *deadline = getenv(HD_DEADLINE_VARIABLE);
+    return deadline && hd_monotonic_ms() >= strtoull(deadline, NULL, 10);
+}

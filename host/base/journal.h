@@ -1,0 +1,26 @@
+/* How the library tells `heddle run` what happened: a file in that command's memory, to which every
+ * process below it appends. Without the variables, these functions do nothing. */
+#ifndef HEDDLE_BASE_JOURNAL_H
+#define HEDDLE_BASE_JOURNAL_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define HD_JOURNAL_VARIABLE "HEDDLE_RUN_JOURNAL"   /* The file's path */
+#define HD_DEADLINE_VARIABLE "HEDDLE_RUN_DEADLINE" /* As hd_monotonic_ms counts */
+
+/* An entry is one of these bytes, a kernel's name and a text. A zero ends each of the two. */
+enum hd_entry_kind { HD_ENTRY_LAUNCH = 'L', HD_ENTRY_FAULT = 'F', HD_ENTRY_TIMEOUT = 'T' };
+
+void hd_journal_add(enum hd_entry_kind kind, const char *kernel, const char *text);
+
+/* For the thread that runs commands. Between these two, `heddle run` waits past its deadline for an
+ * entry that says where the kernel was. The second takes the first's result. */
+int hd_journal_begin_launch(const char *kernel);
+void hd_journal_end_launch(int lock);
+
+uint64_t hd_monotonic_ms(void);
+bool hd_has_deadline(void);
+bool hd_past_deadline(void);
+
+#endif

@@ -1,0 +1,16 @@
+/* The host's half of a checked kernel: what it is told, and what its reports mean. */
+#ifndef HEDDLE_DRIVER_CHECK_H
+#define HEDDLE_DRIVER_CHECK_H
+
+#include "host/driver/launch.h"
+
+/* Fills in the start of the argument block. */
+void hd_write_check_header(uint8_t *block, const struct hd_launch *launch,
+                           const struct hd_placement *placement);
+
+/* Returns false if the fault is not that of a failed check. */
+bool hd_describe_failed_check(struct hd_device *device, const struct hd_launch *launch,
+                              const struct hd_placement *placement,
+                              const uint32_t status[HD_STATUS_WORDS], struct hd_error *error);
+
+#endif
