@@ -17,7 +17,6 @@ CFLAGS := -std=c11 -O2 -g -Wall -Wextra -Werror -fPIC -D_GNU_SOURCE -I. -I$(GEN)
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.SECONDARY:
 
 include hw/hw.mk
 include compiler/compiler.mk
@@ -61,6 +60,9 @@ help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' $(filter-out $(BUILD)/%,$(MAKEFILE_LIST)) | \
 	    sort | expand -t 16
 
+# Make deletes what a chain of patterns made on the way, unless it is precious. `.SECONDARY` would
+# keep it too, but then rebuilds whatever depends on a generated file that has not changed.
+.PRECIOUS: $(BUILD)/obj/%.o
 $(BUILD)/obj/%.o: %.c | $(GEN)/heddle_hw.h
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -MMD -MP -c $< -o $@

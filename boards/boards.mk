@@ -23,6 +23,8 @@ include $(sort $(wildcard boards/*/family.mk)) $(sort $(wildcard boards/*/board.
 
 vpath %.ini $(wildcard boards/*/)
 
+.PRECIOUS: $(GEN)/safe/%-safe.ini $(GEN)/%-safe/config_pkg.sv $(GEN)/%-safe/identity.h
+
 $(GEN)/%-safe/config_pkg.sv: $(GEN)/safe/%-safe.ini $(CONFIG_GENERATOR)
 	@$(GENERATE_CONFIG)
 

@@ -44,6 +44,8 @@ $(CONTRACT_OUTPUTS): $(CONTRACT_GENERATOR) $(CONTRACT)
 
 GENERATE_CONFIG = mkdir -p $(@D) && $(CONFIG_GENERATOR) $(@F) $< > $@.tmp && $(RENAME_IF_CHANGED)
 
+.PRECIOUS: $(GEN)/%/config_pkg.sv $(GEN)/%/identity.h
+
 # Always, because a name may now stand for another file that is no newer.
 $(GEN)/%/config_pkg.sv: %.ini $(CONFIG_GENERATOR) always
 	@$(GENERATE_CONFIG)

@@ -56,6 +56,8 @@ define verilate
 	    grep -v -e __Slow -e __Syms all.txt > hot.cpp && grep -e __Slow -e __Syms all.txt > cold.cpp
 endef
 
+.PRECIOUS: $(addprefix $(VERILATED)/%/,hot.cpp cold.cpp hot.o cold.o plugin.o)
+
 $(VERILATED)/%/hot.cpp $(VERILATED)/%/cold.cpp: $(call rtl_sources,%)
 	$(call verilate,sim_top,$(call rtl_sources,$*))
 
