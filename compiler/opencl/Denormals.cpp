@@ -93,7 +93,8 @@ class DenormalFlusher : public ASTConsumer {
         ArrayRef<APValue> Values = Result.Val;
         if (Result.Val.isVector())
             Values = {&Result.Val.getVectorElt(0), Vector->getNumElements()};
-        if (llvm::none_of(Values, [](const APValue &V) { return V.isFloat() && V.getFloat().isDenormal(); }))
+        if (llvm::none_of(
+                Values, [](const APValue &V) { return V.isFloat() && V.getFloat().isDenormal(); }))
             return true;
 
         SmallVector<Expr *> Literals;
@@ -107,8 +108,8 @@ class DenormalFlusher : public ASTConsumer {
         }
         Expr *Flushed = Literals.front();
         if (Vector) {
-            Flushed = new (*Context)
-                InitListExpr(*Context, E->getBeginLoc(), Literals, E->getEndLoc());
+            Flushed =
+                new (*Context) InitListExpr(*Context, E->getBeginLoc(), Literals, E->getEndLoc());
             Flushed->setType(E->getType());
         }
         S = Flushed;

@@ -40,10 +40,10 @@ class Compile : public clang::ASTFrontendAction {
   private:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Clang,
                                                           StringRef) override {
-        Generator = clang::CreateLLVMCodeGen(
-            Clang.getDiagnostics(), "program", &Clang.getVirtualFileSystem(),
-            Clang.getHeaderSearchOpts(), Clang.getPreprocessorOpts(), Clang.getCodeGenOpts(),
-            *Context);
+        Generator =
+            clang::CreateLLVMCodeGen(Clang.getDiagnostics(), "program",
+                                     &Clang.getVirtualFileSystem(), Clang.getHeaderSearchOpts(),
+                                     Clang.getPreprocessorOpts(), Clang.getCodeGenOpts(), *Context);
         std::vector<std::unique_ptr<clang::ASTConsumer>> Steps;
         Steps.push_back(createDenormalFlusher());
         Steps.emplace_back(Generator);
