@@ -74,6 +74,18 @@ static inline uint32_t hd_float_fma(uint32_t a, uint32_t b, uint32_t c) {
     return hd_float_round(fabs(error) > 0 ? odd : sum);
 }
 
+/* hd_float_fma by way of the host's instruction, and right unless hd_float_in_doubt says so. */
+static inline uint32_t hd_float_quick_fma(uint32_t a, uint32_t b, uint32_t c) {
+    float sum = fmaf(hd_float_operand(a), hd_float_operand(b), hd_float_operand(c));
+    uint32_t word = hd_float_word(hd_float_operand(hd_float_word(sum)));
+    return isnan(sum) ? HD_ISA_NAN : word;
+}
+
+/* The host rounds with fewer bits below 2^-126, and so may reach it where the core does not. */
+static inline uint32_t hd_float_in_doubt(uint32_t result) {
+    return -(uint32_t)((result & ~HD_FLOAT_SIGN) == hd_float_word(0x1p-126F));
+}
+
 static inline uint32_t hd_float_from_signed(uint32_t a) {
     return hd_float_word((float)(int32_t)a);
 }

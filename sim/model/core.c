@@ -16,8 +16,11 @@ struct hd_core *hd_core_create(const struct hd_config *config, struct hd_failure
     hd_config_to_identity(config, core->identity);
 
     core->memory = calloc(config->memory_bytes + config->local_bytes, 1);
-    core->registers = calloc(config->warps * HD_WARP_REGISTERS,
-                             core->vectors * HD_VECTOR_LANES * sizeof *core->registers);
+    size_t register_bytes =
+        (size_t)config->warps * HD_WARP_REGISTERS * core->vectors * HD_VECTOR_BYTES;
+    core->registers = aligned_alloc(HD_VECTOR_BYTES, register_bytes);
+    if (core->registers)
+        memset(core->registers, 0, register_bytes);
     core->decoded = calloc(config->code_bytes / 4, sizeof *core->decoded);
     if (core->memory && core->registers && core->decoded)
         return core;

@@ -17,6 +17,7 @@ enum {
     HD_LAUNCH_WORDS = HD_LAUNCH_PRINTF_TAIL + 1,
     HD_ALL_BANK_WORDS = HD_BANK_WORDS + HD_MAX_GROUPS * HD_BANK_GROUP_WORDS,
     HD_VECTOR_LANES = 8, /* Lane loops run over a multiple of this. */
+    HD_VECTOR_BYTES = 4 * HD_VECTOR_LANES,
 };
 
 /* `live`, `waiting` and `yielded` have a bit for each lane. */

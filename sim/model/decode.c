@@ -1,4 +1,4 @@
-#include "sim/model/decode.h"
+#include "sim/model/core.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -57,6 +57,11 @@ struct hd_instruction hd_decode(const struct hd_config *config, uint32_t word) {
         decoded.b = sign_extend(HD_FIELD(word, IMM14), HD_FIELD_IMM14_BITS);
     else if (strstr(syntax, "imm20"))
         decoded.b = imm20;
+
+    decoded.a_entry = hd_register_entry(config, 0, decoded.ra);
+    decoded.b_entry = hd_register_entry(config, 0, (unsigned)decoded.b);
+    decoded.c_entry = hd_register_entry(config, 0, decoded.rc);
+    decoded.d_entry = hd_register_entry(config, 0, decoded.rd);
 
     int32_t branch = sign_extend(decoded.rc << HD_FIELD_RD_BITS | decoded.rd,
                                  HD_FIELD_RC_BITS + HD_FIELD_RD_BITS);

@@ -28,6 +28,7 @@ struct hd_instruction {
     uint8_t mnemonic, format, unit;
     uint8_t rd, ra, rc;
     bool writes_rd;
+    uint16_t a_entry, b_entry, c_entry, d_entry; /* hd_register_entry, for warp 0 */
 };
 
 /* An instruction that the configuration does not have comes out as HD_ILLEGAL. */

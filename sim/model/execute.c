@@ -1,9 +1,9 @@
 /* Follows a path: fetches, gathers operands, and executes the control instructions. */
-#include "sim/model/units.h"
+#include "sim/model/arithmetic.h"
 
-static void move_lanes(struct hd_warp *warp, uint32_t lanes, uint32_t pc) {
-    HD_EACH_LANE (lane, lanes)
-        warp->pc[lane] = pc;
+HD_INLINE void move_lanes(struct hd_warp *warp, uint32_t lanes, uint32_t pc) {
+    HD_ALL_LANES (lane, HD_MAX_LANES / HD_VECTOR_LANES)
+        warp->pc[lane] ^= (warp->pc[lane] ^ pc) & hd_lane_mask(lanes, lane);
 }
 
 /* The yield rule. Returns whether the `looping` lanes must now stand back. */
@@ -16,7 +16,7 @@ static bool yields(struct hd_warp *warp, uint32_t looping) {
 }
 
 /* Returns whether the path ends. Lanes that go their own way leave it. */
-static bool branch(struct hd_warp *warp, struct hd_path *path, uint32_t taken, int32_t offset) {
+HD_INLINE bool branch(struct hd_warp *warp, struct hd_path *path, uint32_t taken, int32_t offset) {
     bool yielded = taken && offset <= 0 && yields(warp, taken);
     if (taken == path->lanes) {
         path->pc += offset;
@@ -64,6 +64,7 @@ static bool print(struct hd_core *core, struct hd_path *path, const uint32_t *da
 
 enum outcome { CONTINUES, ENDS, STALLS };
 
+/* The control instructions other than conditional branches. */
 static enum outcome control(struct hd_core *core, struct hd_path *path,
                             const struct hd_instruction *instruction,
                             const struct hd_operands *operands) {
@@ -95,17 +96,13 @@ static enum outcome control(struct hd_core *core, struct hd_path *path,
         return print(core, path, operands->c, 0) ? CONTINUES : STALLS;
     case HD_PRT_END:
         return print(core, path, operands->c, HD_PRINTF_END) ? CONTINUES : STALLS;
-    default: {
-        uint32_t taken = instruction->mnemonic == HD_JMP
-                             ? path->lanes
-                             : hd_test_branch(instruction, operands, warp);
-        return branch(warp, path, taken, instruction->offset) ? ENDS : CONTINUES;
-    }
+    default: /* HD_JMP */
+        return branch(warp, path, path->lanes, instruction->offset) ? ENDS : CONTINUES;
     }
 }
 
-static uint32_t uniform_operand(struct hd_core *core, const struct hd_warp *warp,
-                                const struct hd_instruction *instruction) {
+HD_INLINE uint32_t uniform_operand(struct hd_core *core, const struct hd_warp *warp,
+                                   const struct hd_instruction *instruction) {
     if (instruction->b_kind == HD_OPERAND_IMMEDIATE)
         return (uint32_t)instruction->b;
     if (instruction->b < HD_BANK_GROUP_WORDS)
@@ -113,12 +110,49 @@ static uint32_t uniform_operand(struct hd_core *core, const struct hd_warp *warp
     return core->bank[instruction->b];
 }
 
-HD_VECTORISED unsigned hd_core_execute(struct hd_core *core, struct hd_path path, unsigned limit) {
+HD_INLINE struct hd_operands gather(struct hd_core *core, unsigned warp,
+                                    const struct hd_instruction *instruction,
+                                    const uint32_t *active, uint32_t *uniform, unsigned vectors) {
+    size_t first = (size_t)warp * HD_WARP_REGISTERS, words = (size_t)vectors * HD_VECTOR_LANES;
+    struct hd_operands operands = {.a = core->registers + (first | instruction->a_entry) * words,
+                                   .b = core->registers + (first | instruction->b_entry) * words,
+                                   .c = core->registers + (first | instruction->c_entry) * words,
+                                   .d = core->registers + (first | instruction->d_entry) * words,
+                                   .active = active};
+    if (instruction->b_kind != HD_OPERAND_REGISTER) {
+        uint32_t value = uniform_operand(core, &core->warps[warp], instruction);
+        HD_ALL_LANES (lane, vectors)
+            uniform[lane] = value;
+        operands.b = uniform;
+    }
+    return operands;
+}
+
+/* An integer or float instruction, or a conditional branch. */
+HD_INLINE enum outcome compute(struct hd_warp *warp, struct hd_path *path,
+                               const struct hd_instruction *instruction,
+                               const struct hd_operands *operands, unsigned vectors) {
+    uint32_t result[HD_MAX_LANES];
+    hd_evaluate(result, instruction, operands, warp, vectors);
+    if (instruction->format == HD_FORMAT_BRANCH) {
+        uint32_t taken = 0;
+        HD_ALL_LANES (lane, vectors)
+            taken |= result[lane] << (uint32_t)lane;
+        return branch(warp, path, taken & path->lanes, instruction->offset) ? ENDS : CONTINUES;
+    }
+    uint32_t *restrict destination = operands->d;
+    HD_ALL_LANES (lane, vectors)
+        destination[lane] ^= (destination[lane] ^ result[lane]) & operands->active[lane];
+    path->pc += 4;
+    return CONTINUES;
+}
+
+HD_INLINE unsigned follow(struct hd_core *core, struct hd_path path, unsigned limit,
+                          unsigned vectors) {
     struct hd_warp *warp = &core->warps[path.warp];
-    uint32_t active[HD_MAX_LANES], uniform[HD_MAX_LANES];
-    for (uint32_t lane = 0; lane < HD_MAX_LANES; lane++)
-        active[lane] = -(path.lanes >> lane & 1);
-    struct hd_operands operands = {.vectors = core->vectors, .active = active};
+    _Alignas(HD_VECTOR_BYTES) uint32_t active[HD_MAX_LANES], uniform[HD_MAX_LANES];
+    HD_ALL_LANES (lane, vectors)
+        active[lane] = hd_lane_mask(path.lanes, lane);
 
     unsigned completed = 0;
     enum outcome outcome = CONTINUES;
@@ -128,26 +162,21 @@ HD_VECTORISED unsigned hd_core_execute(struct hd_core *core, struct hd_path path
             break;
         }
         const struct hd_instruction *instruction = hd_core_fetch(core, path.pc);
-        operands.a = hd_register(core, path.warp, instruction->ra);
-        operands.c = hd_register(core, path.warp, instruction->rc);
-        operands.d = hd_register(core, path.warp, instruction->rd);
-        if (instruction->b_kind == HD_OPERAND_REGISTER) {
-            operands.b = hd_register(core, path.warp, instruction->b);
-        } else {
-            uint32_t value = uniform_operand(core, warp, instruction);
-            for (unsigned lane = 0; lane < HD_MAX_LANES; lane++)
-                uniform[lane] = value;
-            operands.b = uniform;
-        }
-
-        if (instruction->unit == HD_UNIT_CONTROL) {
+        /* Each arm gathers for itself, so that the last can keep its operands in registers. */
+        if (instruction->unit == HD_UNIT_MEMORY) {
+            struct hd_operands operands =
+                gather(core, path.warp, instruction, active, uniform, vectors);
+            hd_access_memory(core, &path, instruction, &operands);
+            path.pc += 4;
+        } else if (instruction->unit == HD_UNIT_CONTROL &&
+                   instruction->format != HD_FORMAT_BRANCH) {
+            struct hd_operands operands =
+                gather(core, path.warp, instruction, active, uniform, vectors);
             outcome = control(core, &path, instruction, &operands);
         } else {
-            if (instruction->unit == HD_UNIT_MEMORY)
-                hd_access_memory(core, &path, instruction, &operands);
-            else
-                hd_compute(instruction, &operands, warp);
-            path.pc += 4;
+            struct hd_operands operands =
+                gather(core, path.warp, instruction, active, uniform, vectors);
+            outcome = compute(warp, &path, instruction, &operands, vectors);
         }
         completed += outcome != STALLS;
         if (path.pc >= path.join_pc)
@@ -155,4 +184,8 @@ HD_VECTORISED unsigned hd_core_execute(struct hd_core *core, struct hd_path path
     }
     move_lanes(warp, path.lanes, path.pc);
     return completed;
+}
+
+HD_VECTORISED unsigned hd_core_execute(struct hd_core *core, struct hd_path path, unsigned limit) {
+    return HD_SPECIALISED(follow, core->vectors, core, path, limit);
 }

@@ -26,9 +26,9 @@ struct accesses {
 };
 
 /* Returns whether an active lane faults. */
-HD_VECTORISED static bool translate(struct accesses *restrict accesses, const struct hd_core *core,
-                                    unsigned warp, const struct hd_instruction *instruction,
-                                    const struct hd_operands *operands) {
+HD_INLINE bool translate(struct accesses *restrict accesses, const struct hd_core *core,
+                         unsigned warp, const struct hd_instruction *instruction,
+                         const struct hd_operands *operands, unsigned vectors) {
     const struct hd_config *config = &core->config;
     uint32_t a_shift = instruction->format == HD_FORMAT_LOAD_INDEXED ||
                                instruction->format == HD_FORMAT_STORE_INDEXED
@@ -44,7 +44,7 @@ HD_VECTORISED static bool translate(struct accesses *restrict accesses, const st
     uint32_t private_stride = config->warps * config->lanes;
 
     uint32_t faults = 0;
-    HD_ALL_LANES (lane, operands) {
+    HD_ALL_LANES (lane, vectors) {
         uint32_t address = (operands->a[lane] << a_shift) + (operands->b[lane] & b_mask);
         uint32_t offset = address & WINDOW_OFFSET_MASK;
         uint32_t private_place =
@@ -127,11 +127,12 @@ static void watch(struct hd_core *core, const struct hd_path *path,
     }                                                                                              \
     break
 
-void hd_access_memory(struct hd_core *core, const struct hd_path *path,
-                      const struct hd_instruction *instruction,
-                      const struct hd_operands *operands) {
+HD_VECTORISED void hd_access_memory(struct hd_core *core, const struct hd_path *path,
+                                    const struct hd_instruction *instruction,
+                                    const struct hd_operands *operands) {
     struct accesses accesses;
-    if (translate(&accesses, core, path->warp, instruction, operands)) {
+    if (HD_SPECIALISED(translate, core->vectors, &accesses, core, path->warp, instruction,
+                       operands)) {
         unsigned lane = 0;
         while (!accesses.fault[lane])
             lane++;

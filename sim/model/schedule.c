@@ -2,29 +2,29 @@
  *
  * Where a call to hd_core_run stops has no effect on that order, so results and cycle counts do not
  * depend on how the host polls. */
-#include "sim/model/core.h"
+#include "sim/model/units.h"
 
 enum { TURN_INSTRUCTIONS = 64 };
 
 /* A path without lanes means that the warp cannot run. */
-static struct hd_path choose_path(struct hd_core *core, unsigned index) {
+HD_INLINE struct hd_path choose_path(struct hd_core *core, unsigned index, unsigned vectors) {
     struct hd_warp *warp = &core->warps[index];
     uint32_t runnable = warp->live & ~warp->waiting;
     if (!(runnable & ~warp->yielded))
         warp->yielded = 0;
 
     struct hd_path path = {.warp = index, .pc = UINT32_MAX, .join_pc = UINT32_MAX};
-    HD_EACH_LANE (lane, runnable & ~warp->yielded) {
-        uint32_t pc = warp->pc[lane];
-        if (pc == path.pc) {
-            path.lanes |= 1U << lane;
-        } else if (pc < path.pc) {
-            path.join_pc = path.pc;
-            path.pc = pc;
-            path.lanes = 1U << lane;
-        } else if (pc < path.join_pc) {
-            path.join_pc = pc;
-        }
+    uint32_t candidates = runnable & ~warp->yielded, pcs[HD_MAX_LANES];
+    if (!candidates)
+        return path;
+    HD_ALL_LANES (lane, vectors) {
+        pcs[lane] = warp->pc[lane] | ~hd_lane_mask(candidates, lane);
+        path.pc = pcs[lane] < path.pc ? pcs[lane] : path.pc;
+    }
+    HD_ALL_LANES (lane, vectors) {
+        uint32_t is_lowest = pcs[lane] == path.pc, later = pcs[lane] | -is_lowest;
+        path.lanes |= is_lowest << (uint32_t)lane;
+        path.join_pc = later < path.join_pc ? later : path.join_pc;
     }
     return path;
 }
@@ -37,11 +37,12 @@ static void fill_slots(struct hd_core *core) {
 
 /* A running launch always has a path: the last arrival opens a barrier, and any other is a fault.
  */
-static struct hd_path next_path(struct hd_core *core) {
+HD_INLINE struct hd_path next_path(struct hd_core *core) {
     fill_slots(core);
     for (;;) {
         if (core->turn_left) {
-            struct hd_path path = choose_path(core, core->current_warp);
+            struct hd_path path =
+                HD_SPECIALISED(choose_path, core->vectors, core, core->current_warp);
             if (path.lanes)
                 return path;
         }
@@ -65,7 +66,7 @@ static uint64_t smaller(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }
 
-void hd_core_run(struct hd_core *core, uint64_t cycles, bool stop_for_printf) {
+HD_VECTORISED void hd_core_run(struct hd_core *core, uint64_t cycles, bool stop_for_printf) {
     while (cycles && core->running && !(stop_for_printf && hd_core_wants_attention(core))) {
         if (core->cycles == core->cycle_limit) {
             hd_core_interrupt(core, HD_FAULT_WATCHDOG);

@@ -4,30 +4,38 @@
 
 #include "sim/model/core.h"
 
-/* Compiles a function for AVX2 as well; the loader picks what the host can run. */
+/* Compiles a function for AVX2 and FMA as well; the loader picks what the host can run. */
 #ifdef __x86_64__
-#define HD_VECTORISED __attribute__((target_clones("avx2", "default")))
+#define HD_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else
 #define HD_VECTORISED
 #endif
 
-/* Each array has a word for each of `vectors * HD_VECTOR_LANES` lanes. */
+#define HD_INLINE static inline __attribute__((always_inline))
+
+/* Calls an HD_INLINE function with a constant as its last argument, so that its loops over lanes
+ * become a few vector instructions. */
+#define HD_SPECIALISED(function, vectors, ...)                                                     \
+    ((vectors) == 1   ? function(__VA_ARGS__, 1)                                                   \
+     : (vectors) == 2 ? function(__VA_ARGS__, 2)                                                   \
+                      : function(__VA_ARGS__, HD_MAX_LANES / HD_VECTOR_LANES))
+
+/* Each array has a word for each of the core's `vectors * HD_VECTOR_LANES` lanes. */
 struct hd_operands {
-    unsigned vectors;
     const uint32_t *a, *b, *c;
     uint32_t *d;
     const uint32_t *active; /* All ones in the lanes that execute, else 0. */
 };
 
-#define HD_ALL_LANES(lane, operands)                                                               \
-    for (size_t lane = 0, end_ = (size_t)(operands)->vectors * HD_VECTOR_LANES; lane < end_; lane++)
+/* A loop that is unrolled first is seldom vectorised afterwards. */
+#define HD_ALL_LANES(lane, vectors)                                                                \
+    _Pragma("GCC unroll 4") for (size_t lane = 0; lane < (size_t)(vectors) * HD_VECTOR_LANES;      \
+                                 lane++)
 
-void hd_compute(const struct hd_instruction *instruction, const struct hd_operands *operands,
-                const struct hd_warp *warp);
-
-/* The active lanes that take a branch. */
-uint32_t hd_test_branch(const struct hd_instruction *instruction,
-                        const struct hd_operands *operands, const struct hd_warp *warp);
+/* All ones if `lane` is among `lanes`. */
+HD_INLINE uint32_t hd_lane_mask(uint32_t lanes, size_t lane) {
+    return -(lanes >> (uint32_t)lane & 1);
+}
 
 /* If any lane faults, this ends the launch and no lane has an effect. */
 void hd_access_memory(struct hd_core *core, const struct hd_path *path,

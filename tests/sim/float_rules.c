@@ -27,7 +27,8 @@ static void fma_rounds_once(void) {
 }
 
 static bool agrees(uint32_t a, uint32_t b, uint32_t c) {
-    bool same = hd_float_fma(a, b, c) == reference(HD_FMA, a, b, c) &&
+    uint32_t quick = hd_float_quick_fma(a, b, c), fused = reference(HD_FMA, a, b, c);
+    bool same = hd_float_fma(a, b, c) == fused && (quick == fused || hd_float_in_doubt(quick)) &&
                 hd_float_add(a, c) == reference(HD_FADD, a, c, 0) &&
                 hd_float_multiply(a, b) == reference(HD_FMUL, a, b, 0) &&
                 hd_float_to_signed(a) == reference(HD_FTOI, a, 0, 0) &&

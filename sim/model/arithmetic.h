@@ -1,4 +1,7 @@
 /* What the integer and float instructions compute, and when branches are taken. */
+#ifndef HEDDLE_SIM_MODEL_ARITHMETIC_H
+#define HEDDLE_SIM_MODEL_ARITHMETIC_H
+
 #include "sim/float_rules.h"
 #include "sim/model/units.h"
 
@@ -9,16 +12,32 @@
 #define SIGNED_B (int32_t)operands->b[lane]
 
 #define RESULT(expression)                                                                         \
-    HD_ALL_LANES (lane, operands)                                                                  \
+    HD_ALL_LANES (lane, vectors)                                                                   \
         result[lane] = (uint32_t)(expression);                                                     \
     break
 
-#define INLINE static inline __attribute__((always_inline))
+/* The host's own fused multiply-add gives the result, unless a lane's is in doubt. */
+#define FUSED(a, b, c)                                                                             \
+    HD_ALL_LANES (lane, vectors) {                                                                 \
+        result[lane] = hd_float_quick_fma(a, b, c);                                                \
+        doubts |= hd_float_in_doubt(result[lane]);                                                 \
+    }                                                                                              \
+    for (size_t lane = 0; doubts && lane < (size_t)vectors * HD_VECTOR_LANES; lane++)              \
+        result[lane] = exact_fma(a, b, c);                                                         \
+    break
+
+/* A sum is a product with one, and a product is a sum with minus zero. */
+enum { FLOAT_ONE = 0x3f800000 };
+
+__attribute__((noinline)) static uint32_t exact_fma(uint32_t a, uint32_t b, uint32_t c) {
+    return hd_float_fma(a, b, c);
+}
 
 /* clang-format off */
-INLINE void evaluate(uint32_t *restrict result, const struct hd_instruction *instruction,
-                     const struct hd_operands *operands, const struct hd_warp *warp) {
-    uint32_t fn = instruction->rc;
+HD_INLINE void hd_evaluate(uint32_t *restrict result, const struct hd_instruction *instruction,
+                           const struct hd_operands *operands, const struct hd_warp *warp,
+                           unsigned vectors) {
+    uint32_t fn = instruction->rc, doubts = 0;
     switch (instruction->mnemonic) {
     case HD_ADD: case HD_ADDI:  RESULT(A + B);
     case HD_SUB:                RESULT(A - B);
@@ -57,13 +76,13 @@ INLINE void evaluate(uint32_t *restrict result, const struct hd_instruction *ins
     case HD_SEQ: case HD_BEQ:   RESULT(A == B);
     case HD_SNE: case HD_BNE:   RESULT(A != B);
 
-    case HD_FADD:               RESULT(hd_float_add(A, B));
-    case HD_FSUB:               RESULT(hd_float_add(A, B ^ HD_FLOAT_SIGN));
-    case HD_FRSUB:              RESULT(hd_float_add(A ^ HD_FLOAT_SIGN, B));
-    case HD_FMUL:               RESULT(hd_float_multiply(A, B));
-    case HD_FMA:                RESULT(hd_float_fma(A, B, C));
-    case HD_FMS:                RESULT(hd_float_fma(A, B, C ^ HD_FLOAT_SIGN));
-    case HD_FNMA:               RESULT(hd_float_fma(A ^ HD_FLOAT_SIGN, B, C));
+    case HD_FADD:               FUSED(A, FLOAT_ONE, B);
+    case HD_FSUB:               FUSED(A, FLOAT_ONE, B ^ HD_FLOAT_SIGN);
+    case HD_FRSUB:              FUSED(A ^ HD_FLOAT_SIGN, FLOAT_ONE, B);
+    case HD_FMUL:               FUSED(A, B, HD_FLOAT_SIGN);
+    case HD_FMA:                FUSED(A, B, C);
+    case HD_FMS:                FUSED(A, B, C ^ HD_FLOAT_SIGN);
+    case HD_FNMA:               FUSED(A ^ HD_FLOAT_SIGN, B, C);
     case HD_ITOF:               RESULT(hd_float_from_signed(A));
     case HD_UTOF:               RESULT(hd_float_from_unsigned(A));
     case HD_FTOI:               RESULT(hd_float_to_signed(A));
@@ -73,26 +92,12 @@ INLINE void evaluate(uint32_t *restrict result, const struct hd_instruction *ins
 }
 /* clang-format on */
 
-INLINE void write_back(uint32_t *restrict destination, const uint32_t *result,
-                       const struct hd_operands *operands) {
-    HD_ALL_LANES (lane, operands)
-        destination[lane] ^= (destination[lane] ^ result[lane]) & operands->active[lane];
-}
+#undef A
+#undef B
+#undef C
+#undef SIGNED_A
+#undef SIGNED_B
+#undef RESULT
+#undef FUSED
 
-HD_VECTORISED void hd_compute(const struct hd_instruction *instruction,
-                              const struct hd_operands *operands, const struct hd_warp *warp) {
-    uint32_t result[HD_MAX_LANES];
-    evaluate(result, instruction, operands, warp);
-    write_back(operands->d, result, operands);
-}
-
-HD_VECTORISED uint32_t hd_test_branch(const struct hd_instruction *instruction,
-                                      const struct hd_operands *operands,
-                                      const struct hd_warp *warp) {
-    uint32_t result[HD_MAX_LANES];
-    evaluate(result, instruction, operands, warp);
-    uint32_t taken = 0;
-    HD_ALL_LANES (lane, operands)
-        taken |= (result[lane] & operands->active[lane]) << (uint32_t)lane;
-    return taken;
-}
+#endif
