@@ -16,9 +16,15 @@ enum {
     CACHE_WAYS = 4,
     MIN_CACHE_SETS = 4,
     MAX_MHZ = 1000,
-    MAX_SDRAM_MHZ = 100,
-    /* With a CAS latency of 2. */
+    MAX_SDRAM_MHZ = 100, /* With a CAS latency of 2. */
 };
+
+#define SCHEDULER_CHOICES "batch, round_robin or lowest"
+static const char *const scheduler_names[] = {[HD_SCHEDULER_BATCH] = "batch",
+                                              [HD_SCHEDULER_ROUND_ROBIN] = "round_robin",
+                                              [HD_SCHEDULER_LOWEST] = "lowest"};
+
+enum { SCHEDULER_COUNT = sizeof scheduler_names / sizeof *scheduler_names };
 
 static const struct key {
     const char *name;
@@ -66,16 +72,22 @@ static bool check_size(struct message message, const char *key, uint32_t value, 
 
 #define CHECK_SIZE(key, low, high, reason) check_size(message, #key, config->key, low, high, reason)
 
+/* A group must fit the warps, or half of them with 64 registers. */
+static uint32_t largest_group(const struct hd_config *config) {
+    return config->lanes * config->warps / (config->registers > 32 ? 2 : 1);
+}
+
 static bool check_core(const struct hd_config *config, struct message message) {
     if (!CHECK_SIZE(lanes, 1, HD_MAX_LANES, "") || !CHECK_SIZE(warps, 2, HD_MAX_WARPS, "") ||
         !CHECK_SIZE(groups, 1, smaller(config->warps, HD_MAX_GROUPS), " (a group needs a warp)") ||
-        !CHECK_SIZE(registers, 32, 64, ""))
+        !CHECK_SIZE(registers, 32, 64, "") || !CHECK_SIZE(local_banks, 1, config->lanes, ""))
         return false;
-    uint32_t items = config->lanes * config->warps * 32 / config->registers;
+    if (config->scheduler >= SCHEDULER_COUNT)
+        return refuse(message, "scheduler = %u, but it must be " SCHEDULER_CHOICES,
+                      config->scheduler);
     return (config->fma_units == 0 ||
             CHECK_SIZE(fma_units, (config->lanes + 1) / 2, config->lanes, ", or 0 for no FPU")) &&
-           CHECK_SIZE(max_group_size, 1, smaller(items, HD_MAX_GROUP_SIZE),
-                      " (a group must fit the warps, or half of them with 64 registers)");
+           CHECK_SIZE(max_group_size, 1, smaller(largest_group(config), HD_MAX_GROUP_SIZE), "");
 }
 
 static bool check_on_chip_memory(const struct hd_config *config, struct message message) {
@@ -165,14 +177,35 @@ static int take_value(void *context, const char *section, const char *name, cons
                       "unknown key `%.40s`; the keys are" HD_CONFIG_KEYS(KEY_NAME), name);
     if (parser->seen[index])
         return refuse(problem_at_line(parser), "%s is given twice", name);
+    parser->seen[index] = true;
+    if (keys[index].identity_word == HD_IDENTITY_SCHEDULER) {
+        for (uint32_t *policy = &parser->config->scheduler; *policy < SCHEDULER_COUNT; ++*policy)
+            if (strcasecmp(text, scheduler_names[*policy]) == 0)
+                return true;
+        return refuse(problem_at_line(parser),
+                      "scheduler = %.40s, but it must be " SCHEDULER_CHOICES, text);
+    }
     char *end;
     unsigned long long value = strtoull(text, &end, strncasecmp(text, "0x", 2) ? 10 : 16);
     if (!isdigit((unsigned char)*text) || *end || value > UINT32_MAX)
         return refuse(problem_at_line(parser),
                       "%s = %.40s, but it must be a whole number below 2^32", name, text);
-    parser->seen[index] = true;
     *value_of(parser->config, &keys[index]) = (uint32_t)value;
     return true;
+}
+
+static bool take_default(struct hd_config *config, const struct key *key) {
+    if (key->identity_word == HD_IDENTITY_LOCAL_BANKS)
+        config->local_banks = config->lanes;
+    return key->identity_word == HD_IDENTITY_LOCAL_BANKS ||
+           key->identity_word == HD_IDENTITY_SCHEDULER;
+}
+
+/* In a file, max_group_size is a ceiling, so that lanes and warps can be changed alone. */
+static void fit_group_size(struct hd_config *config) {
+    uint32_t size = config->max_group_size;
+    if (size <= HD_MAX_GROUP_SIZE && (size & (size - 1)) == 0)
+        config->max_group_size = smaller(size, largest_group(config));
 }
 
 static void name_after_file(struct hd_config *config, const char *path) {
@@ -205,8 +238,9 @@ bool hd_config_read(struct hd_config *config, const char *path, char *error, siz
     if (bad_line)
         return refuse(message, "%s:%d: expected `key = number`", path, bad_line);
     for (size_t index = 0; index < KEY_COUNT; index++)
-        if (!parser.seen[index])
+        if (!parser.seen[index] && !take_default(config, &keys[index]))
             return refuse(message, "%s: the key %s is missing", path, keys[index].name);
+    fit_group_size(config);
     if (!hd_config_check(config, parser.problem, sizeof parser.problem))
         return refuse(message, "%s: %s", path, parser.problem);
     name_after_file(config, path);

@@ -27,7 +27,9 @@ extern "C" {
     X(cache_bytes, CACHE_BYTES)                                                                    \
     X(icache_bytes, ICACHE_BYTES)                                                                  \
     X(printf_entries, PRINTF_ENTRIES)                                                              \
-    X(clock_mhz, CLOCK_MHZ)
+    X(clock_mhz, CLOCK_MHZ)                                                                        \
+    X(scheduler, SCHEDULER)                                                                        \
+    X(local_banks, LOCAL_BANKS)
 
 enum {
     HD_MAX_LANES = 32,

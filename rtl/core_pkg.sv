@@ -44,6 +44,9 @@ package core_pkg;
   // Cycles from an atomic's issue until the next memory instruction may follow.
   localparam int unsigned ATOMIC_CYCLES = 7;
 
+  localparam bit HAS_QUEUE = DEEP != 0 || SHARED_FMA;
+  localparam int unsigned COUNTER_BITS = $clog2(HAS_QUEUE ? LIMIT_COUNTERS : LIMIT_SMALL_COUNTERS);
+
   // ---- Plain types ----
 
   typedef logic [31:0] word_t;
@@ -100,8 +103,9 @@ package core_pkg;
     slot_t       slot;
     pc_t         pc;
     mask_t       mask;
-    logic        others;  // Runnable lanes are at another program counter
-    warp_state_t state;   // The leader is the first lane of a mask that is not empty
+    logic        unfetched;  // The mask is empty only because the instruction did not come
+    logic        others;     // Runnable lanes are at another program counter
+    warp_state_t state;      // The leader is the first lane of a mask that is not empty
   } ticket_t;
 
   // ---- Decoded instructions ----
@@ -195,12 +199,18 @@ package core_pkg;
     register_t entry;
   } result_op_t;
 
+  typedef struct packed {
+    logic       valid;
+    logic [5:0] fn;
+  } extension_op_t;
+
   // What the units after the lanes need of an instruction.
   typedef struct packed {
-    float_op_t  fpu;
-    access_op_t access;
-    flow_op_t   flow;
-    result_op_t result;
+    float_op_t     fpu;
+    extension_op_t extension;
+    access_op_t    access;
+    flow_op_t      flow;
+    result_op_t    result;
   } op_t;
 
   // ---- Events ----
@@ -217,10 +227,34 @@ package core_pkg;
   // What the load/store unit made of one pass. Lanes that it did not serve try again.
   typedef struct packed {
     mask_t       served;
-    logic        sleep;  // The cache will wake the warp
+    logic        sleep;     // The cache will wake the warp
+    logic        hit;
+    logic        in_banks;  // A load or store of local memory
     fault_kind_t fault;
-    word_t       value;  // The leader's address
+    word_t       value;     // The leader's address
   } outcome_t;
+
+  // How the trip at Commit went, for the counters.
+  typedef struct packed {
+    logic  valid;
+    logic  unit_busy;   // There is no trip, as the issue queue could release none
+    logic  unfetched;
+    logic  has_lanes;
+    logic  unfinished;  // Some of its lanes must try again
+    logic  missed;
+    logic  hit;
+    logic  in_banks;
+    mask_t completed;
+  } trip_t;
+
+  // A word has moved between the data cache and the SDRAM.
+  typedef struct packed {
+    logic read;
+    logic written;
+  } traffic_t;
+
+  typedef logic [LANE_SHIFT:0] amount_t;
+  typedef amount_t [2**COUNTER_BITS-1:0] amounts_t;
 
   typedef struct packed {
     fault_kind_t kind;

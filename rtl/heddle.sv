@@ -82,6 +82,8 @@ module heddle
   warp_t picked;
   slot_t picked_slot;
   report_t report;
+  trip_t trip;
+  traffic_t traffic;
   fault_kind_t interrupt;
 
   control control (
@@ -111,6 +113,8 @@ module heddle
       .picked_i(picked),
       .picked_slot_o(picked_slot),
       .report_i(report),
+      .trip_i(trip),
+      .traffic_i(traffic),
       .printf_full_o(printf_full),
       .interrupt_o(interrupt)
   );
@@ -139,6 +143,7 @@ module heddle
       .picked_o(picked),
       .picked_slot_i(picked_slot),
       .report_o(report),
+      .trip_o(trip),
       .printf_full_i(printf_full),
       .interrupt_i(interrupt),
       .pc_o(pc),
@@ -177,6 +182,7 @@ module heddle
         .outcome_o(outcome),
         .load_o(load),
         .wake_o(refilled),
+        .traffic_o(traffic),
         .host_i(memory_request),
         .host_o(memory_reply),
         .sdram_command_o,
@@ -207,7 +213,7 @@ module heddle
         .ram_data_o,
         .ram_data_i
     );
-    assign {memory_ready, memory_busy, refilled} = {2'b10, warp_set_t'(0)};
+    assign {memory_ready, memory_busy, refilled, traffic} = {2'b10, warp_set_t'(0), 2'b0};
     assign {sdram_command_o, sdram_data_o, sdram_drive_o} = {SDRAM_NOP, 32'b0};
   end
 endmodule

@@ -24,6 +24,7 @@ module pipeline
     output warp_t       picked_o,
     input  slot_t       picked_slot_i,
     output report_t     report_o,
+    output trip_t       trip_o,
     input  logic        printf_full_i,
     input  fault_kind_t interrupt_i,
 
@@ -50,6 +51,7 @@ module pipeline
   state_write_t state_write;
   ticket_t selected, fetched, issued;
   word_t instruction;
+  logic unit_busy;
 
   scheduler scheduler (
       .clk_i,
@@ -77,20 +79,25 @@ module pipeline
 
   always_comb begin
     fetched = selected;
+    fetched.unfetched = wanted_o && !fetched_i;
     if (!fetched_i) fetched.mask = '0;
   end
 
-  if (DEEP != 0 || SHARED_FMA) begin : g_queue
+  if (HAS_QUEUE) begin : g_queue
+    logic blocked;
+
     issue_queue queue (
         .clk_i,
         .clear_i(!busy_i),
         .ticket_i(fetched),
         .instruction_i,
         .ticket_o(issued),
-        .instruction_o(instruction)
+        .instruction_o(instruction),
+        .blocked_o(blocked)
     );
+    delay #(1, 3 + DEEP + COMMIT_STAGE) hold_blocked (clk_i, blocked, unit_busy);
   end else begin : g_no_queue
-    assign {issued, instruction} = {fetched, instruction_i};
+    assign {issued, instruction, unit_busy} = {fetched, instruction_i, 1'b0};
   end
 
   // ---- Decode, and gather the operands ----
@@ -172,6 +179,7 @@ module pipeline
       .uniform_i(uniform),
       .local_ids_i(local_ids),
       .float_op_i(op.fpu),
+      .extension_i(op.extension),
       .result_op_i(op.result),
       .b_o,
       .c_o,
@@ -203,6 +211,8 @@ module pipeline
       .setup_i,
       .interrupt_i,
       .printf_full_i,
+      .unit_busy_i(unit_busy),
+      .trip_o,
       .completed_o(completed),
       .write_o(state_write),
       .wake_o(retired),

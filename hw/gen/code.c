@@ -70,6 +70,12 @@ void write_c_header(const struct contract *contract) {
         if (strcmp(constant->section, "fault") == 0)
             printf("    X(%u, \"%s\", \"%s\") \\\n", constant->value, constant->key,
                    constant->meaning);
+
+    puts("\n// X(NAME, name, meaning)\n#define HD_COUNTERS(X) \\");
+    FOR_EACH (constant, contract)
+        if (strcmp(constant->section, "counter") == 0)
+            printf("    X(%s, \"%s\", \"%s\") \\\n", upper(constant->key).text, constant->key,
+                   constant->meaning);
     puts("\n#endif");
 }
 

@@ -22,6 +22,7 @@ module barriers
 
     output logic [GROUPS-1:0] free_o,
     output logic              all_free_o,
+    output logic              meeting_o,     // A warp waits for the rest of its group
     input  logic              offer_i,
     input  slot_t             offer_slot_i,
     output logic              taken_o,
@@ -66,6 +67,7 @@ module barriers
 
   assign passes = complete && !arrival_i.is_exit;
   assign taken_o = offer_i && !arrival_i.valid;
+  assign meeting_o = open_q != '0;
   assign all_free_o = free_o == used_q;
   assign picked_slot_o = GROUPS > 1 ? slot_of_q[picked_i] : '0;
 

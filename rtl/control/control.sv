@@ -1,4 +1,5 @@
-// Everything that runs a launch but is not the pipeline: registers, dispatch, barriers and printf.
+// Everything that runs a launch but is not the pipeline: registers, dispatch, barriers, printf and
+// the counters.
 module control
   import config_pkg::*;
   import core_pkg::*;
@@ -23,6 +24,7 @@ module control
     output logic        resume_o,
     output logic        flush_o,
     input  logic        memory_busy_i,
+    input  traffic_t    traffic_i,
 
     output setup_t      setup_o,
     output id_write_t   ids_o,
@@ -35,14 +37,15 @@ module control
 
     // COMMIT_STAGE
     input  report_t     report_i,
+    input  trip_t       trip_i,
     output logic        printf_full_o,
     output fault_kind_t interrupt_o
 );
-  logic abort, set_printf_tail, write_grid, write_bank, half_full, printf_room;
+  logic abort, set_printf_tail, write_grid, write_bank, half_full, printf_room, counter_due;
   logic [39:0] cycles;
   fault_t fault, first_fault;
   printf_count_t printf_head;
-  word_t printf_word;
+  word_t printf_word, counter_word;
 
   registers registers (
       .clk_i,
@@ -57,6 +60,8 @@ module control
       .printf_head_i(printf_head),
       .printf_word_i(printf_word),
       .bank_word_i,
+      .counter_due_i(counter_due),
+      .counter_word_i(counter_word),
       .launch_o,
       .start_o,
       .abort_o(abort),
@@ -88,7 +93,7 @@ module control
 
   // ---- Groups ----
 
-  logic setting_up, offer, taken, exhausted, all_free, diverged;
+  logic setting_up, offer, taken, exhausted, all_free, diverged, meeting, dispatching, counting;
   logic [GROUPS-1:0] free;
   warp_t last_warp;
   slot_t offer_slot;
@@ -142,6 +147,7 @@ module control
       .barrier_pc_o(barrier_pc),
       .free_o(free),
       .all_free_o(all_free),
+      .meeting_o(meeting),
       .offer_i(offer),
       .offer_slot_i(offer_slot),
       .taken_o(taken),
@@ -156,6 +162,8 @@ module control
     end
   end
 
+  assign dispatching = free != '0 && !exhausted;
+
   launch_control launch (
       .clk_i,
       .rst_i,
@@ -165,11 +173,12 @@ module control
       .setting_up_i(setting_up),
       .memory_busy_i,
       .finished_i(exhausted && all_free),
-      .dispatching_i(free != '0 && !exhausted),
+      .dispatching_i(dispatching),
       .printf_stop_i(printf_full_o),
       .printf_room_i(printf_room),
       .fault_i(fault),
       .busy_o,
+      .counting_o(counting),
       .run_o,
       .hold_o,
       .resume_o,
@@ -177,5 +186,29 @@ module control
       .interrupt_o,
       .fault_o(first_fault),
       .cycles_o(cycles)
+  );
+
+  // ---- Counters ----
+
+  amounts_t amounts;
+
+  events events (
+      .clk_i,
+      .counting_i(counting),
+      .hold_i(hold_o),
+      .dispatching_i(dispatching),
+      .meeting_i(meeting),
+      .memory_busy_i,
+      .trip_i,
+      .traffic_i,
+      .amounts_o(amounts)
+  );
+
+  counters counters (
+      .clk_i,
+      .amounts_i(amounts),
+      .word_index_i(address_i[2+:COUNTER_BITS+1]),
+      .due_o(counter_due),
+      .word_o(counter_word)
   );
 endmodule

@@ -20,6 +20,7 @@ module launch_control
     input  fault_t      fault_i,
 
     output logic        busy_o,
+    output logic        counting_o,     // The cycle is one of the launch's
     output logic        run_o,
     output logic        hold_o,         // Warps stay ready, but none is picked
     output logic        resume_o,
@@ -42,6 +43,7 @@ module launch_control
   logic faulted;
 
   assign busy_o = state_q != IDLE;
+  assign counting_o = busy_o && state_q != REST;
   assign flush_o = state_q == FLUSH;
   assign resume_o = state_q == REST && printf_room_i;
   assign faulted = fault_o.kind != '0;
@@ -67,7 +69,7 @@ module launch_control
       default: if (!memory_busy_i) state_q <= IDLE;
     endcase
 
-    if (busy_o && state_q != REST) cycles_o <= cycles_o + 1'b1;
+    if (counting_o) cycles_o <= cycles_o + 1'b1;
     if (!faulted) fault_o <= fault_i;
     if (abort_i) interrupt_o <= fault_kind_t'(FAULT_ABORT);
     else if (watchdog_i != '0 && cycles_o[LIMIT_WATCHDOG_SHIFT+:24] == watchdog_i)

@@ -1,5 +1,6 @@
 // The control space: what the host reads and writes to run a launch. hw/machine.ini has the map.
 // A request is answered in its third cycle, which leaves time for the RAMs behind some words.
+// One for a counter first waits until that counter is due.
 module registers
   import config_pkg::*;
   import heddle_pkg::*;
@@ -20,6 +21,8 @@ module registers
     input  printf_count_t printf_head_i,
     input  word_t         printf_word_i,
     input  word_t         bank_word_i,
+    input  logic          counter_due_i,
+    input  word_t         counter_word_i,
 
     output launch_t       launch_o,
     // Each of these is high for one cycle, with data_i still steady.
@@ -31,17 +34,18 @@ module registers
 );
   logic [3:0] page;
   logic [4:0] word;
-  logic second_q, done_q, writes, writes_launch_q, commands;
+  logic second_q, done_q, writes, writes_launch_q, commands, for_counter;
 
   assign page = address_i[15:12];
   assign word = address_i[6:2];
+  assign for_counter = (page & CONTROL_COUNTERS[15:12]) != '0;
   assign writes = valid_i && write_i && !second_q && !done_q;
   assign commands = writes_launch_q && word == 5'(LAUNCH_COMMAND);
 
   localparam address_t ALIGNED = ~address_t'(LIMIT_ALIGNMENT - 1);
 
   always_ff @(posedge clk_i) begin
-    second_q <= valid_i && !second_q && !done_q;
+    second_q <= valid_i && !second_q && !done_q && (write_i || !for_counter || counter_due_i);
     done_q <= second_q;
 
     writes_launch_q <= writes && page == CONTROL_LAUNCH[15:12];
@@ -70,28 +74,38 @@ module registers
       endcase
   end
 
-  word_t status;
+  // ---- Reading ----
 
-  always_comb
-    case (32'(word[2:0]))
-      STATUS_STATE:       status = 32'({fault_i.kind, 7'b0, busy_i});
-      STATUS_PRINTF_HEAD: status = 32'(printf_head_i);
-      STATUS_CYCLES_LOW:  status = cycles_i[31:0];
-      STATUS_CYCLES_HIGH: status = 32'(cycles_i[39:32]);
-      STATUS_FAULT_PC:    status = 32'(fault_i.pc) << 2;
-      STATUS_FAULT_ITEM:  status = 32'(fault_i.item);
-      STATUS_FAULT_VALUE: status = fault_i.value;
-      default:            status = '0;
-    endcase
+  // One address bit tells each page that can be read from the pages below it.
+  logic printf_q, bank_q, counter_q, identity_q;
+  logic [STATUS_WORDS-1:0] status_q;
+
+  always_ff @(posedge clk_i) begin
+    {printf_q, bank_q, counter_q, status_q, identity_q} <= '0;
+    if ((page & CONTROL_PRINTF[15:12]) != '0) printf_q <= 1'b1;
+    else if ((page & CONTROL_BANK[15:12]) != '0) bank_q <= 1'b1;
+    else if (for_counter) counter_q <= 1'b1;
+    else if ((page & CONTROL_STATUS[15:12]) != '0) status_q <= STATUS_WORDS'(1) << word[2:0];
+    else identity_q <= 1'b1;
+  end
+
+  function automatic word_t when(logic chosen, word_t value);
+    return chosen ? value : '0;
+  endfunction
 
   assign reply_o.done = done_q;
 
-  // One address bit tells each page that can be read from the pages below it.
   delay #(32, DEEP) answer (
       clk_i,
-      (page & CONTROL_PRINTF[15:12]) != '0 ? printf_word_i :
-      (page & CONTROL_BANK[15:12]) != '0 ? bank_word_i :
-      (page & CONTROL_STATUS[15:12]) != '0 ? status : IDENTITY_ROM[word],
+      when(printf_q, printf_word_i) | when(bank_q, bank_word_i) | when(counter_q, counter_word_i) |
+      when(identity_q, IDENTITY_ROM[word]) |
+      when(status_q[STATUS_STATE], 32'({fault_i.kind, 7'b0, busy_i})) |
+      when(status_q[STATUS_PRINTF_HEAD], 32'(printf_head_i)) |
+      when(status_q[STATUS_CYCLES_LOW], cycles_i[31:0]) |
+      when(status_q[STATUS_CYCLES_HIGH], 32'(cycles_i[39:32])) |
+      when(status_q[STATUS_FAULT_PC], 32'(fault_i.pc) << 2) |
+      when(status_q[STATUS_FAULT_ITEM], 32'(fault_i.item)) |
+      when(status_q[STATUS_FAULT_VALUE], fault_i.value),
       reply_o.data
   );
 endmodule

@@ -19,6 +19,8 @@ module commit
     // verilator lint_on UNUSEDSIGNAL
     input  fault_kind_t  interrupt_i,    // Blamed on the next instruction that has a lane
     input  logic         printf_full_i,
+    input  logic         unit_busy_i,
+    output trip_t        trip_o,
     output mask_t        completed_o,
     output state_write_t write_o,
     output warp_set_t    wake_o,
@@ -86,6 +88,18 @@ module commit
   assign report_o.print_end = kind == FLOW_PRINT_END;
   assign report_o.arrival = '{
           valid: syncs, is_exit: kind == FLOW_EXIT, whole_warp: !ticket.others, slot: ticket.slot
+      };
+
+  assign trip_o = '{
+          valid: ticket.valid,
+          unit_busy: unit_busy_i,
+          unfetched: ticket.unfetched,
+          has_lanes: active_q,
+          unfinished: refused || remaining != '0,
+          missed: outcome_i.sleep,
+          hit: outcome_i.hit,
+          in_banks: outcome_i.in_banks,
+          completed: completed_o
       };
 
   logic arrived;

@@ -14,6 +14,7 @@ module execute
     // verilator lint_off UNUSEDSIGNAL
     input  float_op_t       float_op_i,
     // verilator lint_on UNUSEDSIGNAL
+    input  extension_op_t   extension_i,
     input  result_op_t      result_op_i,
     output word_t           b_o      [LANES],
     output word_t           c_o      [LANES],
@@ -78,6 +79,7 @@ module execute
         .op_i(lane_op_i),
         .uniform_i,
         .local_id_i(local_ids_i[l]),
+        .extension_i,
         .a_o(a[l]),
         .b_o(b_o[l]),
         .c_o(c_o[l]),

@@ -4,6 +4,7 @@
 module lane
   import config_pkg::*;
   import core_pkg::*;
+  import extension_pkg::*;
 (
     input  logic            clk_i,
     input  register_t [2:0] read_i,
@@ -11,6 +12,9 @@ module lane
     input  word_t           uniform_i,
     input  id_t             local_id_i,
     // X1
+    // verilator lint_off UNUSEDSIGNAL
+    input  extension_op_t   extension_i,
+    // verilator lint_on UNUSEDSIGNAL
     output word_t           a_o,
     output word_t           b_o,
     output word_t           c_o,
@@ -80,6 +84,21 @@ module lane
       .high_o(product_high)
   );
 
+  word_t one_cycle;
+
+  if (EXTENSIONS != '0) begin : g_extension
+    logic  extends_q;
+    word_t extension_q;
+
+    always_ff @(posedge clk_i) begin
+      extends_q   <= extension_i.valid;
+      extension_q <= extension_result(extension_i.fn, a_o, b_o);
+    end
+    assign one_cycle = extends_q ? extension_q : address_o;
+  end else begin : g_no_extension
+    assign one_cycle = address_o;
+  end
+
   // A right shift by 0 multiplies by 1 and not by 2^32, so its result is the low word.
   logic no_shift, want_low_q, want_high_q, want_choice_q, take_low, take_high;
   word_t simple, computed_q, computed;
@@ -97,7 +116,7 @@ module lane
   delay #(2, INTEGER_STAGE - 3) hold_choice (
       clk_i, {want_low_q || (want_choice_q && condition_o), want_high_q}, {take_low, take_high}
   );
-  delay #(32, INTEGER_STAGE - 3) hold_simple (clk_i, address_o, simple);
+  delay #(32, INTEGER_STAGE - 3) hold_simple (clk_i, one_cycle, simple);
 
   // ---- Write the result ----
 

@@ -3,6 +3,7 @@ module decoder
   import config_pkg::*;
   import heddle_pkg::*;
   import core_pkg::*;
+  import extension_pkg::*;
 (
     input  word_t           instruction_i,
     input  warp_t           warp_i,
@@ -100,6 +101,7 @@ module decoder
     if (ra_is_addend) lane_o.a_register = 1'b0;
 
     op_o.fpu = float_op;
+    op_o.extension = '{valid: opcode == OP_ADD && EXTENSIONS[fn], fn: fn};
     op_o.result = '{source: FROM_NOWHERE, entry: entry(rd)};
     op_o.flow = '{
         kind: FLOW_NEXT,
@@ -113,7 +115,8 @@ module decoder
     op_o.access.extend_sign = opcode inside {OP_LDB, OP_LDH};
     op_o.access.atomic = opcode == OP_ATOM_CAS ? ATOMIC_COMPARE_SWAP : b[3:0];
 
-    if (between(opcode, OP_ADD, OP_LUI) && legal_integer) op_o.result.source = FROM_INTEGER;
+    if ((between(opcode, OP_ADD, OP_LUI) && legal_integer) || op_o.extension.valid)
+      op_o.result.source = FROM_INTEGER;
     else if (between(opcode, OP_FADD, OP_FNMA) && legal_float)
       op_o.result.source = FROM_FLOAT;
     else if (between(opcode, OP_LDBU, OP_LDH)) begin

@@ -13,7 +13,8 @@ module issue_queue
     input  ticket_t ticket_i,
     input  word_t   instruction_i,
     output ticket_t ticket_o,
-    output word_t   instruction_o
+    output word_t   instruction_o,
+    output logic    blocked_o  // Instructions wait but none can go; two cycles ahead of ticket_o
 );
   localparam int FLOAT = 0, LATE_FLOAT = 1, MEMORY = 2, OTHER = 3;
 
@@ -71,6 +72,8 @@ module issue_queue
       pop[MEMORY] = 1'b1;
     else pop[OTHER] = waiting[OTHER];
   end
+
+  assign blocked_o = waiting != '0 && pop == '0;
 
   always_ff @(posedge clk_i) begin
     fma_busy_q <= takes_float;

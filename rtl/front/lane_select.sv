@@ -104,6 +104,7 @@ module lane_select
           pc: decided_pc_q,
           // Lanes that stand back join in when the others come by.
           mask: go ? runnable_q & same_q : '0,
+          unfetched: 1'b0,
           others: (runnable_q & ~same_q) != '0,
           state: '{
               leader: '0,

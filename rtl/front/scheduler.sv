@@ -1,9 +1,9 @@
 // Picks one ready warp a cycle. A warp has one instruction in flight, and is woken when it ends.
-//
-// The ready warps are taken as a batch and served lowest first; warps that wake meanwhile wait for
-// the next batch. That is fair, and needs no rotating pointer.
+// The configuration's `scheduler` chooses the policy; none may starve a warp for ever, since the
+// instruction cache waits for the warp that missed.
 module scheduler
   import config_pkg::*;
+  import heddle_pkg::*;
   import core_pkg::*;
 (
     input  logic      clk_i,
@@ -14,11 +14,13 @@ module scheduler
     output logic      valid_o,
     output warp_t     warp_o
 );
-  warp_set_t batch_q, waiting_q, rest, picked_q;
+  warp_set_t picked_q;
 
-  assign rest = batch_q & (batch_q - 1'b1);
+  function automatic warp_set_t lowest(warp_set_t warps);
+    return warps & ~(warps - 1'b1);
+  endfunction
 
-  // The same as rest != 0, but a tree and not the end of a carry chain.
+  // Whether there are two or more, as a tree and not the end of a carry chain.
   function automatic logic several(warp_set_t warps);
     warp_set_t any = warps, many = '0;
     for (int half = WARPS / 2; half > 0; half /= 2) begin
@@ -28,17 +30,43 @@ module scheduler
     return many[0];
   endfunction
 
-  always_ff @(posedge clk_i) begin
-    picked_q <= batch_q & ~rest;
-    if (!run_i) begin
-      batch_q   <= '0;
-      waiting_q <= '0;
-    end else if (!several(batch_q) && !hold_i) begin
-      batch_q   <= (waiting_q | wake_i) & ~held_i;
-      waiting_q <= (waiting_q | wake_i) & held_i;
-    end else begin
-      batch_q   <= rest;
-      waiting_q <= waiting_q | wake_i;
+  if (SCHEDULER == SCHEDULER_BATCH) begin : g_batch
+    // The ready warps are taken as a batch and served lowest first; warps that wake meanwhile wait
+    // for the next batch. That is fair, and needs no rotating pointer.
+    warp_set_t batch_q, waiting_q, rest;
+
+    assign rest = batch_q & (batch_q - 1'b1);
+
+    always_ff @(posedge clk_i) begin
+      picked_q <= batch_q & ~rest;
+      if (!run_i) begin
+        batch_q   <= '0;
+        waiting_q <= '0;
+      end else if (!several(batch_q) && !hold_i) begin
+        batch_q   <= (waiting_q | wake_i) & ~held_i;
+        waiting_q <= (waiting_q | wake_i) & held_i;
+      end else begin
+        batch_q   <= rest;
+        waiting_q <= waiting_q | wake_i;
+      end
+    end
+  end else begin : g_rotating
+    // A batch is one warp: the next above the last in rotation, or the lowest that is ready.
+    warp_set_t ready_q, above_q, candidates, next_in_turn, choice;
+    logic [3:0] picks_q;
+    logic rotates;
+
+    assign candidates = hold_i ? '0 : ready_q & ~held_i;
+    assign next_in_turn = lowest((candidates & above_q) != '0 ? candidates & above_q : candidates);
+    assign rotates = SCHEDULER == SCHEDULER_ROUND_ROBIN || picks_q == '0;
+    assign choice = rotates ? next_in_turn : lowest(candidates);
+
+    always_ff @(posedge clk_i) begin
+      picked_q <= choice;
+      ready_q  <= ready_q & ~choice | wake_i;
+      if (choice != '0) picks_q <= picks_q + 1'b1;
+      if (choice != '0 && rotates) above_q <= ~(choice | (choice - 1'b1));
+      if (!run_i) {ready_q, above_q, picks_q} <= '0;
     end
   end
 

@@ -32,6 +32,7 @@ module cached_memory
     // LOAD_STAGE
     output word_t          load_o   [LANES],
     output warp_set_t      wake_o,
+    output traffic_t       traffic_o,
 
     // Only between launches
     input  bus_request_t   host_i,
@@ -128,6 +129,11 @@ module cached_memory
       .fill_i(read_data),
       .evicted_o(evicted)
   );
+
+  logic moves_data;
+
+  assign moves_data = delivered.valid && delivered.client inside {CLIENT_DATA, CLIENT_DATA_FINAL};
+  assign traffic_o = '{read: moves_data && !delivered.write, written: moves_data && delivered.write};
 
   // ---- Code first, as every warp may be waiting for it ----
 

@@ -62,10 +62,23 @@ module coalescer
 
   assign leader_spot_o = spot_of(value_o, access_o.leader);
 
+  // With fewer banks than lanes, the first lane that wants a bank says which word it gives.
+  mask_t shut_out;
+
+  always_comb
+    for (int l = 0; l < LANES; l++) begin
+      shut_out[l] = 1'b0;
+      if (LOCAL_BANKS < LANES)
+        for (int first = l - 1; first >= 0; first--)
+          if (compares_q && local_o && candidates_q[first] &&
+              ((spot_o[first] ^ spot_o[l]) & spot_t'(LOCAL_BANKS - 1)) == '0)
+            shut_out[l] = spot_o[first] != spot_o[l];
+    end
+
   for (genvar l = 0; l < LANES; l++) begin : g_lane
     assign spot_o[l] = spot_of(address_q[l], lane_t'(l));
     assign offset_o[l] = address_q[l][1:0];
-    assign match_o[l] = candidates_q[l] && (!compares_q ||
+    assign match_o[l] = candidates_q[l] && !shut_out[l] && (!compares_q ||
         (aligned(access_o.op.size, offset_o[l]) && ((address_q[l] ^ value_o) & ~ignored) == '0));
   end
 endmodule

@@ -149,7 +149,7 @@ module load_store
   } base_t;
 
   base_t base, atomic_base_q;
-  logic goes, stores_q, writes_q, atomic_served_q;
+  logic goes, stores_q, writes_q, atomic_served_q, hit_q, in_banks_q;
   mask_t served_q;
   fault_kind_t fault_q;
   word_t value_q;
@@ -168,13 +168,22 @@ module load_store
 
     if (uses_banks5) served_q <= goes ? pass5.match & granted : '0;
     else served_q <= fault5 == '0 ? pass5.match : '0;
+    hit_q <= hit_i;
+    in_banks_q <= uses_banks5 && pass5.is_local && !pass5.is_atomic;
     fault_q <= fault5;
     value_q <= pass5.value;
   end
 
   // ---- X6 ----
 
-  assign outcome_o = '{served: served_q, sleep: miss_i, fault: fault_q, value: value_q};
+  assign outcome_o = '{
+          served: served_q,
+          sleep: miss_i,
+          hit: hit_q,
+          in_banks: in_banks_q,
+          fault: fault_q,
+          value: value_q
+      };
 
   always_comb begin
     whole_line_o = stores_q;

@@ -130,7 +130,7 @@ module onchip_memory
     if (access.op.kind == ACCESS_NONE) outcome_o.served <= access.mask;
     else if (fault != '0 || (touches && in_atomic_q)) outcome_o.served <= '0;
     else outcome_o.served <= mask_t'(1) << access.leader;
-    outcome_o.sleep <= 1'b0;
+    {outcome_o.sleep, outcome_o.hit, outcome_o.in_banks} <= '0;
     outcome_o.fault <= fault;
     outcome_o.value <= address;
   end

@@ -52,11 +52,20 @@ static void other_editors_files_read_as_clean_ones(void) {
                               "icache_bytes = 0\r\nprintf_entries = 256\r\nclock_mhz = 24",
                               0);
     CHECK_THAT(read_named("odd.INI", text), "%s", error);
-    const struct hd_config expected = {"odd", 2,      8,     1, 32, 0,   16,
-                                       4096,  131072, 65536, 0, 0,  256, 24};
+    const struct hd_config expected = {"odd",  2,     8, 1, 32,  0,  16, 4096,
+                                       131072, 65536, 0, 0, 256, 24, 0,  2};
     CHECK_TEXT(config.name, expected.name);
-    CHECK_ARRAY(&config.lanes, &expected.lanes, 13);
+    CHECK_ARRAY(&config.lanes, &expected.lanes, 15);
     free(text);
+}
+
+static void the_group_size_shrinks_to_fit_the_core(void) {
+    CHECK_THAT(read_changed(ULX3S, "lanes", "lanes = 8\nscheduler = Round_Robin"), "%s", error);
+    CHECK_EQ(config.max_group_size, 128);
+    CHECK_EQ(config.local_banks, 8);
+    CHECK_EQ(config.scheduler, HD_SCHEDULER_ROUND_ROBIN);
+    CHECK(!read_changed(ULX3S, "lanes", "lanes = 8\nlocal_banks = 16"));
+    CHECK_CONTAINS(error, "local_banks = 16, but it must be a power of two from 1 to 8");
 }
 
 static void a_long_name_is_cut_between_characters(void) {
@@ -79,8 +88,7 @@ static void bad_values(void) {
         {ULX3S, "registers", "registers = 16", "from 32 to 64"},
         {ULX3S, "fma_units", "fma_units = 4", "from 8 to 16, or 0"},
         {ULX3S, "max_group_size", "max_group_size = 512", "from 1 to 256"},
-        {ULX3S, "warps", "warps = 16",
-         "max_group_size = 256, but it must be a power of two from 1 to 128"},
+        {ULX3S, "lanes", "scheduler = greedy", "must be batch, round_robin or lowest"},
         {ULX3S, "cache_bytes", "cache_bytes = 512",
          "cache_bytes = 512, but it must be a power of two from 1024"},
         {ULX3S, "icache_bytes", "icache_bytes = 0", "when there is a data cache"},
@@ -142,7 +150,7 @@ static void identity_words_carry_a_configuration_and_are_checked(void) {
     CHECK_EQ(words[HD_IDENTITY_WARPS], 32);
     CHECK(hd_config_from_identity(&copy, words, error, sizeof error));
     CHECK_TEXT(copy.name, config.name);
-    CHECK_ARRAY(&copy.lanes, &config.lanes, 13);
+    CHECK_ARRAY(&copy.lanes, &config.lanes, 15);
 
     const struct {
         int word;
@@ -161,6 +169,7 @@ int main(void) {
     REQUIRE(mkdtemp(folder), "cannot create %s", folder);
     RUN(a_board_has_its_name_and_values);
     RUN(other_editors_files_read_as_clean_ones);
+    RUN(the_group_size_shrinks_to_fit_the_core);
     RUN(a_long_name_is_cut_between_characters);
     bad_values();
     RUN(what_is_not_a_configuration_is_refused);

@@ -8,7 +8,8 @@
 
 enum { CODE = 0x1000, DATA = 0x1800, BOTH = 3 };
 
-static const struct hd_config config = {"pair", 2, 2, 1, 32, 0, 4, 4096, 16384, 4096, 0, 0, 4, 1};
+static const struct hd_config config = {"pair", 2,    2, 1, 32, 0, 4, 4096,
+                                        16384,  4096, 0, 0, 4,  1, 0, 2};
 static uint8_t memory[16384];
 static struct hd_failure failure;
 static struct hd_lockstep *lockstep;

@@ -2,8 +2,8 @@ SIM_TESTS := $(BUILD)/tests/sim
 sim_test_objects = $(patsubst %,$(BUILD)/obj/tests/sim/%.o,$(1))
 
 # These take `model` or `rtl` and a configuration file.
-SIM_RIG_TESTS := $(addprefix $(SIM_TESTS)/,execution faults harness instructions link model races \
-    speed)
+SIM_RIG_TESTS := $(addprefix $(SIM_TESTS)/,counters execution faults harness instructions link \
+    model races speed)
 SIM_UNIT_TESTS := $(addprefix $(SIM_TESTS)/,config float_rules lockstep sdram)
 TEST_PROGRAMS += $(SIM_RIG_TESTS) $(SIM_UNIT_TESTS) $(PLUGINS)/rtl-tiny.so
 

@@ -1,0 +1,33 @@
+/* The performance counters as the host sees them. docs/profiling.md explains them. */
+#ifndef HEDDLE_COUNTERS_H
+#define HEDDLE_COUNTERS_H
+
+#include "hw/config.h"
+
+/* The words at HD_CONTROL_COUNTERS. */
+struct hd_counter_reading {
+    uint32_t words[2 * HD_LIMIT_COUNTERS];
+};
+
+static inline unsigned hd_counter_count(const struct hd_config *config) {
+    bool has_queue =
+        config->cache_bytes || (config->fma_units && config->fma_units < config->lanes);
+    return has_queue ? HD_LIMIT_COUNTERS : HD_LIMIT_SMALL_COUNTERS;
+}
+
+static inline unsigned hd_counter_bits(const struct hd_config *config) {
+    return config->cache_bytes ? HD_LIMIT_COUNTER_BITS : HD_LIMIT_SMALL_COUNTER_BITS;
+}
+
+/* What a counter gained between two readings. */
+static inline uint64_t hd_counter_gain(const struct hd_config *config, size_t counter,
+                                       const struct hd_counter_reading *before,
+                                       const struct hd_counter_reading *after) {
+    if (counter >= hd_counter_count(config))
+        return 0;
+    const uint32_t *from = before->words + 2 * counter, *to = after->words + 2 * counter;
+    uint64_t gain = ((uint64_t)to[1] << 32 | to[0]) - ((uint64_t)from[1] << 32 | from[0]);
+    return gain & ((UINT64_C(1) << hd_counter_bits(config)) - 1);
+}
+
+#endif
