@@ -1,7 +1,7 @@
-/* Queues, events, and the thread that runs their commands.
+/* Queues, events, and the threads that run their commands.
  *
- * One thread runs the commands of all queues, the oldest that is ready first, so it alone touches
- * the devices. One lock in scheduler.c guards the fields marked below. The application's callbacks
+ * Each device has a thread, which runs the commands of its queues, the oldest that is ready
+ * first. One lock in scheduler.c guards the fields marked below. The application's callbacks
  * run with no lock held. */
 #ifndef HEDDLE_API_COMMAND_H
 #define HEDDLE_API_COMMAND_H
@@ -22,7 +22,9 @@ struct _cl_command_queue {
 /* What a command does. It heads a larger structure from malloc. */
 struct hd_work {
     bool (*run)(struct hd_work *, struct hd_device *, struct hd_error *);
-    void (*dispose)(struct hd_work *); /* Frees the whole structure */
+    void (*dispose)(struct hd_work *);  /* Frees the whole structure */
+    struct hd_storage *const *storages; /* All that `run` touches; some may be NULL. */
+    size_t storage_count;
 };
 
 typedef void(CL_CALLBACK *hd_event_callback)(cl_event, cl_int, void *);
@@ -39,7 +41,7 @@ struct _cl_event {
     /* Guarded */
     cl_int status;
     uint64_t ticket;
-    bool taken; /* By the worker */
+    bool taken; /* By its worker */
     cl_event next;
     struct hd_listener *listeners;
 };

@@ -19,6 +19,7 @@ struct _cl_platform_id {
 struct _cl_device_id {
     struct hd_object object;
     struct hd_device driver;
+    bool has_worker; /* Guarded by scheduler.c */
 };
 
 typedef void(CL_CALLBACK *hd_context_callback)(const char *, const void *, size_t, void *);

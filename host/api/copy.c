@@ -4,6 +4,7 @@
 struct copy {
     struct hd_work work;
     struct hd_box to, from;
+    struct hd_storage *storages[2];
     uint8_t pattern[HD_MAX_PATTERN_BYTES]; /* Stands in for `from` when it has a size */
     size_t pattern_size;
 };
@@ -70,7 +71,9 @@ static cl_int submit(const struct hd_command *command, struct copy wanted) {
     if (!copy)
         return HD_OUT_OF_MEMORY;
     *copy = wanted;
-    copy->work = (struct hd_work){run_copy, dispose_copy};
+    copy->storages[0] = copy->to.memory ? copy->to.memory->storage : NULL;
+    copy->storages[1] = copy->from.memory ? copy->from.memory->storage : NULL;
+    copy->work = (struct hd_work){run_copy, dispose_copy, copy->storages, HD_COUNT(copy->storages)};
     hd_hold(copy->to.memory);
     hd_hold(copy->from.memory);
     return hd_submit(command, &copy->work);

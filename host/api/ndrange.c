@@ -6,6 +6,7 @@ struct kernel_work {
     struct hd_work work;
     struct hd_launch launch; /* Holds its binary, so the program can be built again meanwhile. */
     struct hd_bytes values;
+    struct hd_storage **storages;
     cl_mem memories[]; /* Held, one for each argument */
 };
 
@@ -24,6 +25,7 @@ static void dispose_kernel(struct hd_work *base) {
         hd_drop(work->memories[i]);
     hd_binary_drop(work->launch.binary);
     free(work->launch.arguments);
+    free((void *)work->storages);
     free(work->values.data);
     free(work);
 }
@@ -31,7 +33,10 @@ static void dispose_kernel(struct hd_work *base) {
 static cl_int capture_arguments(struct kernel_work *work, cl_kernel kernel) {
     size_t count = kernel->entry->arguments.count;
     work->launch.arguments = calloc(count + 1, sizeof *work->launch.arguments);
-    if (!work->launch.arguments ||
+    work->storages = (struct hd_storage **)calloc(count + 1, sizeof *work->storages);
+    work->work.storages = work->storages;
+    work->work.storage_count = count;
+    if (!work->launch.arguments || !work->storages ||
         !hd_copy_bytes(&work->values, kernel->values.data, kernel->values.size))
         return HD_OUT_OF_MEMORY;
     for (size_t i = 0; i < count; i++) {
@@ -43,9 +48,10 @@ static cl_int capture_arguments(struct kernel_work *work, cl_kernel kernel) {
                            hd_kernel_name(&work->launch),
                            binding->is_set ? "been released" : "not been set");
         work->memories[i] = memory;
+        work->storages[i] = memory ? memory->storage : NULL;
         work->launch.arguments[i] = (struct hd_launch_argument){
             .bytes = work->values.data + binding->value_offset,
-            .storage = memory ? memory->storage : NULL,
+            .storage = work->storages[i],
             .number = memory ? memory->offset : binding->number,
             .image = memory && hd_is_image_type(memory->type) ? &memory->image : NULL,
             .size = memory ? memory->size : 0,
@@ -132,7 +138,7 @@ static cl_int enqueue(struct hd_command command, cl_kernel kernel, struct range 
         calloc(1, sizeof *work + kernel->entry->arguments.count * sizeof(cl_mem));
     if (!work)
         return HD_OUT_OF_MEMORY;
-    work->work = (struct hd_work){run_kernel, dispose_kernel};
+    work->work = (struct hd_work){.run = run_kernel, .dispose = dispose_kernel};
     work->launch = launch;
     hd_binary_hold(launch.binary);
     status = prepare(work, kernel, command.queue, range);

@@ -1,5 +1,7 @@
 #include "host/api/command.h"
 
+#include "host/driver/reservation.h"
+
 #include <pthread.h>
 #include <signal.h>
 
@@ -15,8 +17,8 @@ static pthread_cond_t may_be_ready = PTHREAD_COND_INITIALIZER;
 static pthread_cond_t event_ended = PTHREAD_COND_INITIALIZER;
 static cl_command_queue busy_queues;
 static uint64_t last_ticket;
-static bool worker_started, forked_in_command;
-static _Thread_local bool is_worker;
+static bool any_worker, forked_in_command;
+static _Thread_local cl_device_id own_device; /* Of a worker */
 
 uint64_t hd_last_ticket(void) {
     pthread_mutex_lock(&lock);
@@ -99,7 +101,7 @@ bool hd_set_status(cl_event event, cl_int status) {
         if (event->queue)
             remove_first(event->queue);
         pthread_cond_broadcast(&event_ended);
-        pthread_cond_signal(&may_be_ready);
+        pthread_cond_broadcast(&may_be_ready);
     }
     unlock_and_notify(event);
     return true;
@@ -121,7 +123,8 @@ static cl_event oldest_ready(void) {
     cl_event oldest = NULL;
     for (cl_command_queue queue = busy_queues; queue; queue = queue->next_busy) {
         cl_event event = queue->first;
-        if (!event->taken && (!oldest || event->ticket < oldest->ticket) &&
+        if (queue->device == own_device && !event->taken &&
+            (!oldest || event->ticket < oldest->ticket) &&
             joint_status(event->waits, event->wait_count) <= CL_COMPLETE)
             oldest = event;
     }
@@ -132,6 +135,11 @@ static cl_int run(cl_event event) {
     struct hd_device *device = &event->queue->device->driver;
     struct hd_error error = {0};
     hd_set_status(event, CL_RUNNING);
+    struct hd_reservation reservation = {.device = device,
+                                         .storages = event->work ? event->work->storages : NULL,
+                                         .storage_count =
+                                             event->work ? event->work->storage_count : 0};
+    hd_reserve(&reservation);
     device->ticket = event->ticket;
     event->start_ns = device->time_ns;
     bool succeeded = forked_in_command
@@ -139,6 +147,7 @@ static cl_int run(cl_event event) {
                                             "use its devices; call clFinish before fork")
                          : !event->work || event->work->run(event->work, device, &error);
     event->end_ns = device->time_ns;
+    hd_end_reservation(&reservation);
     if (succeeded)
         return CL_COMPLETE;
     hd_report(event->object.context, &error);
@@ -169,18 +178,18 @@ static void work(void) {
     pthread_mutex_lock(&lock);
 }
 
-static void *work_for_ever(void *unused) {
+static void *work_for_ever(void *device) {
     pthread_setname_np(pthread_self(), "heddle");
-    is_worker = true;
+    own_device = device;
     pthread_mutex_lock(&lock);
     for (;;)
         work();
-    return unused;
+    return NULL;
 }
 
 /* A callback that blocks would wait for its own thread, so that thread goes on working. */
 static void await_progress(void) {
-    if (is_worker)
+    if (own_device)
         work();
     else
         pthread_cond_wait(&event_ended, &lock);
@@ -212,14 +221,17 @@ static void after_fork(void) {
     pthread_mutex_unlock(&lock);
 }
 
-/* The child has no worker, and leaves unfinished commands to its parent. */
+/* The child has no workers, and leaves unfinished commands to its parent. */
 static void start_afresh_after_fork(void) {
     while (busy_queues) {
         forked_in_command |= busy_queues->first->taken;
         busy_queues->first->status = CL_OUT_OF_RESOURCES;
         remove_first(busy_queues);
     }
-    worker_started = is_worker = false;
+    cl_platform_id platform = any_worker ? hd_platform() : NULL;
+    for (cl_uint i = 0; platform && i < platform->device_count; i++)
+        platform->devices[i]->has_worker = false;
+    own_device = NULL;
     pthread_cond_init(&may_be_ready, NULL);
     pthread_cond_init(&event_ended, NULL);
     after_fork();
@@ -229,19 +241,20 @@ __attribute__((constructor)) static void watch_forks(void) {
     pthread_atfork(before_fork, after_fork, start_afresh_after_fork);
 }
 
-/* The worker takes none of the application's signals. Called with the lock held. */
-static bool start_worker(void) {
-    if (worker_started)
+/* A worker takes none of the application's signals. Called with the lock held. */
+static bool start_worker(cl_device_id device) {
+    if (device->has_worker)
         return true;
     sigset_t all, previous;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     pthread_t thread;
-    worker_started = pthread_create(&thread, NULL, work_for_ever, NULL) == 0;
+    device->has_worker = pthread_create(&thread, NULL, work_for_ever, device) == 0;
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    if (worker_started)
+    if (device->has_worker)
         pthread_detach(thread);
-    return worker_started;
+    any_worker |= device->has_worker;
+    return device->has_worker;
 }
 
 static void append(cl_command_queue queue, cl_event event) {
@@ -254,14 +267,14 @@ static void append(cl_command_queue queue, cl_event event) {
         busy_queues = queue;
     }
     queue->last = event;
-    pthread_cond_signal(&may_be_ready);
+    pthread_cond_broadcast(&may_be_ready);
 }
 
 static bool schedule(cl_event event, const struct hd_command *command) {
     if (command->wait_count && !(event->waits = calloc(command->wait_count, sizeof(cl_event))))
         return false;
     pthread_mutex_lock(&lock);
-    bool started = start_worker();
+    bool started = start_worker(command->queue->device);
     if (started) {
         for (; event->wait_count < command->wait_count; event->wait_count++)
             event->waits[event->wait_count] = hd_hold(command->waits[event->wait_count]);

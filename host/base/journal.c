@@ -30,8 +30,8 @@ void hd_journal_add(enum hd_entry_kind kind, const char *kernel, const char *tex
 
 /* Keeps a million launches of a few kernels from making a million entries. */
 static bool is_new(const char *kernel) {
-    static uint64_t recent[64];
-    static size_t next;
+    static _Thread_local uint64_t recent[64];
+    static _Thread_local size_t next;
     uint64_t hash = XXH3_64bits(kernel, strlen(kernel));
     for (size_t i = 0; i < HD_COUNT(recent); i++)
         if (recent[i] == hash)

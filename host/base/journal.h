@@ -14,7 +14,7 @@ enum hd_entry_kind { HD_ENTRY_LAUNCH = 'L', HD_ENTRY_FAULT = 'F', HD_ENTRY_TIMEO
 
 void hd_journal_add(enum hd_entry_kind kind, const char *kernel, const char *text);
 
-/* For the thread that runs commands. Between these two, `heddle run` waits past its deadline for an
+/* For the threads that run commands. Between these two, `heddle run` waits past its deadline for an
  * entry that says where the kernel was. The second takes the first's result. */
 int hd_journal_begin_launch(const char *kernel);
 void hd_journal_end_launch(int lock);

@@ -1,6 +1,6 @@
 /* One device: how it is found and opened, and what the host knows of its state.
  *
- * `kind` and `config` never change. The rest belongs to the thread that runs commands. */
+ * `kind` and `config` never change. The rest belongs to the thread that has reserved it. */
 #ifndef HEDDLE_DRIVER_DEVICE_H
 #define HEDDLE_DRIVER_DEVICE_H
 

@@ -1,4 +1,4 @@
-/* One run of a kernel: planned on the caller's thread, and run by the thread that runs commands. */
+/* One run of a kernel: planned on the caller's thread, and run by its device's. */
 #ifndef HEDDLE_DRIVER_LAUNCH_H
 #define HEDDLE_DRIVER_LAUNCH_H
 

@@ -40,9 +40,11 @@ uint64_t hd_claimable_bytes(const struct hd_config *config) {
 
 static void remove_block(struct hd_block **place) {
     struct hd_block *block = *place;
-    if (block->storage)
-        block->storage->block = NULL;
     *place = block->next;
+    if (block->storage) {
+        block->storage->block = NULL;
+        block->storage->home = NULL;
+    }
     free(block);
 }
 
@@ -133,8 +135,10 @@ static bool insert_block(struct hd_device *device, struct hd_block **place,
                                .code_key = claim->code_key,
                                .last_used = device->ticket};
     *place = block;
-    if (claim->storage)
+    if (claim->storage) {
         claim->storage->block = block;
+        claim->storage->home = device;
+    }
     return true;
 }
 
@@ -167,7 +171,11 @@ static enum outcome allocate(struct hd_device *device, struct hd_claim *claim,
         (void)HD_NO_MEMORY(error);
         return FAILED;
     }
-    return !storage || hd_storage_upload(storage, error) ? PLACED : FAILED;
+    /* This takes long on a board, and nobody frees a storage that a command holds. */
+    pthread_mutex_unlock(&lock);
+    bool uploaded = !storage || hd_storage_upload(storage, error);
+    pthread_mutex_lock(&lock);
+    return uploaded ? PLACED : FAILED;
 }
 
 static enum outcome place_all(struct hd_device *device, struct hd_claim *claims, size_t count,

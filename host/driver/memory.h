@@ -2,7 +2,7 @@
  *
  * A storage's bytes stay on the host until a kernel needs them, and then on that kernel's device
  * until something else needs the room. Apart from creating, releasing and freeing a storage, all of
- * this is for the thread that runs commands. */
+ * this is for a thread with a reservation (reservation.h). */
 #ifndef HEDDLE_DRIVER_MEMORY_H
 #define HEDDLE_DRIVER_MEMORY_H
 

@@ -17,8 +17,9 @@ struct hd_block {
 
 struct hd_storage {
     size_t size;
-    struct hd_block *block; /* NULL while the bytes are only on the host */
-    uint8_t *copy;          /* The host's, in whole pages */
+    struct hd_block *block;           /* NULL while the bytes are only on the host */
+    _Atomic(struct hd_device *) home; /* The block's device, for any thread to read */
+    uint8_t *copy;                    /* The host's, in whole pages */
     /* For each page, whether the host's copy is the truth. If not, the block has it; or there is no
      * block, and the page was never written. */
     bool *known;

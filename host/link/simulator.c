@@ -20,44 +20,47 @@ struct simulator {
     void *device;
 };
 
-/* exit() destroys a plug-in's static objects, so no thread may be inside one by then. */
-static pthread_mutex_t inside_plugin = PTHREAD_MUTEX_INITIALIZER;
+/* exit() destroys a plug-in's static objects, so no thread may be inside one by then. Devices run
+ * side by side, but are opened and closed alone. */
+static pthread_rwlock_t inside_plugin = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static atomic_bool exiting;
 
 static void stop_simulating(void) {
     atomic_store(&exiting, true);
-    pthread_mutex_lock(&inside_plugin);
-    pthread_mutex_unlock(&inside_plugin);
+    pthread_rwlock_wrlock(&inside_plugin);
+    pthread_rwlock_unlock(&inside_plugin);
 }
 
 /* A forked child has the lock's state, but not the thread that would release it. */
 static void forget_lock(void) {
-    pthread_mutex_init(&inside_plugin, NULL);
+    inside_plugin = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 }
 
 __attribute__((constructor)) static void watch_forks(void) {
     pthread_atfork(NULL, NULL, forget_lock);
 }
 
-static bool enter_plugin(struct hd_error *error) {
+enum company { SHARED, ALONE };
+
+static bool enter_plugin(enum company company, struct hd_error *error) {
     if (!atomic_load(&exiting)) {
-        pthread_mutex_lock(&inside_plugin);
+        (company == ALONE ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(&inside_plugin);
         if (!atomic_load(&exiting))
             return true;
-        pthread_mutex_unlock(&inside_plugin);
+        pthread_rwlock_unlock(&inside_plugin);
     }
     error->quiet = true;
     return HD_ERROR(error, "the process is exiting");
 }
 
 static void leave_plugin(void) {
-    pthread_mutex_unlock(&inside_plugin);
+    pthread_rwlock_unlock(&inside_plugin);
 }
 
 static bool send_bytes(struct hd_transport *transport, const uint8_t *bytes, size_t size,
                        struct hd_error *error) {
     struct simulator *simulator = (struct simulator *)transport;
-    if (!enter_plugin(error))
+    if (!enter_plugin(SHARED, error))
         return false;
     int result = simulator->plugin->send(simulator->device, bytes, size);
     leave_plugin();
@@ -74,7 +77,7 @@ static bool receive_bytes(struct hd_transport *transport, uint8_t *bytes, size_t
     struct simulator *simulator = (struct simulator *)transport;
     long count = 0;
     for (unsigned cycles = 0; count == 0 && cycles < patience(cycles); cycles += SLICE_CYCLES) {
-        if (!enter_plugin(error))
+        if (!enter_plugin(SHARED, error))
             return false;
         count = simulator->plugin->receive(simulator->device, bytes, capacity, SLICE_CYCLES);
         if (count < 0)
@@ -89,7 +92,7 @@ static bool receive_bytes(struct hd_transport *transport, uint8_t *bytes, size_t
 static void close_simulator(struct hd_transport *transport) {
     struct simulator *simulator = (struct simulator *)transport;
     struct hd_error ignored;
-    if (enter_plugin(&ignored)) {
+    if (enter_plugin(ALONE, &ignored)) {
         simulator->plugin->close(simulator->device);
         leave_plugin();
     }
@@ -121,7 +124,7 @@ static bool power_up(struct simulator *simulator, const char *plugin_path, const
 struct hd_transport *hd_simulator_open(const char *plugin_path, const char *config_path,
                                        struct hd_error *error) {
     atexit(stop_simulating);
-    if (!enter_plugin(error))
+    if (!enter_plugin(ALONE, error))
         return NULL;
     struct simulator *simulator = calloc(1, sizeof *simulator);
     bool opened =
