@@ -40,6 +40,16 @@ struct SourceLine {
     uint32_t Line = 0, Column = 0;
 };
 
+struct CheckLabel {
+    std::string Name;
+    hd_binary_label Fields{};
+};
+
+struct KernelChecks {
+    uint32_t Granule = 0;
+    std::vector<CheckLabel> Labels;
+};
+
 struct Kernel {
     std::string Name, Attributes, Code, Data;
     uint32_t Entry = 0, Registers = 0, PrivateBytes = 0, LocalBytes = 0, BlockBytes = 0;
@@ -49,6 +59,7 @@ struct Kernel {
     std::vector<uint32_t> Relocations;
     std::vector<SourceLine> Lines;
     std::vector<PrintFormat> Formats;
+    std::optional<KernelChecks> Checks;
 
     /// Gives the argument its place: the bank while there is room, or else the argument block.
     const hd_binary_argument &addArgument(KernelArgument Argument);

@@ -39,7 +39,14 @@ enum {
     HD_STAMP_KIND = 22,
     HD_STAMP_KIND_MASK = 3,
     HD_STAMP_DIGEST = 24,
+    HD_STAMP_DIGEST_FACTOR = 37, /* Joins the parts of a wide value */
 };
+
+/* How much of what an access touches must have been written before. */
+enum { HD_CHECK_NEEDS_NOTHING, HD_CHECK_NEEDS_SOME, HD_CHECK_NEEDS_ALL };
+
+/* A work-item remembers the origins of up to this many pointers that it has put in memory. */
+enum { HD_CHECK_STORED_POINTERS = 16 };
 
 /* An object is an argument's index, HD_CHECK_VARIABLE plus a label's number, or unknown. */
 enum { HD_CHECK_VARIABLE = 0x1000, HD_CHECK_UNKNOWN = -1 };

@@ -37,6 +37,7 @@ class StringTable {
 struct Tables {
     StringTable Strings;
     std::string Code, Data, Kernels, Arguments, Literals, Relocations, Lines, Formats, Values;
+    std::string Checks, Labels;
 
     template <typename From, typename Convert>
     static hd_binary_range appendEach(std::string &Section, const std::vector<From> &Items,
@@ -75,6 +76,17 @@ struct Tables {
                                     append(Values, ArrayRef(Format.Values))};
         });
         append(Kernels, ArrayRef(Entry));
+        if (K.Checks)
+            add(*K.Checks);
+    }
+
+    void add(const KernelChecks &Own) {
+        hd_binary_range Range = appendEach(Labels, Own.Labels, [&](const CheckLabel &Label) {
+            hd_binary_label Fields = Label.Fields;
+            Fields.name = Strings(Label.Name);
+            return Fields;
+        });
+        append<hd_binary_checks>(Checks, hd_binary_checks{Own.Granule, Range});
     }
 };
 
@@ -133,5 +145,7 @@ std::string heddle::writeBinary(const Program &P) {
                      {HD_SECTION_RELOCATIONS, T.Relocations},
                      {HD_SECTION_LINES, T.Lines},
                      {HD_SECTION_FORMATS, T.Formats},
-                     {HD_SECTION_VALUES, T.Values}});
+                     {HD_SECTION_VALUES, T.Values},
+                     {HD_SECTION_CHECKS, T.Checks},
+                     {HD_SECTION_LABELS, T.Labels}});
 }

@@ -14,7 +14,7 @@ struct Options {
     Machine Target{};
     /// Whether the command line named a target, so that a binary for another must be recompiled.
     bool HasTarget = false;
-    bool Unoptimized = false, Verify = false, PrintIR = false;
+    bool Unoptimized = false, Check = false, Verify = false, PrintIR = false;
     std::string OutputPath;
     std::vector<std::string> Inputs, ClangFlags;
     std::vector<std::pair<std::string, std::string>> Headers;

@@ -88,8 +88,10 @@ Program build(ArrayRef<Input> Inputs, const Options &O) {
         linkModule(*Whole, moduleOf(In, O, Context));
     raw_string_ostream IR(P.IR);
     WriteBitcodeToFile(*Whole, IR);
-    if (O.Kind == HD_BINARY_EXECUTABLE)
+    if (O.Kind == HD_BINARY_EXECUTABLE) {
         P.Kernels = buildKernels(*Whole, O);
+        P.Header.flags = O.Check ? HD_PROGRAM_CHECKED : 0;
+    }
     return P;
 }
 

@@ -28,6 +28,7 @@ binary, or - for standard input. Several inputs are linked.
   --options STRING    OpenCL's build options in one string
   -D, -I, -w, -Werror, -g, -cl-...
                       OpenCL's build options
+  --check             Add the checks of HEDDLE_CHECK to kernels of OpenCL C
   --print-ir          Print each kernel's final LLVM IR to standard error
   --verify            Check the compiler's own work after each pass
   --help, --version
@@ -178,6 +179,8 @@ Options heddle::parseCommandLine(ArrayRef<const char *> Arguments) {
             O.Headers.emplace_back(Name, Rest.valueOf(Word));
         } else if (Word == "--options") {
             parseOptionString(Rest.valueOf(Word), O);
+        } else if (Word == "--check") {
+            O.Check = true;
         } else if (Word == "--print-ir") {
             O.PrintIR = true;
         } else if (Word == "--verify") {

@@ -46,6 +46,8 @@ static Kernel buildKernel(Function &Original, const Options &O) {
     bool Optimizing = !O.Unoptimized && !Original.hasFnAttribute(UnoptimizedAttribute);
     std::unique_ptr<Module> M = extractKernel(Original);
     checkKernel(*M->getFunction(K.Name));
+    if (O.Check)
+        addChecks(*M->getFunction(K.Name), K);
     createEntry(*M->getFunction(K.Name), K);
     lowerWorkItemFunctions(*M, K);
     lowerPrintf(*M, K);

@@ -31,6 +31,9 @@ void checkKernel(Function &Body);
 std::vector<Function *> calleesFirst(Function &Root);
 std::vector<CallInst *> callsTo(Function *F);
 
+/// For --check; compiler/check has the passes.
+void addChecks(Function &Body, Kernel &K);
+
 /// Describes the kernel's interface, and turns it into a function that fetches its own arguments.
 void createEntry(Function &Body, Kernel &K);
 bool isWorkItemFunction(StringRef Name);

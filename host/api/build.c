@@ -1,5 +1,6 @@
 /* Building, compiling and linking. Each ends on the caller's thread, before its callback. */
 #include "host/api/program.h"
+#include "host/base/settings.h"
 #include "host/program/compiler.h"
 
 typedef void(CL_CALLBACK *build_callback)(cl_program, void *);
@@ -82,7 +83,8 @@ static cl_int build_for_device(cl_program program, cl_uint index, const struct r
     struct hd_build *build = &program->builds[index];
     bool from_binary = program->origin == HD_FROM_BINARY;
     struct hd_compiler_result result = {.status = HD_CC_SUCCESS};
-    if (!from_binary || !hd_binary_runs_on(build->binary, &program->devices[index]->driver.config))
+    if (!from_binary || hd_binary_is_checked(build->binary) != hd_checking() ||
+        !hd_binary_runs_on(build->binary, &program->devices[index]->driver.config))
         result = compile(program, index, request);
 
     pthread_mutex_lock(&program->lock);

@@ -1,6 +1,7 @@
 #include "host/program/compiler.h"
 
 #include "host/base/numbers.h"
+#include "host/base/settings.h"
 #include "host/program/cache.h"
 #include "host/program/child.h"
 
@@ -46,6 +47,8 @@ static bool write_command_line(struct command_line *line, const struct hd_compil
         add(line, fixed[i]);
     if (job->step == HD_STEP_COMPILE)
         add(line, "-c");
+    else if (hd_checking())
+        add(line, "--check");
     for (size_t i = 0; i < job->file_count; i++) {
         if (job->files[i].name) {
             add(line, "--header");
@@ -54,7 +57,7 @@ static bool write_command_line(struct command_line *line, const struct hd_compil
         line->arguments[line->count++].contents = job->files[i].contents;
     }
     if (job->step != HD_STEP_LINK)
-        add(line, "-");
+        add(line, job->path ? job->path : "-");
     return true;
 }
 
@@ -158,9 +161,9 @@ struct hd_compiler_result hd_run_compiler(const struct hd_compiler_job *job) {
     struct hd_child_result child = {.status = HD_CC_SUCCESS};
     struct hd_error error = {0};
     struct command_line line = {0};
-    XXH128_hash_t key;
+    XXH128_hash_t key = {0};
     if (write_command_line(&line, job)) {
-        bool has_key = find_key(&key, &line, job);
+        bool has_key = !job->path && find_key(&key, &line, job);
         bool cached = has_key && hd_cache_load(key, &child.output, &child.log);
         if (cached || hd_run_child(line.arguments, line.count, job->input, &child, &error))
             judge(&child, &result, &error);

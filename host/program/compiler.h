@@ -20,6 +20,7 @@ struct hd_compiler_job {
     bool input_is_source;
     const struct hd_compiler_file *files;
     size_t file_count;
+    const char *path; /* Unless NULL, the input is this file, and the cache is not used. */
 };
 
 /* The caller frees both. */
