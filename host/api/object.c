@@ -1,5 +1,9 @@
 #include "host/api/object.h"
 
+#include "host/base/settings.h"
+
+#include <dlfcn.h>
+#include <execinfo.h>
 #include <pthread.h>
 #include <search.h>
 #include <stdarg.h>
@@ -183,16 +187,33 @@ void *hd_finish(void *object, cl_int status, cl_int *errcode_ret) {
     return NULL;
 }
 
+/* The entry point by which this thread came into the library; host.mk keeps it on the stack. */
+static const char *current_call(void) {
+    void *frames[32];
+    Dl_info own, frame;
+    const char *name = "OpenCL";
+    int count = dladdr(&registry, &own) ? backtrace(frames, HD_COUNT(frames)) : 0;
+    bool entered = false; /* A sanitizer has frames of its own. */
+    for (int i = 0; i < count && dladdr(frames[i], &frame); i++) {
+        if (entered && frame.dli_fbase != own.dli_fbase)
+            break;
+        entered = frame.dli_fbase == own.dli_fbase;
+        name = entered && frame.dli_sname ? frame.dli_sname : name;
+    }
+    return name;
+}
+
 void hd_explain(const char *code, const char *format, ...) {
-    const char *check = getenv("HEDDLE_CHECK");
-    if (!check || strcmp(check, "1") != 0)
+    if (!hd_explaining())
         return;
-    char text[512];
+    char *text;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "heddle: %s: %s\n", code, text);
+    fprintf(stderr, "heddle: %s: %s: %s\n", current_call(), code, length < 0 ? format : text);
+    if (length >= 0)
+        free(text);
 }
 
 cl_int hd_answer(struct hd_query query, const void *value, size_t size) {

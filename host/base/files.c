@@ -84,6 +84,11 @@ bool hd_make_parents(const char *path) {
     return made;
 }
 
+const char *hd_past_byte_order_mark(const char *text) {
+    static const char mark[] = "\xef\xbb\xbf";
+    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
+}
+
 static char prefix[PATH_MAX];
 
 /* Runs at load time, while a relative path to the library still means what it meant. */

@@ -25,6 +25,8 @@ bool hd_write_all(int descriptor, const void *data, size_t size);
 bool hd_write_file(const char *path, const void *data, size_t size);
 bool hd_make_parents(const char *path);
 
+const char *hd_past_byte_order_mark(const char *text);
+
 /* The folder that holds bin, lib and share: two levels above this library or program. */
 const char *hd_prefix(void);
 

@@ -16,6 +16,12 @@ static inline bool hd_checking(void) {
     return hd_setting_is("HEDDLE_CHECK", "1");
 }
 
+#define HD_EXPLAIN_VARIABLE "HEDDLE_EXPLAIN"
+
+static inline bool hd_explaining(void) {
+    return hd_checking() || hd_setting_is(HD_EXPLAIN_VARIABLE, "1");
+}
+
 static inline bool hd_finding_races(void) {
     return !hd_setting_is("HEDDLE_RACES", "0");
 }

@@ -152,9 +152,13 @@ static void checking_explains_an_error(void) {
     clEnqueueReadBuffer(gpu.queue, buffer, CL_TRUE, 61, 8, bytes, NO_EVENTS);
     setenv("HEDDLE_CHECK", "1", 1);
     clEnqueueReadBuffer(gpu.queue, buffer, CL_TRUE, 60, 8, bytes, NO_EVENTS);
+    clReleaseKernel(NULL);
     unsetenv("HEDDLE_CHECK");
     char *text = capture_end(capture);
-    CHECK_TEXT(text, "heddle: CL_INVALID_VALUE: 8 bytes at offset 60 overrun a 64-byte buffer\n");
+    CHECK_TEXT(text, "heddle: clEnqueueReadBuffer: CL_INVALID_VALUE: 8 bytes at offset 60 overrun "
+                     "a 64-byte buffer\n"
+                     "heddle: clReleaseKernel: CL_INVALID_KERNEL: (nil) is not a kernel, or has "
+                     "been released\n");
     free(text);
 }
 
