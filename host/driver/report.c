@@ -44,9 +44,7 @@ void hd_append_culprit(struct hd_error *error, const struct hd_launch *launch,
 
 /* Lines end as they do for Clang: at LF, CR or CRLF. */
 static void quote_line(const char *text, uint32_t line, struct hd_error *error) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        text += strlen(byte_order_mark);
+    text = hd_past_byte_order_mark(text);
     for (; *text && line > 1; line--) {
         text += strcspn(text, "\r\n");
         text += *text == '\r';
