@@ -245,8 +245,8 @@ static bool await_end(struct run *run, uint32_t status[HD_STATUS_WORDS]) {
         fine = hd_link_wait(link, HD_CONTROL_STATUS, status, HD_STATUS_WORDS, run->error) &&
                drain_printf(run, &printer, &tail, status[HD_STATUS_PRINTF_HEAD]);
         running = status[HD_STATUS_STATE] & 1;
-        if (tail != old_tail)
-            fflush(stdout);
+        if (fine && tail != old_tail)
+            fine = hd_printer_flush(run->error);
         if (fine && running && tail != old_tail)
             fine = hd_link_write(link, HD_CONTROL_LAUNCH + 4 * HD_LAUNCH_PRINTF_TAIL, &tail, 1,
                                  run->error);

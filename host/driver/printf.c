@@ -1,6 +1,8 @@
 #include "host/driver/printf.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_ITEMS = HD_MAX_WARPS * HD_MAX_LANES,
@@ -34,7 +36,18 @@ static bool append(struct hd_record *record, uint32_t word) {
     return true;
 }
 
-static bool print(struct hd_printer *printer, struct hd_record *record) {
+/* An application may have closed its output on purpose, but it has not filled the disk on purpose.
+ */
+static bool check_written(bool written, struct hd_error *error) {
+    bool lost = !written && (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO);
+    return !lost || HD_ERROR(error, "cannot write the kernel's output: %s", strerror(errno));
+}
+
+bool hd_printer_flush(struct hd_error *error) {
+    return check_written(fflush(stdout) == 0, error);
+}
+
+static bool print(struct hd_printer *printer, struct hd_record *record, struct hd_error *error) {
     /* The application's locale must not turn a decimal point into a comma. */
     locale_t previous = uselocale(printer->c_locale);
     fseek(printer->stream, 0, SEEK_SET);
@@ -42,9 +55,11 @@ static bool print(struct hd_printer *printer, struct hd_record *record) {
     uselocale(previous);
     record->count = 0;
     if (fflush(printer->stream) != 0 || ferror(printer->stream))
-        return false;
+        return HD_NO_MEMORY(error);
+    errno = 0;
     fwrite(printer->text, 1, printer->text_size, stdout);
-    return true;
+    /* A line-buffered stream counts the text as taken even when it could not be written. */
+    return check_written(!ferror(stdout), error);
 }
 
 bool hd_printer_take(struct hd_printer *printer, uint32_t tag, uint32_t word,
@@ -56,9 +71,9 @@ bool hd_printer_take(struct hd_printer *printer, uint32_t tag, uint32_t word,
         return HD_ERROR(error,
                         "the device sent printf output of a work-item that it does not have");
     struct hd_record *record = &printer->records[item];
-    if (!append(record, word) || (tag & HD_PRINTF_END && !print(printer, record)))
+    if (!append(record, word))
         return HD_NO_MEMORY(error);
-    return true;
+    return !(tag & HD_PRINTF_END) || print(printer, record, error);
 }
 
 void hd_printer_close(struct hd_printer *printer) {

@@ -23,6 +23,7 @@ struct hd_printer {
 /* Takes one entry of the ring. A finished call goes to stdout in one piece, unflushed. */
 bool hd_printer_take(struct hd_printer *printer, uint32_t tag, uint32_t word,
                      struct hd_error *error);
+bool hd_printer_flush(struct hd_error *error);
 void hd_printer_close(struct hd_printer *printer);
 
 /* Formats a whole record. Nothing in it is trusted. */
