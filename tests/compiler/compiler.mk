@@ -1,13 +1,26 @@
 COMPILER_TESTS := $(BUILD)/tests/compiler
 compiler_test_objects = $(patsubst %,$(BUILD)/obj/tests/compiler/%.o,$(1))
 
-OPERATION_TESTS := $(addprefix $(COMPILER_TESTS)/,conversions floats integers maths)
+OPERATION_TESTS := $(addprefix $(COMPILER_TESTS)/,conversions floats geometry integers maths)
 TEST_PROGRAMS += $(OPERATION_TESTS)
 
-$(OPERATION_TESTS): $(call compiler_test_objects,operands operations)
+$(OPERATION_TESTS): $(call compiler_test_objects,accuracy operands operations)
 
 TOOL_TESTS := $(addprefix $(COMPILER_TESTS)/,assembler code driver)
 TEST_PROGRAMS += $(TOOL_TESTS) $(addprefix $(COMPILER_TESTS)/,images language)
 
 $(TOOL_TESTS): $(call compiler_test_objects,tool)
 $(COMPILER_TESTS)/assembler: TEST_LIBS += $(CONFIG_LIBS)
+
+TEST_PROGRAMS += $(COMPILER_TESTS)/build_speed
+
+.PHONY: build-speed accuracy
+build-speed: compiler host $(COMPILER_TESTS)/build_speed ## Time clBuildProgram, cold and from the cache
+	@rm -rf $(BUILD)/speed-cache
+	@$(WITH_HEDDLE) HEDDLE_DEVICE=model:ulx3s HEDDLE_CACHE_DIR=$(BUILD)/speed-cache \
+	    $(COMPILER_TESTS)/build_speed
+
+SAMPLE_FACTOR ?= 20
+accuracy: compiler host model $(OPERATION_TESTS) ## Check every float built-in on both boards, with more samples
+	@for test in floats geometry maths; do \
+	    $(WITH_HEDDLE) SAMPLE_FACTOR=$(SAMPLE_FACTOR) $(COMPILER_TESTS)/$$test || exit; done

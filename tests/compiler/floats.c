@@ -36,6 +36,7 @@ static double fused(double x, double y, double z) {
     X(reciprocal, 1 / x, 1 / x)                                                                    \
     X(root, sqrt(x), sqrt(x))                                                                      \
     X(fma, fma(x, y, z), fused(x, y, z))                                                           \
+    X(mad, mad(x, y, z), fused(x, y, z))                                                           \
     X(contracted, (x * y + z), fused(x, y, z))                                                     \
     X(contracted_difference, (x * y - z), fused(x, y, -z))                                         \
     X(contracted_negation, z - x * y, fused(-x, y, z))
