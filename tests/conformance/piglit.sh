@@ -26,7 +26,7 @@ verdict_of() {
     bin/*) set -- "$piglit/$1" ;;
     *) set -- "$piglit/bin/cl-program-tester" "$piglit/$1" ;;
     esac
-    nice timeout 1800 build/bin/heddle run --allow-no-kernel -- "$@" > "$log" 2>&1 < /dev/null
+    timeout 1800 build/bin/heddle run --allow-no-kernel -- "$@" > "$log" 2>&1 < /dev/null
     sed -n 's/^PIGLIT: {"result": "\([a-z]*\)".*/\1/p' "$log" | tail -n 1
 }
 
