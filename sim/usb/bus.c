@@ -6,6 +6,10 @@
 /* Two packets each way in a microframe are about what a full-speed bus carries. */
 enum { MICROFRAME_US = 125, FRAME_US = 1000, PACKETS = 2, MAX_PACKET = 512, STATUS_BYTES = 2 };
 
+static uint32_t frame_length(const struct hd_bus *bus) {
+    return bus->chip.product.high_speed ? MICROFRAME_US : FRAME_US;
+}
+
 void hd_bus_finish(struct hd_bus *bus, struct hd_transfer *transfer, int status) {
     transfer->urb->status = status;
     g_queue_remove(&bus->pending, transfer);
@@ -37,6 +41,7 @@ void hd_bus_submit(struct hd_bus *bus, struct hd_transfer *transfer) {
     } else if (!(transfer->urb->endpoint & USB_DIR_IN)) {
         bus->chip.line.counts.round_trips += bus->host_has_news;
         bus->host_has_news = false;
+        transfer->start_us = bus->chip.line.counts.time_us + frame_length(bus);
     }
 }
 
@@ -65,7 +70,7 @@ static void serve_endpoints(struct hd_bus *bus) {
         struct hd_transfer *transfer = link->data;
         unsigned bit = 1U << (transfer->urb->endpoint & USB_ENDPOINT_NUMBER_MASK);
         next = link->next;
-        if (!(served & bit))
+        if (!(served & bit) && bus->chip.line.counts.time_us > transfer->start_us)
             move_packet(bus, transfer);
         served |= bit;
     }
@@ -80,7 +85,7 @@ static void keep_pace(struct hd_bus *bus, int64_t frame_us) {
 
 void hd_bus_run_frame(struct hd_bus *bus) {
     struct hd_line *line = &bus->chip.line;
-    uint32_t frame_us = bus->chip.product.high_speed ? MICROFRAME_US : FRAME_US;
+    uint32_t frame_us = frame_length(bus);
     for (uint32_t us = 0; us < frame_us; us += MICROFRAME_US) {
         hd_chip_run(&bus->chip, MICROFRAME_US);
         for (int i = 0; i < PACKETS && !line->faults.chip_hung; i++)

@@ -10,6 +10,7 @@ struct hd_transfer {
     struct usbdevfs_urb *urb;
     GQueue *finished; /* Its owner's */
     void *owner_data;
+    uint64_t start_us;
 };
 
 struct hd_bus {
@@ -28,8 +29,8 @@ void hd_bus_submit(struct hd_bus *bus, struct hd_transfer *transfer);
 void hd_bus_finish(struct hd_bus *bus, struct hd_transfer *transfer, int status);
 void hd_bus_unplug(struct hd_bus *bus);
 
-/* A transfer starts with the next frame, and the host hears of its end after the frame. So a round
- * trip costs what it does on a real bus. A frame never takes less than its real time. */
+/* A write has just missed a frame, and the host hears of a transfer's end after the frame. So a
+ * round trip costs what it does on a real bus. A frame never takes less than its real time. */
 void hd_bus_run_frame(struct hd_bus *bus);
 
 #endif

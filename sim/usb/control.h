@@ -33,5 +33,7 @@ struct hd_emulator_faults {
 #define HD_EMULATOR_DISTURB _IOW('H', 1, struct hd_emulator_faults)
 /* Lets this many milliseconds pass in which the host does nothing. */
 #define HD_EMULATOR_PASS_TIME _IOW('H', 2, uint32_t)
+/* Loads the FPGA's design anew. */
+#define HD_EMULATOR_RELOAD _IO('H', 3)
 
 #endif

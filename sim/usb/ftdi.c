@@ -15,7 +15,7 @@ enum {
 };
 
 enum { PURGE_TO_SEND = 1, PURGE_RECEIVED = 2 };
-enum { MODE_SERIAL = 0 };
+enum { MODE_SERIAL = 0, MODE_BIT_BANG = 1, MODE_MPSSE = 2, MODE_SYNCHRONOUS_BIT_BANG = 4 };
 enum { STATUS_BYTES = 2, OVERRUN = 0x02, FRAMING_ERROR = 0x08, SENDER_EMPTY = 0x60 };
 enum { EIGHT_N_ONE = 8, CHARACTER_ENABLED = 0x100 };
 
@@ -40,7 +40,28 @@ static bool line_runs(const struct hd_ftdi_port *port) {
     return port->mode == MODE_SERIAL && port->framing == EIGHT_N_ONE && !port->flow_control;
 }
 
+/* Both boards are loaded through the first port. Its pins take no time. */
+static void run_loader(struct hd_ftdi_chip *chip) {
+    struct hd_ftdi_port *port = &chip->ports[0];
+    if (chip->product.fast_chip) {
+        if (port->mode == MODE_MPSSE)
+            hd_mpsse_run(&chip->mpsse, &chip->flash, &chip->line, &port->to_send, &port->received);
+        else
+            hd_mpsse_drive(&chip->mpsse, &chip->flash, &chip->line, 0);
+        return;
+    }
+    bool samples = port->mode == MODE_SYNCHRONOUS_BIT_BANG;
+    while (hd_fifo_size(&port->to_send) &&
+           (samples ? hd_fifo_room(&port->received) != 0 : port->mode == MODE_BIT_BANG)) {
+        uint8_t pins =
+            hd_jtag_set_pins(&chip->jtag, &chip->flash, &chip->line, hd_fifo_take(&port->to_send));
+        if (samples)
+            hd_fifo_put(&port->received, pins);
+    }
+}
+
 void hd_chip_run(struct hd_ftdi_chip *chip, uint32_t microseconds) {
+    run_loader(chip);
     if (line_runs(&chip->ports[chip->product.serial_port]))
         hd_line_run(&chip->line, microseconds);
     else
@@ -128,6 +149,7 @@ size_t hd_chip_write(struct hd_ftdi_chip *chip, unsigned port, const uint8_t *pa
         return 0;
     for (size_t i = 0; i < size; i++)
         hd_fifo_put(fifo, packet[i]);
+    run_loader(chip);
     return size;
 }
 

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_SIM_USB_FTDI_H
 #define HEDDLE_SIM_USB_FTDI_H
 
-#include "sim/usb/line.h"
+#include "sim/usb/loading.h"
 #include "sim/usb/products.h"
 
 #include <linux/usb/ch9.h>
@@ -18,6 +18,9 @@ struct hd_ftdi_chip {
     struct hd_product product;
     struct hd_ftdi_port ports[HD_MAX_PORTS];
     struct hd_line line;
+    struct hd_jtag jtag;
+    struct hd_mpsse mpsse;
+    struct hd_spi_flash flash;
 };
 
 /* Needs the product, and the line's pins and settings. */

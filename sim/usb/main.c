@@ -21,6 +21,7 @@ static const char usage[] =
     "  --baud-error PERCENT  How much faster the chip's line runs than the FPGA's; default 2\n"
     "  --noise N             Corrupt, drop or repeat one byte in N, each way\n"
     "  --seed N              Of the noise\n"
+    "  --worn-flash          Its flash keeps what it has\n"
     "  --full-speed          It is behind a full-speed hub\n"
     "  --product TEXT, --serial TEXT\n"
     "                        Its USB strings\n";
@@ -55,6 +56,7 @@ static void add_board(const char *name) {
     board->name = name;
     board->device.number = (unsigned)board_count++;
     board->device.bus.chip.product = *product;
+    board->device.bus.chip.jtag.idcode = hd_idcode_of(name);
     board->device.bus.chip.line.baud_error_percent = 2;
 }
 
@@ -72,6 +74,8 @@ static void set_option(struct board *board, int letter, const char *name, const 
         chip->line.random[1] = (unsigned short)number(name, value, 0, UINT16_MAX);
     else if (letter == 'f')
         chip->product.high_speed = false;
+    else if (letter == 'w')
+        chip->flash.worn = true;
     else if (letter == 'P')
         chip->product.name = value;
     else
@@ -79,11 +83,19 @@ static void set_option(struct board *board, int letter, const char *name, const 
 }
 
 static void read_options(int argc, char **argv) {
-    static const struct option options[] = {
-        {"help", 0, NULL, 'h'},    {"report", 0, NULL, 'r'}, {"board", 1, NULL, 'b'},
-        {"pins", 1, NULL, 'p'},    {"blank", 0, NULL, 'k'},  {"baud-error", 1, NULL, 'e'},
-        {"noise", 1, NULL, 'n'},   {"seed", 1, NULL, 's'},   {"full-speed", 0, NULL, 'f'},
-        {"product", 1, NULL, 'P'}, {"serial", 1, NULL, 'S'}, {0}};
+    static const struct option options[] = {{"help", 0, NULL, 'h'},
+                                            {"report", 0, NULL, 'r'},
+                                            {"board", 1, NULL, 'b'},
+                                            {"pins", 1, NULL, 'p'},
+                                            {"blank", 0, NULL, 'k'},
+                                            {"baud-error", 1, NULL, 'e'},
+                                            {"noise", 1, NULL, 'n'},
+                                            {"seed", 1, NULL, 's'},
+                                            {"full-speed", 0, NULL, 'f'},
+                                            {"product", 1, NULL, 'P'},
+                                            {"serial", 1, NULL, 'S'},
+                                            {"worn-flash", 0, NULL, 'w'},
+                                            {0}};
     for (int letter, index; (letter = getopt_long(argc, argv, "+", options, &index)) != -1;) {
         if (letter == 'h' || letter == '?') {
             fputs(usage, letter == 'h' ? stdout : stderr);
@@ -138,10 +150,10 @@ static bool report(const struct board *board) {
         fprintf(stderr,
                 "emulate-usb: %s: %.1f ms, %" PRIu64 " cycles, %" PRIu64 " bytes sent, %" PRIu64
                 " received, %" PRIu64 " damaged, %" PRIu64 " overrun, %" PRIu64
-                " round trips, %" PRIu64 " launches\n",
+                " round trips, %" PRIu64 " launches, %u erasures of flash\n",
                 board->name, (double)counts->time_us / 1000, counts->cycles, counts->sent,
                 counts->received, counts->damaged, counts->overruns, counts->round_trips,
-                counts->launches);
+                counts->launches, board->device.bus.chip.flash.erasures);
     const char *failure = line->board ? line->pins->failure(line->board) : NULL;
     if (failure)
         fprintf(stderr, "emulate-usb: %s: %s\n", board->name, failure);

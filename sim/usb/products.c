@@ -19,6 +19,13 @@ const struct hd_product *hd_product_of(const char *board) {
     return NULL;
 }
 
+uint32_t hd_idcode_of(const char *board) {
+    return g_str_has_prefix(board, "ulx3s-12f")   ? 0x21111043
+           : g_str_has_prefix(board, "ulx3s-25f") ? 0x41111043
+           : g_str_has_prefix(board, "ulx3s-45f") ? 0x41112043
+                                                  : 0x41113043;
+}
+
 /* A descriptor starts with its length. */
 static void append_descriptor(GString *text, const void *descriptor) {
     uint8_t bytes[UINT8_MAX] = {0};

@@ -21,6 +21,9 @@ struct hd_product {
 /* Returns NULL for a board without an FTDI chip. */
 const struct hd_product *hd_product_of(const char *board);
 
+/* That of the board's ECP5. */
+uint32_t hd_idcode_of(const char *board);
+
 static inline unsigned hd_packet_size(const struct hd_product *product) {
     return product->high_speed ? 512 : 64;
 }

@@ -74,7 +74,7 @@ static int submit(struct file *file, UMockdevIoctlData *data) {
     if (!buffer)
         return -EFAULT;
     struct hd_transfer *transfer = g_new(struct hd_transfer, 1);
-    *transfer = (struct hd_transfer){urb, &file->finished, g_object_ref(data)};
+    *transfer = (struct hd_transfer){urb, &file->finished, .owner_data = g_object_ref(data)};
     hd_bus_submit(&file->device->bus, transfer);
     return 0;
 }
@@ -101,11 +101,10 @@ static int discard(struct file *file, gulong address) {
 /* umockdev's node is always ready for poll(), so the wait is here. libusb reaps until nothing is
  * left, and must then return to its caller before more time passes. */
 static int reap(struct file *file, UMockdevIoctlData *place) {
-    enum { MAX_FRAMES = 256 };
+    enum { MAX_WAIT_US = 32000 };
     struct hd_bus *bus = &file->device->bus;
-    for (int frames = 0; frames < MAX_FRAMES && !file->just_reaped && !file->finished.length &&
-                         find_pending(file, 0);
-         frames++)
+    const uint64_t *now = &bus->chip.line.counts.time_us, end = *now + MAX_WAIT_US;
+    while (*now < end && !file->just_reaped && !file->finished.length && find_pending(file, 0))
         hd_bus_run_frame(bus);
     struct hd_transfer *transfer = g_queue_pop_head(&file->finished);
     file->just_reaped = transfer != NULL;
@@ -137,15 +136,15 @@ static void open_file(UMockdevIoctlBase *node, UMockdevIoctlClient *client, void
     g_object_set_data_full(G_OBJECT(client), "file", file, close_file);
 }
 
-static int serve_usb(struct file *file, gulong request, gulong argument, UMockdevIoctlData *data) {
+static int serve_usb(struct file *file, gulong request, UMockdevIoctlData *data) {
     if (request == USBDEVFS_REAPURBNDELAY)
         return reap(file, data);
     if (file->device->bus.unplugged)
         return -ENODEV;
-    if (request == USBDEVFS_DISCARDURB)
-        return discard(file, argument);
-    void *bytes = data ? data->data : NULL;
-    switch (bytes ? request : 0) {
+    void *bytes = data->data;
+    switch (request) {
+    case USBDEVFS_DISCARDURB:
+        return discard(file, *(gulong *)bytes);
     case USBDEVFS_GET_CAPABILITIES:
         *(uint32_t *)bytes = USBDEVFS_CAP_BULK_CONTINUATION | USBDEVFS_CAP_NO_PACKET_SIZE_LIM |
                              USBDEVFS_CAP_BULK_SCATTER_GATHER | USBDEVFS_CAP_REAP_AFTER_DISCONNECT;
@@ -180,6 +179,9 @@ static int serve_control(struct hd_usbfs *device, gulong request, void *bytes) {
     case HD_EMULATOR_DISTURB:
         memcpy(&chip->line.faults, bytes, sizeof chip->line.faults);
         return 0;
+    case HD_EMULATOR_RELOAD:
+        hd_line_configure(&chip->line, true);
+        return 0;
     case HD_EMULATOR_PASS_TIME:
         for (uint64_t end = counts->time_us + UINT64_C(1000) * *(uint32_t *)bytes;
              counts->time_us < end;)
@@ -203,14 +205,12 @@ static gboolean serve(UMockdevIoctlBase *node, UMockdevIoctlClient *client, void
     struct file *file = g_object_get_data(G_OBJECT(client), "file");
     gulong request = umockdev_ioctl_client_get_request(client);
     UMockdevIoctlData *argument = umockdev_ioctl_client_get_arg(client);
-    gulong number = *(gulong *)argument->data;
-    size_t size = _IOC_SIZE(request);
+    size_t size = _IOC_SIZE(request); /* With 0, the argument is the data. */
     g_autoptr(UMockdevIoctlData) data =
-        size ? umockdev_ioctl_data_resolve(argument, 0, size, NULL) : NULL;
-    int result = size && !data ? -EFAULT
-                 : file        ? serve_usb(file, request, number, data)
-                 : data        ? serve_control(device, request, data->data)
-                               : -ENOTTY;
+        size ? umockdev_ioctl_data_resolve(argument, 0, size, NULL) : g_object_ref(argument);
+    int result = -EFAULT;
+    if (data)
+        result = file ? serve_usb(file, request, data) : serve_control(device, request, data->data);
     unlist_if_unplugged(device);
     umockdev_ioctl_client_complete(client, MAX(result, -1), result < 0 ? -result : 0);
     return true;
