@@ -29,6 +29,15 @@ static uint32_t data_address(const struct run *run) {
     return run->claims[CLAIM_CODE].address + (uint32_t)run->footprint.data_offset;
 }
 
+/* C lets a kernel cast const away, and programs write buffers that they call read-only, so only
+ * both promises together are believed. */
+static bool is_only_read(const struct hd_launch *launch, size_t index) {
+    const struct hd_binary_argument *declared = hd_declared_argument(launch, index);
+    return launch->arguments[index].read_only &&
+           (declared->kind == HD_ARGUMENT_CONSTANT || declared->qualifiers & HD_QUALIFIER_CONST ||
+            declared->access == HD_ACCESS_READ_ONLY);
+}
+
 static bool claim_memory(struct run *run) {
     const struct hd_launch *launch = run->launch;
     uint64_t key = (launch->binary->hash + 2 * (launch->kernel - launch->binary->kernels)) | 1;
@@ -40,7 +49,9 @@ static bool claim_memory(struct run *run) {
         struct hd_storage *storage = launch->arguments[i].storage;
         if (storage)
             run->claims[CLAIM_ARGUMENTS + i] =
-                (struct hd_claim){.storage = storage, .size = hd_storage_size(storage)};
+                (struct hd_claim){.storage = storage,
+                                  .size = hd_storage_size(storage),
+                                  .only_read = is_only_read(launch, i)};
     }
     return hd_claim_memory(run->device, run->claims,
                            CLAIM_ARGUMENTS + launch->kernel->arguments.count, run->error);

@@ -196,15 +196,13 @@ static enum outcome place_all(struct hd_device *device, struct hd_claim *claims,
     return outcome;
 }
 
-/* C lets a kernel cast const away, and programs write buffers that they call read-only, so only
- * both promises together are believed. */
 static void lend(const struct hd_claim *claims, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (claims[i].storage)
             claims[i].storage->block->lent = false;
     for (size_t i = 0; i < count; i++) {
         struct hd_storage *storage = claims[i].storage;
-        if (storage && !(storage->read_only && claims[i].is_const)) {
+        if (storage && !claims[i].only_read) {
             storage->block->lent = true;
             hd_storage_distrust(storage);
         }

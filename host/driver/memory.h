@@ -14,9 +14,6 @@ struct hd_storage;
 struct hd_storage *hd_storage_create(size_t size, const void *contents, size_t contents_size);
 size_t hd_storage_size(const struct hd_storage *storage);
 
-/* The application has promised that no kernel writes it. */
-void hd_storage_mark_read_only(struct hd_storage *storage);
-
 /* Only commands after `ticket` reuse a freed storage's room. Addresses, and so cycle counts, then
  * follow from the order of the application's calls and not from the timing of threads. */
 void hd_storage_release_after(struct hd_storage *storage, uint64_t ticket);
@@ -41,7 +38,7 @@ struct hd_claim {
     struct hd_storage *storage;
     uint64_t code_key; /* Code with the same key, which is not 0, is the same. */
     uint64_t size;
-    bool is_const; /* The kernel declares that it does not write the storage. */
+    bool only_read; /* The host's copy of the storage outlasts the launch. */
 
     uint32_t address;
     bool was_resident;

@@ -1,5 +1,4 @@
-/* Work that the device does in its own memory to spare a slow link. It takes no device time, and
- * moves no buffer or kernel, so a board's addresses and cycles stay those of its simulator. */
+/* Copies and fills that the device does in its own memory, to spare a slow link. */
 #ifndef HEDDLE_DRIVER_MOVER_H
 #define HEDDLE_DRIVER_MOVER_H
 

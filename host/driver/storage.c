@@ -35,10 +35,6 @@ size_t hd_storage_size(const struct hd_storage *storage) {
     return storage->size;
 }
 
-void hd_storage_mark_read_only(struct hd_storage *storage) {
-    storage->read_only = true;
-}
-
 void hd_storage_distrust(struct hd_storage *storage) {
     memset(storage->known, false, page_count(storage->size));
 }

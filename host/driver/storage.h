@@ -23,7 +23,6 @@ struct hd_storage {
     /* For each page, whether the host's copy is the truth. If not, the block has it; or there is no
      * block, and the page was never written. */
     bool *known;
-    bool read_only;
     uint64_t released_after;
 };
 

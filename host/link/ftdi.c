@@ -20,7 +20,7 @@ enum request {
     SET_BIT_MODE = 0x0b,
 };
 
-enum { REQUEST_TIMEOUT_MS = 5000, CHARACTER_ENABLED = 0x100 };
+enum { REQUEST_TIMEOUT_MS = 1500, CHARACTER_ENABLED = 0x100 };
 
 bool hd_ftdi_explain(int code, struct hd_error *error) {
     if (code == LIBUSB_ERROR_NO_DEVICE)

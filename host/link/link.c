@@ -18,6 +18,8 @@ enum {
     OPENING_ATTEMPTS = 16,
     /* The slow rate is the better one once losses outnumber successes by this many. */
     MAX_TROUBLE = 12,
+    /* Bytes that make no frame for this long, such as another design's text, count as silence. */
+    PATIENCE_MS = 24,
     MAX_REQUEST = HD_REQUEST_HEADER_BYTES + 4 * HD_LINK_MAX_WORDS,
     MAX_ENCODED = HD_ENCODED_BYTES(MAX_REQUEST),
 };
@@ -54,6 +56,7 @@ struct hd_link {
     uint8_t next_write, next_label;
     unsigned attempts; /* Probes since a request last got through */
     unsigned trouble;
+    double active_ms; /* The transport's clock at the last request or intact reply */
     struct hd_link_health health;
     enum hd_heard heard;
 
@@ -79,6 +82,8 @@ static size_t encode(struct hd_link *link, struct request *request, uint8_t *enc
 }
 
 static bool send_output(struct hd_link *link, size_t size) {
+    if (size)
+        link->active_ms = link->transport->waited_ms;
     return !size || link->transport->send(link->transport, link->output, size, &link->failure);
 }
 
@@ -97,7 +102,8 @@ static bool receive_reply(struct hd_link *link, struct reply *reply) {
     for (size_t n = 0; !ended && n < MAX_ENCODED; n++) {
         if (link->input_used == link->input_size) {
             link->input_used = link->input_size = 0;
-            if (!link->transport->receive(link->transport, link->input, sizeof link->input,
+            if (link->transport->waited_ms < link->active_ms + PATIENCE_MS &&
+                !link->transport->receive(link->transport, link->input, sizeof link->input,
                                           &link->input_size, &link->failure))
                 return false;
             reply->silent = link->input_size == 0;
@@ -111,13 +117,15 @@ static bool receive_reply(struct hd_link *link, struct reply *reply) {
         size = hd_frame_read(&link->reader, byte);
     }
     const uint8_t *bytes = link->reader.bytes;
-    if (size >= HD_REPLY_HEADER_BYTES)
-        *reply = (struct reply){.intact = true,
-                                .operation = bytes[0],
-                                .sequence = bytes[1],
-                                .expected = bytes[2],
-                                .payload = bytes + HD_REPLY_HEADER_BYTES,
-                                .size = size - HD_REPLY_HEADER_BYTES};
+    if (size < HD_REPLY_HEADER_BYTES)
+        return true;
+    link->active_ms = link->transport->waited_ms;
+    *reply = (struct reply){.intact = true,
+                            .operation = bytes[0],
+                            .sequence = bytes[1],
+                            .expected = bytes[2],
+                            .payload = bytes + HD_REPLY_HEADER_BYTES,
+                            .size = size - HD_REPLY_HEADER_BYTES};
     return true;
 }
 
@@ -167,12 +175,13 @@ static bool try_probe(struct hd_link *link, struct reply *reply) {
 }
 
 static bool probe(struct hd_link *link, bool after_loss, unsigned limit, uint8_t *expected) {
-    uint32_t old_baud = link->health.baud;
+    uint32_t old_baud = link->health.baud, chosen = old_baud;
     for (unsigned tries = 0; link->attempts++ < limit; tries++) {
         if (after_loss || tries)
             count_loss(link);
         /* Noise may have spoilt the last choice, or made one. */
-        bool chooses = link->health.baud != old_baud || (old_baud && tries % 4 == 3);
+        bool chooses = link->health.baud != chosen || (chosen && tries % 4 == 3);
+        chosen = link->health.baud;
         struct reply reply;
         if ((chooses && !choose_rate(link)) || !try_probe(link, &reply)) {
             link->heard = HD_HEARD_ERROR;
@@ -186,7 +195,8 @@ static bool probe(struct hd_link *link, bool after_loss, unsigned limit, uint8_t
         *expected = reply.expected;
         return true;
     }
-    return HD_ERROR(&link->failure, "the device did not answer in %u attempts", limit);
+    return HD_ERROR(&link->failure, "the device did not answer in %u attempts%s", limit,
+                    old_baud ? "; run `heddle doctor`" : "");
 }
 
 static void retire_oldest(struct hd_link *link) {
@@ -194,6 +204,11 @@ static void retire_oldest(struct hd_link *link) {
     link->attempts = 0;
     link->trouble -= link->trouble != 0;
     link->window = hd_min(link->window + 1, RING_SIZE);
+}
+
+/* For a device that expects another write than the host's next. */
+static bool refuse_stranger(struct hd_link *link) {
+    return HD_ERROR(&link->failure, "the device was reset, or another program is using it");
 }
 
 static bool go_back(struct hd_link *link, bool after_loss) {
@@ -212,7 +227,7 @@ static bool go_back(struct hd_link *link, bool after_loss) {
         retire_oldest(link);
     }
     if (first_lost != expected)
-        return HD_ERROR(&link->failure, "the device was reset, or another program is using it");
+        return refuse_stranger(link);
     link->sent = link->answered;
     /* A wait that has timed out has waited enough. */
     struct request *newest = request_at(link, link->queued - 1);
@@ -228,6 +243,8 @@ static bool take_reply(struct hd_link *link) {
     struct request *oldest = request_at(link, link->answered);
     if (!answers(&reply, oldest))
         return go_back(link, !reply.silent || oldest->operation != HD_LINK_WAIT);
+    if (oldest->destination && reply.expected != link->next_write)
+        return refuse_stranger(link);
     if (oldest->destination)
         memcpy(oldest->destination, reply.payload, reply.size);
     retire_oldest(link);

@@ -1,5 +1,6 @@
 /* The transport to a board on any serial port. */
 #include "heddle_hw.h"
+#include "host/base/clock.h"
 #include "host/link/transport.h"
 
 #include <errno.h>
@@ -14,8 +15,8 @@
 #include <unistd.h>
 
 enum {
-    TIMEOUT_MS = 50,
-    STUCK_MS = 2000,
+    TIMEOUT_MS = 40,
+    STUCK_MS = 1500,
     /* tcdrain may return while an adapter still holds the bytes. */
     ADAPTER_DELAY_US = 20000,
 };
@@ -77,8 +78,10 @@ static bool receive_bytes(struct hd_transport *transport, uint8_t *bytes, size_t
                           size_t *size, struct hd_error *error) {
     const struct serial *serial = (struct serial *)transport;
     bool ready;
+    double start = hd_now_ms();
     if (!await(serial, POLLIN, TIMEOUT_MS, &ready, error))
         return false;
+    transport->waited_ms += hd_now_ms() - start;
     ssize_t count = ready ? read(serial->descriptor, bytes, capacity) : 0;
     *size = count < 0 ? 0 : (size_t)count;
     return count >= 0 || errno == EAGAIN || errno == EINTR || explain(errno, error);
@@ -133,20 +136,36 @@ static bool refuse(const char *path, int problem, struct hd_error *error) {
     return HD_ERROR(error, "%s is not a serial port: %s", path, strerror(problem));
 }
 
-static bool take_port(int descriptor) {
-    if (descriptor < 0 || !isatty(descriptor))
-        return false;
+static int open_port(const char *path) {
+    return open(path, O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+}
+
+static bool lock_port(int descriptor) {
     for (int tries = 1; flock(descriptor, LOCK_EX | LOCK_NB) != 0; tries++) {
         if (tries == HD_BUSY_TRIES)
             return false;
         usleep(HD_BUSY_PAUSE_US);
     }
+    return true;
+}
+
+bool hd_serial_is_free(const char *path, struct hd_error *error) {
+    int descriptor = open_port(path);
+    bool busy = descriptor < 0 ? errno == EBUSY : !lock_port(descriptor) && errno == EWOULDBLOCK;
+    if (descriptor >= 0)
+        close(descriptor);
+    return !busy || refuse(path, EBUSY, error);
+}
+
+static bool take_port(int descriptor) {
+    if (descriptor < 0 || !isatty(descriptor) || !lock_port(descriptor))
+        return false;
     ask_for_low_latency(descriptor);
     return tcflush(descriptor, TCIOFLUSH) == 0;
 }
 
 struct hd_transport *hd_serial_open(const char *path, struct hd_error *error) {
-    int descriptor = open(path, O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+    int descriptor = open_port(path);
     struct serial *serial = NULL;
     if (!take_port(descriptor))
         refuse(path, errno, error);

@@ -24,6 +24,9 @@ struct hd_transport {
      * NULL where there is no serial line. */
     bool (*set_baud)(struct hd_transport *, uint32_t baud, struct hd_error *);
 
+    /* All the time that `receive` has waited on a serial line, by the board's clock. */
+    double waited_ms;
+
     /* A simulator's (hw/inspector.h) and the device to give it, else NULL. */
     const struct hd_inspector *inspector;
     void *inspected;
@@ -38,6 +41,10 @@ struct hd_transport *hd_simulator_open(const char *plugin_path, const char *conf
 struct hd_usb_device;
 struct hd_transport *hd_usb_open(const struct hd_usb_device *device, struct hd_error *error);
 struct hd_transport *hd_serial_open(const char *path, struct hd_error *error);
+
+/* False if a program has locked the port. Taking the USB device would pull it from under that one.
+ */
+bool hd_serial_is_free(const char *path, struct hd_error *error);
 
 /* A program that only lists the boards holds each for a moment, so others try for this long. */
 enum { HD_BUSY_TRIES = 10, HD_BUSY_PAUSE_US = 50000 };

@@ -2,10 +2,13 @@
  *
  * The line has no flow control, and the chip's buffer fills in 2 ms. So enough reads are queued in
  * the kernel to take every reply that the link has asked for, however late the host looks. */
+#include "heddle_hw.h"
+#include "host/base/clock.h"
 #include "host/base/numbers.h"
 #include "host/link/ftdi.h"
 #include "host/link/transport.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -21,7 +24,9 @@ enum {
     INPUT_BYTES = 1 << 16,
     TIMEOUT_MS = 32,
     POLL_MS = 100,
-    DEAD_MS = 10000, /* Without any packet */
+    DEAD_MS = 1000, /* Without any packet */
+    AWAY_MS = 16,   /* Empty packets have used up many reads by then. */
+    EXIT_SECONDS = 10,
 };
 
 struct transfer {
@@ -46,19 +51,13 @@ struct usb {
 
     uint8_t input[INPUT_BYTES];
     size_t input_taken, input_size;
-    uint64_t empty_packets;
-    double mute_ms;
+    uint64_t ticks, completions; /* A tick is a packet that the latency timer sent. */
+    double mute_ms, last_look_ms;
 };
 
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct usb *open_ports;
 static atomic_bool exiting;
-
-static double now_ms(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
-}
 
 /* ---- Transfers ---- */
 
@@ -75,7 +74,8 @@ static void submit(struct transfer *transfer) {
 
 /* What does not fit is dropped, like what the chip drops, and the link asks again. */
 static void take_packets(struct usb *usb, const uint8_t *bytes, size_t size) {
-    usb->empty_packets += size == HD_FTDI_STATUS_BYTES;
+    usb->ticks += size == HD_FTDI_STATUS_BYTES ||
+                  (size % usb->ftdi.packet_size && bytes[size - 1] != HD_LINK_FLAG);
     for (size_t at = 0; at + HD_FTDI_STATUS_BYTES < size; at += usb->ftdi.packet_size) {
         size_t count = hd_min(hd_min(size - at, usb->ftdi.packet_size) - HD_FTDI_STATUS_BYTES,
                               INPUT_BYTES - usb->input_size);
@@ -89,6 +89,7 @@ static void LIBUSB_CALL complete(struct libusb_transfer *done) {
     struct usb *usb = transfer->usb;
     transfer->pending = false;
     usb->mute_ms = 0;
+    usb->completions++;
     if (done->status != LIBUSB_TRANSFER_COMPLETED) {
         fail(usb,
              done->status == LIBUSB_TRANSFER_NO_DEVICE ? LIBUSB_ERROR_NO_DEVICE : LIBUSB_ERROR_IO);
@@ -100,13 +101,14 @@ static void LIBUSB_CALL complete(struct libusb_transfer *done) {
 
 /* Returns false once the chip has said nothing for too long. Time that the process spent stopped
  * does not count. */
-static bool handle_events(struct usb *usb) {
-    double start = now_ms();
+static bool handle_events(struct usb *usb, long limit_ms) {
+    double start = hd_now_ms();
     int code = libusb_handle_events_timeout_completed(
-        usb->ftdi.context, &(struct timeval){.tv_usec = POLL_MS * 1000}, NULL);
+        usb->ftdi.context, &(struct timeval){.tv_usec = limit_ms * 1000}, NULL);
     if (code != LIBUSB_ERROR_INTERRUPTED)
         fail(usb, code);
-    double elapsed = now_ms() - start;
+    usb->last_look_ms = hd_now_ms();
+    double elapsed = usb->last_look_ms - start;
     usb->mute_ms += elapsed < POLL_MS ? elapsed : POLL_MS;
     return usb->mute_ms < DEAD_MS;
 }
@@ -118,19 +120,33 @@ static bool is_working(struct usb *usb) {
 }
 
 static void work(struct usb *usb) {
-    if (!handle_events(usb))
+    if (!handle_events(usb, POLL_MS))
         fail(usb, LIBUSB_ERROR_TIMEOUT);
 }
 
-/* An idle chip sends an empty packet each millisecond, which is a clock in the board's own time,
+/* Queues the reads again that ended while the host was away, before it asks for anything. libusb
+ * takes only so many in a call. */
+static void catch_up(struct usb *usb) {
+    enum { FEW = 8 };
+    bool behind = hd_now_ms() - usb->last_look_ms > AWAY_MS;
+    for (int calls = 0; behind && calls < READS / FEW && is_working(usb); calls++) {
+        uint64_t before = usb->completions;
+        handle_events(usb, 0);
+        behind = usb->completions - before >= FEW;
+    }
+}
+
+/* The latency timer sends a packet each millisecond, which is a clock in the board's own time,
  * however slowly that is simulated. Packets may be left from before the call, so the host's clock
- * must agree. */
-static void await_input(struct usb *usb, uint64_t ms) {
-    uint64_t last_packet = usb->empty_packets + ms;
-    double end = now_ms() + (double)ms;
-    while (is_working(usb) && usb->input_taken == usb->input_size &&
-           (usb->empty_packets < last_packet || now_ms() < end))
+ * must agree. Returns the time that has passed. */
+static double await_input(struct usb *usb, double limit_ms) {
+    uint64_t first_tick = usb->ticks;
+    double start = hd_now_ms(), waited = 0;
+    while (is_working(usb) && usb->input_taken == usb->input_size && waited < limit_ms) {
         work(usb);
+        waited = fmin((double)(usb->ticks - first_tick), hd_now_ms() - start);
+    }
+    return waited;
 }
 
 static void await_transfer(struct usb *usb, const struct transfer *transfer) {
@@ -152,7 +168,7 @@ static void await_idle_line(struct usb *usb) {
     /* The bound is for a line that never falls silent. */
     for (size_t rounds = 0; rounds < READS + ms; rounds++) {
         usb->input_taken = usb->input_size = 0;
-        await_input(usb, ms);
+        await_input(usb, (double)ms);
         if (!usb->input_size)
             break;
     }
@@ -183,6 +199,7 @@ static bool send_bytes(struct hd_transport *transport, const uint8_t *bytes, siz
     struct usb *usb = enter(transport, error);
     if (!usb)
         return false;
+    catch_up(usb);
     usb->recent_size += size;
     for (size_t done = 0; done < size; done += TRANSFER_BYTES) {
         struct transfer *transfer = write_at(usb, usb->writes++);
@@ -201,7 +218,7 @@ static bool receive_bytes(struct hd_transport *transport, uint8_t *bytes, size_t
     struct usb *usb = enter(transport, error);
     if (!usb)
         return false;
-    await_input(usb, TIMEOUT_MS);
+    transport->waited_ms += await_input(usb, TIMEOUT_MS);
     *size = hd_min(capacity, usb->input_size - usb->input_taken);
     memcpy(bytes, usb->input + usb->input_taken, *size);
     usb->input_taken += *size;
@@ -230,7 +247,7 @@ static bool shut_down(struct usb *usb) {
     usb->mute_ms = 0;
     for (size_t i = 0; i < HD_COUNT(usb->transfers); i++)
         while (returned && usb->transfers[i].pending)
-            returned = handle_events(usb);
+            returned = handle_events(usb, POLL_MS);
     hd_ftdi_close(&usb->ftdi);
     for (size_t i = 0; i < HD_COUNT(usb->transfers); i++)
         usb->transfers[i].pending = false;
@@ -260,7 +277,7 @@ static void close_usb(struct hd_transport *transport) {
 static void hand_ports_back(void) {
     struct timespec limit;
     clock_gettime(CLOCK_REALTIME, &limit);
-    limit.tv_sec += DEAD_MS / 1000;
+    limit.tv_sec += EXIT_SECONDS;
     atomic_store(&exiting, true);
     if (pthread_mutex_timedlock(&list_lock, &limit) != 0)
         return;
@@ -293,6 +310,9 @@ static bool queue_reads(struct usb *usb, struct hd_error *error) {
 
 struct hd_transport *hd_usb_open(const struct hd_usb_device *device, struct hd_error *error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    char tty[HD_USB_STRING_BYTES];
+    if (hd_find_tty(device, tty) && !hd_serial_is_free(tty, error))
+        return NULL;
     struct usb *usb = calloc(1, sizeof *usb);
     if (!usb) {
         (void)HD_NO_MEMORY(error);
@@ -301,6 +321,7 @@ struct hd_transport *hd_usb_open(const struct hd_usb_device *device, struct hd_e
     usb->transport =
         (struct hd_transport){send_bytes, receive_bytes, close_usb, .set_baud = set_baud};
     usb->owner = getpid();
+    usb->last_look_ms = hd_now_ms();
     pthread_mutex_init(&usb->lock, NULL);
     if (!hd_ftdi_open(&usb->ftdi, device, error) || !queue_reads(usb, error)) {
         close_usb(&usb->transport);

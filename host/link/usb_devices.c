@@ -102,3 +102,17 @@ bool hd_usb_matches(const struct hd_usb_device *device, const char *wanted) {
     return *wanted &&
            (strcasecmp(device->serial, wanted) == 0 || strcmp(device->port, wanted) == 0);
 }
+
+bool hd_find_tty(const struct hd_usb_device *device, char path[HD_USB_STRING_BYTES]) {
+    char interface[PATH_MAX];
+    snprintf(interface, sizeof interface, DEVICES_FOLDER "/%s/%s:1.%u", device->port, device->port,
+             device->bridge->interface);
+    DIR *folder = opendir(interface);
+    *path = '\0';
+    for (struct dirent *entry; folder && (entry = readdir(folder));)
+        if (strncmp(entry->d_name, "ttyUSB", strlen("ttyUSB")) == 0)
+            snprintf(path, HD_USB_STRING_BYTES, "/dev/%.32s", entry->d_name);
+    if (folder)
+        closedir(folder);
+    return *path;
+}

@@ -46,6 +46,9 @@ struct hd_usb_devices *hd_list_usb_devices(void);
 /* Whether `wanted` is the device's serial number or port. NULL stands for any known board. */
 bool hd_usb_matches(const struct hd_usb_device *device, const char *wanted);
 
+/* The node that Linux's serial driver offers for the board's line, if it has the interface. */
+bool hd_find_tty(const struct hd_usb_device *device, char path[HD_USB_STRING_BYTES]);
+
 #define HD_USB_NODE_FORMAT "/dev/bus/usb/%03u/%03u"
 
 #endif
