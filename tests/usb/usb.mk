@@ -1,0 +1,19 @@
+usb_tests = $(addprefix $(BUILD)/tests/usb/,$(1))
+
+USB_TESTS := $(call usb_tests,chip commands processes serial_board stranger.so traffic transport) \
+    $(USB_EMULATOR) $(BOARD_SIMS)/board-icebreaker.so
+TEST_PROGRAMS += $(USB_TESTS)
+TEST_PACKAGES += openfpgaloader
+
+$(call usb_tests,serial_board transport): $(HOST_CORE)
+$(call usb_tests,chip serial_board transport): TEST_LIBS += $(HOST_LIBS)
+
+$(call usb_tests,stranger.so): $(BUILD)/obj/tests/usb/stranger.o
+	@mkdir -p $(@D)
+	$(CC) -shared $(EXTRA_CFLAGS) $< -o $@
+
+.PHONY: usb-tests test-ulx3s-usb
+usb-tests: $(USB_TESTS)
+
+test-ulx3s-usb: all $(USB_TESTS) $(BOARD_SIMS)/board-ulx3s.so $(BUILD)/tests/kernels/kernels ## Run the USB tests on the whole ULX3S 85F, which takes minutes
+	@$(MAKE) run-tests SUITES=tests/usb/ulx3s.long-suite
