@@ -51,9 +51,9 @@ static real sign_of(real x) {
     return isnan(x) ? 0 : x == 0 ? x : copysignl(1, x);
 }
 
-/* An operand that is only passed on keeps its bits. */
-static real selected(const struct sample *s, bool second) {
-    return float_of(second ? s->y : s->x);
+/* Either of two equal operands will do, and a denormal that is only passed on keeps its bits. */
+static real selected(const struct sample *s, real x_margin) {
+    return float_of(x_margin < 0 || (x_margin == 0 && s->result == s->y) ? s->y : s->x);
 }
 
 static real remquo_of(real x, real y) {
@@ -109,8 +109,8 @@ static real remquo_of(real x, real y) {
     X(log10, "log10(x)", 3, true, log10l(x))                                                       \
     X(log1p, "log1p(x)", 2, true, log1pl(x))                                                       \
     X(logb, "logb(x)", 0, true, logbl(x))                                                          \
-    X(max, "max(x, y)", 0, isfinite(x) && isfinite(y), selected(s, x < y))                         \
-    X(min, "min(x, y)", 0, isfinite(x) && isfinite(y), selected(s, y < x))                         \
+    X(max, "max(x, y)", 0, isfinite(x) && isfinite(y), selected(s, x - y))                         \
+    X(min, "min(x, y)", 0, isfinite(x) && isfinite(y), selected(s, y - x))                         \
     X(maxmag, "maxmag(x, y)", 0, true, fmaxmagl(x, y))                                             \
     X(minmag, "minmag(x, y)", 0, true, fminmagl(x, y))                                             \
     X(modf, "modf(x, &y)", 0, true, isinf(x) ? 0 : x - truncl(x))                                  \
