@@ -2,7 +2,6 @@
 # The heddle command, the names of devices, and the library as other programs see it.
 set -u
 heddle=build/bin/heddle
-query="$heddle run --allow-no-kernel"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 failed=0
@@ -41,16 +40,16 @@ expect missing_file 1 'nowhere.ini' $heddle list --device "model:$scratch/nowher
 
 sed 's/^clock_mhz.*/clock_mhz = 7/' hw/configs/icebreaker.ini > "$scratch/mine.ini"
 cp "$scratch/mine.ini" "$scratch/icebreaker.ini"
-expect model_of_a_file 0 'Heddle mine (model)' $query --device "model:$scratch/mine.ini" clinfo -l
+expect model_of_a_file 0 'Heddle mine (model)' $heddle run --allow-no-kernel --device "model:$scratch/mine.ini" clinfo -l
 expect rtl_not_built 1 'rtl-mine.so, has not been built' $heddle list --device "rtl:$scratch/mine.ini"
 expect rtl_of_another_file 1 'clock_mhz' $heddle list --device "rtl:$scratch/icebreaker.ini"
 expect rtl_of_its_file 0 '2 lanes' $heddle list --device rtl:hw/configs/icebreaker.ini
 
 expect status_is_passed_on 7 'a b' $heddle run -- sh -c 'echo "a b"; exit 7'
 expect missing_program 127 "cannot run \`no-such-program\`" $heddle run -- no-such-program
-expect run_selects_heddle 0 'Platform #0: Heddle' env -u OCL_ICD_VENDORS $query -- clinfo -l
+expect run_selects_heddle 0 'Platform #0: Heddle' env -u OCL_ICD_VENDORS $heddle run --allow-no-kernel -- clinfo -l
 expect clinfo_meets_no_error 0 '<0>' count ': error|size mismatch' \
-    $query --device model:ulx3s,model:icebreaker -- clinfo
+    $heddle run --allow-no-kernel --device model:ulx3s,model:icebreaker -- clinfo
 expect only_opencl_is_exported 0 '<0>' count ' [A-Za-z] ([^c]|c[^l]|cl[^A-Z])' \
     nm -D --defined-only build/lib/libheddle.so
 exit $failed
