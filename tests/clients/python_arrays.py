@@ -68,8 +68,8 @@ def main() -> int:
         try:
             case()
             print("ok", case.__name__)
-        except (AssertionError, RuntimeError, cl.Error) as error:
-            print(f"FAIL {case.__name__}:", *str(error).split())
+        except Exception as error:
+            print(f"FAIL {case.__name__}: {type(error).__name__}", *str(error).split())
             status = 1
     return status
 
