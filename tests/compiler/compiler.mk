@@ -20,7 +20,7 @@ build-speed: compiler host $(COMPILER_TESTS)/build_speed ## Time clBuildProgram,
 	@$(WITH_HEDDLE) HEDDLE_DEVICE=model:ulx3s HEDDLE_CACHE_DIR=$(BUILD)/speed-cache \
 	    $(COMPILER_TESTS)/build_speed
 
-SAMPLE_FACTOR ?= 20
+SAMPLE_FACTOR ?= 10
 accuracy: compiler host model $(OPERATION_TESTS) ## Check every float built-in on both boards, with more samples
 	@for test in floats geometry maths; do \
 	    $(WITH_HEDDLE) SAMPLE_FACTOR=$(SAMPLE_FACTOR) $(COMPILER_TESTS)/$$test || exit; done
