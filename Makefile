@@ -49,7 +49,7 @@ INSTALL_ROOT = $(DESTDIR)$(PREFIX)
 # The loader needs the library's absolute path, so the .icd file is written anew.
 install: all ## Copy the products to PREFIX (default /usr/local)
 	mkdir -p "$(INSTALL_ROOT)/etc/OpenCL/vendors"
-	tar -C $(BUILD) -cf - $(sort $(INSTALLED:$(BUILD)/%=%)) | \
+	tar -C $(BUILD) -chf - $(sort $(INSTALLED:$(BUILD)/%=%)) | \
 	    tar -C "$(INSTALL_ROOT)" --no-same-owner -xf -
 	realpath -ms "$(PREFIX)/lib/libheddle.so" > "$(INSTALL_ROOT)/etc/OpenCL/vendors/heddle.icd"
 

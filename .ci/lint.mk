@@ -62,7 +62,7 @@ $(LINT)/rtl-%: $(call rtl_sources,%)
 
 lint-scripts: $(LINT)/shell
 $(LINT)/shell: $(SHELL_SCRIPTS)
-	shellcheck $?
+	shellcheck -x $?
 	$(STAMP)
 
 ifneq ($(PYTHON_SOURCES),)

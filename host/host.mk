@@ -1,4 +1,5 @@
-PACKAGES += opencl-c-headers libelf-dev libxxhash-dev libusb-1.0-0-dev libxml2-dev zlib1g-dev
+PACKAGES += opencl-c-headers libelf-dev libxxhash-dev libusb-1.0-0-dev libxml2-dev zlib1g-dev \
+    libcjson-dev
 
 host_objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=host/%/*.c)))
 
@@ -6,14 +7,15 @@ host_objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=host/%/*.c)))
 HOST_CORE := $(BUILD)/obj/host/libcore.a
 HOST_LIBS := $(CONFIG_LIBS) -lelf -lusb-1.0 -lxxhash -lz -lm -pthread
 HOST_LIBRARY := $(BUILD)/lib/libheddle.so
-HOST_PRODUCTS := $(HOST_LIBRARY) $(BUILD)/bin/heddle $(BUILD)/etc/OpenCL/vendors/heddle.icd
+HOST_PRODUCTS := $(HOST_LIBRARY) $(BUILD)/bin/heddle $(BUILD)/etc/OpenCL/vendors/heddle.icd \
+    $(BUILD)/share/heddle/profile.html
 PRODUCTS += $(HOST_PRODUCTS)
 
 .PHONY: host
 host: $(HOST_PRODUCTS) $(INSTALLED_CONFIGS)
 
-$(HOST_CORE): $(call host_objects,base link driver program) $(CONFIG_OBJECT) \
-    $(BUILD)/obj/hw/frame.o
+$(HOST_CORE): $(call host_objects,base link driver profile program) $(CONFIG_OBJECT) \
+    $(BUILD)/obj/hw/decode.o $(BUILD)/obj/hw/frame.o
 	rm -f $@.tmp && $(AR) rcs $@.tmp $^ && $(RENAME)
 
 # Symbolic: the loader exports the same names. Nodelete: a thread and exit handlers outlive dlclose.
@@ -32,7 +34,12 @@ $(BUILD)/obj/host/cli/junit.o $(BUILD)/lint/host/cli/junit.c.tidy: \
 $(BUILD)/bin/heddle: $(call host_objects,cli) $(HOST_CORE) $(HOST_LIBRARY)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(filter-out %.so,$^) -Wl,--as-needed -L$(BUILD)/lib -lheddle \
-	    -Wl,-rpath,'$$ORIGIN/../lib' $(HOST_LIBS) -lxml2 -o $@.tmp && $(RENAME)
+	    -Wl,-rpath,'$$ORIGIN/../lib' $(HOST_LIBS) -lcjson -lxml2 -o $@.tmp && $(RENAME)
+
+$(BUILD)/share/heddle/profile.html: $(addprefix host/profile/page.,html css js)
+	@mkdir -p $(@D)
+	@sed -e '/^@STYLE@$$/{r host/profile/page.css' -e 'd}' \
+	    -e '/^@SCRIPT@$$/{r host/profile/page.js' -e 'd}' $< > $@.tmp && $(RENAME)
 
 # The loader needs an absolute path, so the file is checked on every run in case the tree has moved.
 .PHONY: host-location

@@ -121,6 +121,10 @@ bool hd_config_check(const struct hd_config *config, char *error, size_t error_s
     return true;
 }
 
+const char *hd_scheduler_name(const struct hd_config *config) {
+    return scheduler_names[config->scheduler];
+}
+
 /* ---- Files ---- */
 
 struct parser {

@@ -37,6 +37,7 @@ enum {
     HD_MAX_GROUPS = 16,
     HD_MAX_GROUP_SIZE = 256,
     HD_MAX_PRINTF_ENTRIES = 4096,
+    HD_SDRAM_MAX_BYTES = 32 << 20, /* What the RTL's pins reach */
     HD_CONFIG_NAME_BYTES = (HD_IDENTITY_WORDS - HD_IDENTITY_NAME) * 4,
 };
 
@@ -53,6 +54,8 @@ bool hd_config_read(struct hd_config *config, const char *path, char *error, siz
 bool hd_config_check(const struct hd_config *config, char *error, size_t error_size);
 bool hd_config_from_identity(struct hd_config *config, const uint32_t words[HD_IDENTITY_WORDS],
                              char *error, size_t error_size);
+
+const char *hd_scheduler_name(const struct hd_config *config);
 
 void hd_config_to_identity(const struct hd_config *config, uint32_t words[HD_IDENTITY_WORDS]);
 

@@ -4,15 +4,18 @@
 
 #include "hw/config.h"
 
+enum { HD_MAX_COUNTERS = 32 };
+
 /* The words at HD_CONTROL_COUNTERS. */
 struct hd_counter_reading {
-    uint32_t words[2 * HD_LIMIT_COUNTERS];
+    uint32_t words[2 * HD_MAX_COUNTERS];
 };
 
+/* Those that the RTL does not have are mirrors of others. */
 static inline unsigned hd_counter_count(const struct hd_config *config) {
     bool has_queue =
         config->cache_bytes || (config->fma_units && config->fma_units < config->lanes);
-    return has_queue ? HD_LIMIT_COUNTERS : HD_LIMIT_SMALL_COUNTERS;
+    return has_queue ? HD_MAX_COUNTERS : HD_LIMIT_SMALL_COUNTERS;
 }
 
 static inline unsigned hd_counter_bits(const struct hd_config *config) {

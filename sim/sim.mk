@@ -5,7 +5,8 @@ PRODUCTS += $(PLUGINS)/model.so
 
 sim_objects = $(patsubst %,$(BUILD)/obj/sim/%.o,$(1))
 sim_folder = $(patsubst sim/%.c,%,$(filter-out %/plugin.c,$(wildcard sim/$(1)/*.c)))
-CORE_OBJECTS := $(call sim_objects,failure $(call sim_folder,model)) $(CONFIG_OBJECT)
+CORE_OBJECTS := $(call sim_objects,failure $(call sim_folder,model)) $(CONFIG_OBJECT) \
+    $(BUILD)/obj/hw/decode.o
 PLUGIN_LDFLAGS := -shared -Wl,--version-script=sim/plugin.map -Wl,-z,defs $(EXTRA_CFLAGS)
 
 $(BUILD)/obj/sim/%.o: private CFLAGS += -O3 -fno-trapping-math -fno-semantic-interposition
@@ -29,10 +30,10 @@ VERILATOR_INCLUDE = $(shell verilator --getenv VERILATOR_ROOT)/include
 # Warnings are the business of `make lint`. Lock-step counts on memories that start at zero.
 VERILATOR_FLAGS := --cc -O3 --assert --x-assign 0 --x-initial 0 -Wno-fatal \
     -Wno-lint -Wno-style -Werror-USERERROR --output-split 0 $(EXTRA_VERILATOR_FLAGS)
-VERILATED_CXXFLAGS = -std=c++17 -fPIC -fvisibility-inlines-hidden -fno-semantic-interposition \
-    -fno-stack-protector -isystem $(VERILATOR_INCLUDE) \
-    -isystem $(VERILATOR_INCLUDE)/vltstd -DVL_USER_FATAL -DVL_USER_STOP -DVL_USER_FINISH \
-    $(EXTRA_CFLAGS)
+PLUGIN_CXXFLAGS := -std=c++17 -fPIC -fvisibility-inlines-hidden -fno-semantic-interposition \
+    -fno-stack-protector -DVL_USER_FATAL -DVL_USER_STOP -DVL_USER_FINISH $(EXTRA_CFLAGS)
+VERILATED_CXXFLAGS = $(PLUGIN_CXXFLAGS) -isystem $(VERILATOR_INCLUDE) \
+    -isystem $(VERILATOR_INCLUDE)/vltstd
 harness_flags = $(VERILATED_CXXFLAGS) -O2 -Wall -Wextra -I. -I$(GEN) -I$(GEN)/$(1) \
     -isystem $(VERILATED)/$(1)
 
@@ -60,6 +61,7 @@ endef
 
 $(VERILATED)/%/hot.cpp $(VERILATED)/%/cold.cpp: $(call rtl_sources,%)
 	$(call verilate,sim_top,$(call rtl_sources,$*))
+	@sim/build-rtl.sh --key $(GEN)/heddle_pkg.sv $(GEN)/$*/config_pkg.sv > $(@D)/design.key
 
 $(VERILATED)/%/hot.o: $(VERILATED)/%/hot.cpp
 	$(CXX) $(VERILATED_CXXFLAGS) -O2 -w -c $< -o $@
@@ -86,3 +88,41 @@ $(PLUGINS)/rtl-%.so: $(addprefix $(VERILATED)/%/,hot.o cold.o plugin.o) $(VERILA
     $(BOARD_OBJECTS)
 	@mkdir -p $(@D)
 	$(CXX) $(PLUGIN_LDFLAGS) $^ $(CONFIG_LIBS) -pthread -o $@.tmp && $(RENAME)
+	@cp $(VERILATED)/$*/design.key $(@:.so=.key)
+
+# ---- What build-rtl needs to make a simulator on first use, with or without the checkout ----
+
+KIT := $(PLUGINS)/kit
+SHARED_SOURCE := $(BUILD)/share/heddle/source
+KIT_FILES := $(PLUGINS)/build-rtl $(addprefix $(KIT)/,flags.sh harness.a harness.tar generate-config \
+    generate-contract) $(addprefix $(SHARED_SOURCE)/,rtl $(CONTRACT))
+PRODUCTS += $(KIT_FILES) $(RTL_CONFIGS:%=$(PLUGINS)/rtl-%.key)
+
+.PHONY: kit
+kit: $(KIT_FILES)
+
+$(PLUGINS)/rtl-%.key: $(PLUGINS)/rtl-%.so ;
+
+$(PLUGINS)/build-rtl: sim/build-rtl.sh
+	install -D $< $@
+
+$(KIT)/generate-%: $(BUILD)/tools/generate-%
+	install -D $< $@
+
+$(KIT)/flags.sh: sim/sim.mk
+	@mkdir -p $(@D)
+	@printf '%s="%s"\n' verilator_flags '$(VERILATOR_FLAGS)' cxx_flags '$(PLUGIN_CXXFLAGS)' \
+	    link_flags '$(PLUGIN_LDFLAGS) $(CONFIG_LIBS)' > $@.tmp && $(RENAME)
+
+$(KIT)/harness.a: $(BOARD_OBJECTS)
+	@mkdir -p $(@D)
+	@rm -f $@.tmp && $(AR) qcsD $@.tmp $^ && $(RENAME)
+
+$(KIT)/harness.tar: sim/harness/plugin.cpp sim/plugin.map $(GEN)/heddle_hw.h \
+    $(wildcard hw/*.h sim/*.h sim/harness/*.h sim/rtl/*.sv)
+	@mkdir -p $(@D)
+	@tar --mtime=@0 -cf $@.tmp $(filter-out $(GEN)/%,$^) -C $(GEN) heddle_hw.h && $(RENAME)
+
+# Links, so that an edit shows without make. Installing copies what they lead to.
+$(addprefix $(SHARED_SOURCE)/,rtl $(CONTRACT)): $(SHARED_SOURCE)/%:
+	@mkdir -p $(@D) && ln -sfnr $* $@

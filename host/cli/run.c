@@ -3,6 +3,7 @@
 #include "host/base/settings.h"
 #include "host/cli/commands.h"
 #include "host/cli/outcome.h"
+#include "host/cli/recording.h"
 #include "host/driver/device.h"
 
 #include <errno.h>
@@ -68,7 +69,7 @@ static int run(int count, char **arguments) {
     /* Now, so that a bad path costs no run, and a run that is killed leaves no old verdict. */
     if (junit_path && !hd_write_file(junit_path, "", 0))
         return hd_complain(EXIT_FAILURE, "cannot write %s: %s", junit_path, strerror(errno));
-    if (!hd_find_devices(NULL) || !select_heddle())
+    if (!hd_begin_recording() || !hd_find_devices(NULL) || !select_heddle())
         return EXIT_FAILURE;
     struct hd_outcome outcome;
     struct hd_error error;
@@ -76,6 +77,8 @@ static int run(int count, char **arguments) {
     if (!hd_supervise(arguments, timeout_ms, &outcome, &error))
         return hd_complain(EXIT_FAILURE, "%s", error.text);
     int status = judge(&outcome);
+    if (!hd_end_recording(arguments) && !status)
+        status = EXIT_FAILURE;
     if (junit_path && !hd_write_junit(junit_path, &outcome, &error))
         status = hd_complain(status ? status : EXIT_FAILURE, "%s", error.text);
     free(outcome.journal.data);
@@ -89,7 +92,7 @@ HD_SUBCOMMAND(
         "The exit status is the program's. If that is 0, it is 3 after a fault, and 4 when no\n"
         "kernel ran. After a timeout it is 124.\n",
     .options = HD_OPTIONS(
-        HD_DEVICE_OPTION, HD_CHECK_OPTIONS,
+        HD_DEVICE_OPTION, HD_CHECK_OPTIONS, HD_RECORDING_OPTIONS,
         {"timeout", "SECONDS", "Stop the program, and show each warp's line", .take = take_timeout},
         {"junit", "FILE", "Write the outcome as JUnit XML", .text = &junit_path},
         {"allow-no-kernel", NULL, "Succeed even if no kernel ran", .flag = &allows_no_kernel}));

@@ -29,9 +29,9 @@ struct hd_device {
 
     struct hd_link *link; /* NULL until it is needed */
     struct hd_words bank, launch_words;
-    struct hd_block *blocks; /* Its memory in use, by rising address */
-    uint64_t ticket;         /* The number of the running command */
-    uint64_t time_ns;        /* All launches so far */
+    struct hd_block *blocks;  /* Its memory in use, by rising address */
+    uint64_t ticket;          /* The number of the running command */
+    uint64_t cycles, time_ns; /* All launches so far */
 };
 
 /* Hands each device that HEDDLE_DEVICE names to `take`, if that is not NULL, and explains on stderr

@@ -2,6 +2,7 @@
 #include "host/base/files.h"
 #include "host/base/numbers.h"
 #include "host/driver/board.h"
+#include "host/driver/rtl_builder.h"
 
 #include <glob.h>
 #include <stdarg.h>
@@ -74,18 +75,13 @@ static bool find_simulator(struct hd_device *device, const char *kind, const cha
     if (!hd_config_read(&device->config, device->config_path, error->text, sizeof error->text))
         return false;
 
-    const char *file = basename(device->config_path);
+    /* A file is read again on opening, so that must not wait until it may have changed. */
     if (is_rtl)
-        set_path(device->plugin_path, "%s/lib/heddle/rtl-%.*s.so", hd_prefix(), stem_length(file),
-                 file);
-    else
-        set_path(device->plugin_path, "%s/lib/heddle/model.so", hd_prefix());
-    if (access(device->plugin_path, F_OK) != 0)
-        return HD_ERROR(error, "its simulator, %s, has not been built; run make%s%s",
-                        device->plugin_path, is_rtl && is_file ? " rtl CONFIG=" : "",
-                        is_rtl && is_file ? config : "");
-    /* A user's file may have changed since its simulator was built, which only opening shows. */
-    return !(is_rtl && is_file) || hd_device_open(device, error);
+        return hd_find_rtl(device, is_file ? NULL : config, error) &&
+               (!is_file || hd_device_open(device, error));
+    set_path(device->plugin_path, "%s/lib/heddle/model.so", hd_prefix());
+    return access(device->plugin_path, F_OK) == 0 ||
+           HD_ERROR(error, "its simulator, %s, has not been built; run make", device->plugin_path);
 }
 
 struct search {

@@ -6,6 +6,7 @@
 #include "host/driver/check.h"
 #include "host/driver/inspection.h"
 #include "host/driver/printf.h"
+#include "host/profile/watch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -295,13 +296,17 @@ static bool judge(struct run *run, const uint32_t status[HD_STATUS_WORDS]) {
 static bool execute(struct run *run) {
     struct hd_device *device = run->device;
     uint32_t status[HD_STATUS_WORDS] = {0};
+    struct hd_watch *watch;
     if (!claim_memory(run) || !load_code(run) || !pass_arguments(run) || !write_bank(run) ||
-        !write_grid(run) || !start(run))
+        !write_grid(run) ||
+        !hd_watch_begin(&watch, device, run->launch, &run->placement, run->error))
         return false;
-    if (!await_end(run, status)) {
+    bool started = start(run), ended = started && await_end(run, status);
+    if (started && !ended)
         hd_stop_launch(device->link, &(struct hd_error){0});
+    if (!hd_watch_end(watch, ended ? status : NULL, run->error) || !ended)
         return false;
-    }
+    device->cycles += hd_status_cycles(status);
     uint32_t mhz = device->config.clock_mhz;
     device->time_ns += (hd_status_cycles(status) * 1000 + mhz / 2) / mhz;
     return judge(run, status);

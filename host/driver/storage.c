@@ -5,6 +5,7 @@
 
 #include "host/base/numbers.h"
 #include "host/driver/mover.h"
+#include "host/profile/watch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,18 +54,27 @@ static size_t run_end(const struct hd_storage *storage, size_t first, size_t end
 
 static bool send(struct hd_storage *storage, size_t from, size_t to, struct hd_error *error) {
     const struct hd_block *block = storage->block;
-    return from == to || hd_device_store(block->device, block->address + from, storage->copy + from,
-                                         to - from, error);
+    if (from == to)
+        return true;
+    uint64_t started = hd_watch_clock();
+    if (!hd_device_store(block->device, block->address + from, storage->copy + from, to - from,
+                         error))
+        return false;
+    hd_watch_transfer(block->device, true, to - from, started);
+    return true;
 }
 
 static bool fetch(struct hd_storage *storage, size_t first, size_t end, struct hd_error *error) {
     const struct hd_block *block = storage->block;
     for (size_t next; first < end; first = next) {
         next = run_end(storage, first, end);
-        if (!storage->known[first] &&
-            !hd_link_load(block->device->link, block->address + first * PAGE,
+        if (storage->known[first])
+            continue;
+        uint64_t started = hd_watch_clock();
+        if (!hd_link_load(block->device->link, block->address + first * PAGE,
                           storage->copy + first * PAGE, (next - first) * PAGE, error))
             return false;
+        hd_watch_transfer(block->device, false, (next - first) * PAGE, started);
         memset(storage->known + first, true, next - first);
     }
     return true;

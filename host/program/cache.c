@@ -19,7 +19,7 @@ struct entry_header {
     uint64_t checksum, output_size;
 };
 
-static char *entry_path(XXH128_hash_t key) {
+char *hd_cache_path(const char *name) {
     const char *root = getenv("HEDDLE_CACHE_DIR"), *below = "";
     if (!root) {
         root = getenv("XDG_CACHE_HOME");
@@ -29,10 +29,14 @@ static char *entry_path(XXH128_hash_t key) {
             below = "/.cache/heddle";
         }
     }
-    if (!root || !*root)
-        return NULL;
-    return hd_format("%s%s/v1/%02x/%016" PRIx64 "%016" PRIx64, root, below,
-                     (unsigned)(key.high64 >> 56), key.high64, key.low64);
+    return root && *root ? hd_format("%s%s/%s", root, below, name) : NULL;
+}
+
+static char *entry_path(XXH128_hash_t key) {
+    char name[sizeof "v1/00/" + KEY_DIGITS];
+    snprintf(name, sizeof name, "v1/%02x/%016" PRIx64 "%016" PRIx64, (unsigned)(key.high64 >> 56),
+             key.high64, key.low64);
+    return hd_cache_path(name);
 }
 
 static uint64_t checksum(XXH128_hash_t key, struct hd_bytes output, struct hd_bytes log) {

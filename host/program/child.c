@@ -23,6 +23,7 @@ struct child {
     char **argv;
     struct child_file *files; /* The standard ones first */
     size_t file_count;
+    bool aloud;
 };
 
 static struct child_file *add_file(struct child *child, struct hd_bytes contents) {
@@ -40,7 +41,8 @@ static struct child_file *add_file(struct child *child, struct hd_bytes contents
     snprintf(file->path, sizeof file->path, "/dev/fd/%d", descriptor);
     bool ready = hd_write_all(descriptor, contents.data, contents.size) &&
                  lseek(descriptor, 0, SEEK_SET) == 0 &&
-                 posix_spawn_file_actions_adddup2(&child->actions, descriptor, in_child) == 0;
+                 ((child->aloud && in_child == STDERR_FILENO) ||
+                  posix_spawn_file_actions_adddup2(&child->actions, descriptor, in_child) == 0);
     return ready ? file : NULL;
 }
 
@@ -95,11 +97,12 @@ static bool run(const char *program, struct child *child, struct hd_child_result
     return true;
 }
 
-bool hd_run_child(const struct hd_child_argument *arguments, size_t count, struct hd_bytes input,
-                  struct hd_child_result *result, struct hd_error *error) {
+static bool run_child(const struct hd_child_argument *arguments, size_t count,
+                      struct hd_bytes input, bool aloud, struct hd_child_result *result,
+                      struct hd_error *error) {
     const char *program = arguments[0].text;
     *result = (struct hd_child_result){0};
-    struct child child = {0};
+    struct child child = {.aloud = aloud};
     posix_spawn_file_actions_init(&child.actions);
     bool ran =
         prepare(&child, arguments, count, input)
@@ -111,4 +114,15 @@ bool hd_run_child(const struct hd_child_argument *arguments, size_t count, struc
     free(child.files);
     free((void *)child.argv);
     return ran;
+}
+
+bool hd_run_child(const struct hd_child_argument *arguments, size_t count, struct hd_bytes input,
+                  struct hd_child_result *result, struct hd_error *error) {
+    return run_child(arguments, count, input, false, result, error);
+}
+
+bool hd_run_child_aloud(const struct hd_child_argument *arguments, size_t count,
+                        struct hd_child_result *result, struct hd_error *error) {
+    bool has_stderr = fcntl(STDERR_FILENO, F_GETFD) == 0;
+    return run_child(arguments, count, (struct hd_bytes){0}, has_stderr, result, error);
 }

@@ -24,4 +24,8 @@ struct hd_child_result {
 bool hd_run_child(const struct hd_child_argument *arguments, size_t count, struct hd_bytes input,
                   struct hd_child_result *result, struct hd_error *error);
 
+/* The same without input, and with the caller's stderr in place of the log. */
+bool hd_run_child_aloud(const struct hd_child_argument *arguments, size_t count,
+                        struct hd_child_result *result, struct hd_error *error);
+
 #endif

@@ -139,6 +139,20 @@ void hd_trace_group(unsigned slot) {
         hd_lockstep_group(selected->lockstep, slot);
 }
 
+void hd_trace_cycle(unsigned counter, unsigned flags, unsigned warp, unsigned pc, unsigned lanes,
+                    unsigned served) {
+    const struct hd_observer *observer = &selected->inspection.observer;
+    if (observer->see)
+        observer->see(observer->context, &(struct hd_cycle){.counter = (uint8_t)counter,
+                                                            .has_warp = flags & 1,
+                                                            .arrives = flags & 2,
+                                                            .hits = flags & 4,
+                                                            .warp = (uint8_t)warp,
+                                                            .pc = pc,
+                                                            .lanes = lanes,
+                                                            .served = served});
+}
+
 void hd_trace_commit(unsigned warp, unsigned pc, unsigned lanes) {
     if (selected->inspection.wanted)
         hd_board_follow(selected, warp, pc, lanes);

@@ -52,6 +52,8 @@ void hd_board_select(struct hd_board *board);
 /* The DPI imports of sim/rtl. */
 void hd_trace_control(unsigned address, unsigned data);
 void hd_trace_group(unsigned slot);
+void hd_trace_cycle(unsigned counter, unsigned flags, unsigned warp, unsigned pc, unsigned lanes,
+                    unsigned served);
 void hd_trace_commit(unsigned warp, unsigned pc, unsigned lanes);
 void hd_trace_result(unsigned warp, unsigned number, unsigned lane, unsigned value);
 void hd_trace_lost(unsigned pc, unsigned reason);

@@ -29,6 +29,16 @@ size_t hd_board_places(const struct hd_board *board, struct hd_warp_place *place
     return count;
 }
 
+bool hd_board_view(const struct hd_board *board, unsigned warp, struct hd_warp_view *view) {
+    if (board->lockstep)
+        hd_core_view(hd_lockstep_core(board->lockstep), warp, view);
+    return board->lockstep;
+}
+
+bool hd_board_peek(const struct hd_board *board, uint32_t item, uint32_t address, uint8_t *byte) {
+    return board->lockstep && hd_core_peek(hd_lockstep_core(board->lockstep), item, address, byte);
+}
+
 void hd_board_start_inspecting(struct hd_board *board) {
     struct hd_board_inspection *inspection = &board->inspection;
     inspection->shuffle = hd_shuffle_start(inspection->next_seed);

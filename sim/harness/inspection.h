@@ -1,5 +1,5 @@
 /* The RTL's side of hw/inspector.h: where each warp is, and which warps a shuffle holds back.
- * Races are found by the model that runs in lock-step. */
+ * Races, registers and memory come from the model that runs in lock-step. */
 #ifndef HEDDLE_SIM_HARNESS_INSPECTION_H
 #define HEDDLE_SIM_HARNESS_INSPECTION_H
 
@@ -9,9 +9,10 @@
 
 struct hd_board;
 
-/* It needs the trace while `wanted`. */
+/* It needs the trace while `wanted`, or while there is an observer. */
 struct hd_board_inspection {
     bool wanted;
+    struct hd_observer observer;
     uint32_t next_seed;
     struct hd_shuffle shuffle;
     uint32_t held_warps, held_cycles;
@@ -22,6 +23,8 @@ struct hd_board_inspection {
 bool hd_board_prepare(struct hd_board *board, const struct hd_inspection *inspection);
 bool hd_board_race(const struct hd_board *board, struct hd_race *race);
 size_t hd_board_places(const struct hd_board *board, struct hd_warp_place *places);
+bool hd_board_view(const struct hd_board *board, unsigned warp, struct hd_warp_view *view);
+bool hd_board_peek(const struct hd_board *board, uint32_t item, uint32_t address, uint8_t *byte);
 
 void hd_board_start_inspecting(struct hd_board *board);
 void hd_board_follow(struct hd_board *board, unsigned warp, uint32_t pc, uint32_t lanes);

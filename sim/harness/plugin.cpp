@@ -9,6 +9,7 @@
 #include "identity.h"
 #include "sim/float_rules.h"
 #include "sim/harness/board.h"
+#include "sim/harness/wave.h"
 
 // Verilator's own handlers would end the host program.
 void vl_fatal(const char *filename, int linenum, const char * /*hier*/, const char *msg) {
@@ -34,6 +35,7 @@ class Device {
   public:
     explicit Device(BoardPointer opened) : board(std::move(opened)) {
         context.threads(1);
+        context.traceEverOn(Wave::BUILT_IN);
         select();
         top = std::make_unique<Vsim_top>(&context);
         top->tx_ready_i = 1;
@@ -54,7 +56,7 @@ class Device {
 
     long receive(uint8_t *bytes, size_t capacity, uint64_t cycles) {
         select();
-        top->trace_i |= board->inspection.wanted;
+        top->trace_i |= board->inspection.wanted || board->inspection.observer.see;
         size_t size = 0;
         for (; cycles && size < capacity && !hd_failed(&board->failure); cycles--) {
             bool sends = top->tx_valid_o;
@@ -66,6 +68,11 @@ class Device {
                 break;
         }
         return static_cast<long>(size);
+    }
+
+    bool recordWave(const char *path, hd_window window) {
+        select();
+        return wave.open(*top, path, window, board->config.clock_mhz);
     }
 
     const BoardPointer board;
@@ -80,6 +87,7 @@ class Device {
     void setClock(uint8_t level) {
         top->clk_i = level;
         top->eval();
+        wave.sample(level, top->counting_o);
     }
 
     // The memories sample the outputs as they stand before the edge, and answer after it.
@@ -112,6 +120,7 @@ class Device {
 
     VerilatedContext context;
     std::unique_ptr<Vsim_top> top;
+    Wave wave;
 };
 
 hd_board &boardOf(void *device) {
@@ -158,12 +167,28 @@ const char *failureOf(void *device) {
     return boardOf(device).failure.text;
 }
 
+bool recordWave(void *device, const char *path, hd_window window) {
+    try {
+        return static_cast<Device *>(device)->recordWave(path, window);
+    } catch (const std::exception &) {
+        return false;
+    }
+}
+
 const hd_inspector inspector = {
     [](void *device, const hd_inspection *wanted) {
         return hd_board_prepare(&boardOf(device), wanted);
     },
     [](void *device, hd_race *race) { return hd_board_race(&boardOf(device), race); },
     [](void *device, hd_warp_place *places) { return hd_board_places(&boardOf(device), places); },
+    [](void *device, hd_observer observer) { boardOf(device).inspection.observer = observer; },
+    [](void *device, unsigned warp, hd_warp_view *view) {
+        return hd_board_view(&boardOf(device), warp, view);
+    },
+    [](void *device, uint32_t item, uint32_t address, uint8_t *byte) {
+        return hd_board_peek(&boardOf(device), item, address, byte);
+    },
+    Wave::BUILT_IN ? recordWave : nullptr,
 };
 
 } // namespace

@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+#include "hw/config.h"
 #include "sim/failure.h"
 
 /* {ras_n, cas_n, we_n} */
@@ -21,7 +22,6 @@ enum hd_sdram_command {
 
 enum {
     HD_SDRAM_BANKS = 4,
-    HD_SDRAM_MAX_BYTES = 32 << 20,
     HD_SDRAM_A10 = 1 << 10, /* Precharge all banks, or precharge after a read or write. */
     HD_SDRAM_PIPELINE = 8,
 };

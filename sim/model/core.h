@@ -7,13 +7,12 @@
 
 #include <string.h>
 
+#include "hw/decode.h"
 #include "sim/failure.h"
-#include "sim/model/decode.h"
 #include "sim/model/races.h"
 #include "sim/shuffle.h"
 
 enum {
-    HD_WARP_REGISTERS = 32,
     HD_LAUNCH_WORDS = HD_LAUNCH_PRINTF_TAIL + 1,
     HD_ALL_BANK_WORDS = HD_BANK_WORDS + HD_MAX_GROUPS * HD_BANK_GROUP_WORDS,
     HD_VECTOR_LANES = 8, /* Lane loops run over a multiple of this. */
@@ -74,6 +73,8 @@ struct hd_core {
     struct hd_races *races, *next_races;
     struct hd_shuffle shuffle;
     uint32_t next_seed;
+    struct hd_observer observer;
+    bool stalled; /* The observer has already seen the next instruction. */
 };
 
 /* The lanes of a warp that execute together. */
@@ -121,6 +122,11 @@ void hd_core_interrupt(struct hd_core *core, uint32_t fault);
 bool hd_core_prepare(struct hd_core *core, const struct hd_inspection *inspection);
 void hd_core_start_inspecting(struct hd_core *core);
 size_t hd_core_places(const struct hd_core *core, struct hd_warp_place *places);
+void hd_core_view(struct hd_core *core, unsigned warp, struct hd_warp_view *view);
+bool hd_core_peek(const struct hd_core *core, uint32_t item, uint32_t address, uint8_t *byte);
+
+/* Shows the observer the instruction that the path is about to execute. */
+void hd_core_show(struct hd_core *core, const struct hd_path *path);
 
 /* ---- Accessors ---- */
 
@@ -132,14 +138,6 @@ static inline uint32_t hd_load_word(const uint8_t *bytes) {
     uint32_t word;
     memcpy(&word, bytes, sizeof word);
     return word;
-}
-
-/* Registers 32 to 63 are those of a warp in the upper half. */
-static inline unsigned hd_register_entry(const struct hd_config *config, unsigned warp,
-                                         unsigned number) {
-    unsigned half = config->warps * HD_WARP_REGISTERS / 2;
-    unsigned upper = (number & (config->registers - 1)) >= HD_WARP_REGISTERS ? half : 0;
-    return (warp * HD_WARP_REGISTERS + number % HD_WARP_REGISTERS) | upper;
 }
 
 /* A register's value in each lane. */

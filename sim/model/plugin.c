@@ -157,7 +157,25 @@ static size_t device_warps(void *handle, struct hd_warp_place *places) {
     return hd_core_places(((struct device *)handle)->core, places);
 }
 
-static const struct hd_inspector inspector = {device_prepare, device_race, device_warps};
+static void device_observe(void *handle, struct hd_observer observer) {
+    ((struct device *)handle)->core->observer = observer;
+}
+
+static bool device_view(void *handle, unsigned warp, struct hd_warp_view *view) {
+    hd_core_view(((struct device *)handle)->core, warp, view);
+    return true;
+}
+
+static bool device_peek(void *handle, uint32_t item, uint32_t address, uint8_t *byte) {
+    return hd_core_peek(((struct device *)handle)->core, item, address, byte);
+}
+
+static const struct hd_inspector inspector = {.prepare = device_prepare,
+                                              .race = device_race,
+                                              .warps = device_warps,
+                                              .observe = device_observe,
+                                              .view = device_view,
+                                              .peek = device_peek};
 
 const struct hd_simulator heddle_simulator = {
     .version = HD_SIMULATOR_VERSION,

@@ -75,7 +75,10 @@ HD_VECTORISED void hd_core_run(struct hd_core *core, uint64_t cycles, bool stop_
         struct hd_path path = next_path(core);
         uint64_t limit =
             smaller(smaller(cycles, core->cycle_limit - core->cycles), core->turn_left);
-        unsigned completed = hd_core_execute(core, path, (unsigned)limit);
+        if (core->observer.see && !core->stalled)
+            hd_core_show(core, &path);
+        unsigned completed = hd_core_execute(core, path, core->observer.see ? 1 : (unsigned)limit);
+        core->stalled = !completed;
         if (!completed) /* The printf ring is full, which stops the clock, or the launch faulted. */
             return;
         core->cycles += completed;

@@ -11,6 +11,9 @@ module monitor
 
   import "DPI-C" function void hd_trace_control(u32_t address, u32_t data);
   import "DPI-C" function void hd_trace_group(u32_t slot);
+  import "DPI-C" function void hd_trace_cycle(
+      u32_t counter, u32_t flags, u32_t warp, u32_t pc_bytes, u32_t lane_mask, u32_t served_mask
+  );
   import "DPI-C" function void hd_trace_commit(u32_t warp, u32_t pc_bytes, u32_t lane_mask);
   import "DPI-C" function void hd_trace_result(u32_t warp, u32_t number, u32_t lane, u32_t value);
   import "DPI-C" function void hd_trace_lost(u32_t pc_bytes, u32_t reason);
@@ -32,6 +35,18 @@ module monitor
     assign results[l] = gpu.pipeline.execute.g_lane[l].lane.write_data;
   end
 
+  // The trip that the counters are looking at.
+  warp_t warp;
+  pc_t pc;
+  mask_t lanes, served;
+  logic arrives;
+
+  delay #(WARP_BITS, DEEP) hold_trip_warp (clk_i, gpu.pipeline.commit.ticket.warp, warp);
+  delay #(PC_BITS, DEEP) hold_pc (clk_i, gpu.pipeline.commit.ticket.pc, pc);
+  delay #(LANES, DEEP) hold_lanes (clk_i, gpu.pipeline.commit.ticket.mask, lanes);
+  delay #(1, DEEP) hold_arrives (clk_i, gpu.pipeline.commit.arrived, arrives);
+  assign served = gpu.control.events.trip.completed;
+
   always_ff @(posedge clk_i)
     if (enable_i) begin
       was_busy_q <= gpu.busy_o;
@@ -44,13 +59,18 @@ module monitor
             32'(gpu.pipeline.selected.pc) << 2, gpu.wanted ? LOST_TO_FETCH : LOST_TO_PATH
         );
 
-      if (gpu.pipeline.completed != '0)
-        hd_trace_commit(
-            32'(gpu.pipeline.commit.ticket.warp),
-            32'(gpu.report.fault.pc) << 2,
-            32'(gpu.pipeline.completed)
+      if (gpu.control.events.counting)
+        hd_trace_cycle(
+            32'(gpu.control.events.cause),
+            32'({gpu.control.events.trip.hit, arrives, gpu.control.events.trip.valid}),
+            32'(warp),
+            32'(pc) << 2,
+            32'(lanes),
+            32'(served)
         );
-      else if (gpu.pipeline.commit.active_q)
+
+      if (served != '0) hd_trace_commit(32'(warp), 32'(pc) << 2, 32'(served));
+      if (gpu.pipeline.completed == '0 && gpu.pipeline.commit.active_q)
         hd_trace_lost(
             32'(gpu.report.fault.pc) << 2, gpu.pipeline.outcome.sleep ? LOST_TO_MISS : LOST_TO_RETRY
         );

@@ -16,6 +16,7 @@ module sim_top
     output logic [7:0]  tx_data_o,
     input  logic        tx_ready_i,
     output logic        busy_o,
+    output logic        counting_o,
 
     output logic [2:0]  sdram_command_o,
     output logic [1:0]  sdram_bank_o,
@@ -75,6 +76,8 @@ module sim_top
       .ram_data_o,
       .ram_data_i({ram1_data_i, ram0_data_i})
   );
+
+  assign counting_o = gpu.control.counting;
 
   monitor monitor (.clk_i, .enable_i(trace_i && !rst_i));
 endmodule

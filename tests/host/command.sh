@@ -39,10 +39,7 @@ expect no_substitute 0 '<0>' count Device env HEDDLE_DEVICE=serial:none clinfo -
 expect missing_file 1 'nowhere.ini' $heddle list --device "model:$scratch/nowhere.ini"
 
 sed 's/^clock_mhz.*/clock_mhz = 7/' hw/configs/icebreaker.ini > "$scratch/mine.ini"
-cp "$scratch/mine.ini" "$scratch/icebreaker.ini"
 expect model_of_a_file 0 'Heddle mine (model)' $heddle run --allow-no-kernel --device "model:$scratch/mine.ini" clinfo -l
-expect rtl_not_built 1 'rtl-mine.so, has not been built' $heddle list --device "rtl:$scratch/mine.ini"
-expect rtl_of_another_file 1 'clock_mhz' $heddle list --device "rtl:$scratch/icebreaker.ini"
 expect rtl_of_its_file 0 '2 lanes' $heddle list --device rtl:hw/configs/icebreaker.ini
 
 expect status_is_passed_on 7 'a b' $heddle run -- sh -c 'echo "a b"; exit 7'

@@ -4,7 +4,7 @@
 #include "hw/counters.h"
 #include "tests/sim/rig.h"
 
-static uint64_t counts[HD_LIMIT_COUNTERS];
+static uint64_t counts[HD_MAX_COUNTERS];
 
 #define COUNT(NAME) counts[HD_COUNTER_##NAME]
 

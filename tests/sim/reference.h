@@ -3,7 +3,7 @@
 #ifndef HEDDLE_TESTS_SIM_REFERENCE_H
 #define HEDDLE_TESTS_SIM_REFERENCE_H
 
-#include "sim/model/decode.h"
+#include "hw/decode.h"
 
 /* For a branch, 1 if it is taken. `b` is also the immediate of a format that has one. */
 uint32_t reference(enum hd_mnemonic mnemonic, uint32_t a, uint32_t b, uint32_t c);

@@ -1,6 +1,6 @@
 /* Instruction words, taken apart once so that executing them is cheap. */
-#ifndef HEDDLE_SIM_MODEL_DECODE_H
-#define HEDDLE_SIM_MODEL_DECODE_H
+#ifndef HEDDLE_DECODE_H
+#define HEDDLE_DECODE_H
 
 #include "hw/config.h"
 
@@ -30,6 +30,16 @@ struct hd_instruction {
     bool writes_rd;
     uint16_t a_entry, b_entry, c_entry, d_entry; /* hd_register_entry, for warp 0 */
 };
+
+enum { HD_WARP_REGISTERS = 32 };
+
+/* Registers 32 to 63 are those of a warp in the upper half. */
+static inline unsigned hd_register_entry(const struct hd_config *config, unsigned warp,
+                                         unsigned number) {
+    unsigned half = config->warps * HD_WARP_REGISTERS / 2;
+    unsigned upper = (number & (config->registers - 1)) >= HD_WARP_REGISTERS ? half : 0;
+    return (warp * HD_WARP_REGISTERS + number % HD_WARP_REGISTERS) | upper;
+}
 
 /* An instruction that the configuration does not have comes out as HD_ILLEGAL. */
 struct hd_instruction hd_decode(const struct hd_config *config, uint32_t word);

@@ -1,4 +1,4 @@
-#include "sim/model/core.h"
+#include "hw/decode.h"
 
 #include <stdio.h>
 #include <string.h>

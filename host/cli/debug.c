@@ -1,0 +1,50 @@
+/* `heddle debug`: `heddle run`, with the library's debugger switched on. */
+#include "host/base/files.h"
+#include "host/cli/commands.h"
+#include "host/driver/device.h"
+#include "host/profile/records.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *commands_path;
+
+static bool is_one_simulator(const char *name) {
+    name += strspn(name, " \t");
+    return !strchr(name, ',') && (strncasecmp(name, "rtl:", strlen("rtl:")) == 0 ||
+                                  strncasecmp(name, "model:", strlen("model:")) == 0);
+}
+
+static int debug(int count, char **arguments) {
+    const char *device = hd_named_devices(HD_DEFAULT_DEVICE);
+    if (!count)
+        return hd_complain(HD_EXIT_USAGE,
+                           "debug needs a program, as in `heddle debug -- ./my-program`");
+    if (!is_one_simulator(device))
+        return hd_complain(HD_EXIT_USAGE, "debug needs one rtl: or model: device, not `%s`",
+                           device);
+    char path[PATH_MAX] = "-";
+    if (commands_path && !realpath(commands_path, path))
+        return hd_complain(EXIT_FAILURE, "cannot read %s: %s", commands_path, strerror(errno));
+
+    char **command = (char **)calloc((size_t)count + 4, sizeof *command);
+    /* The RTL's registers and memory are read from the model that checks it. */
+    if (command && setenv("HEDDLE_DEVICE", device, 1) == 0 &&
+        setenv(HD_DEBUG_VARIABLE, path, 1) == 0 && setenv("HEDDLE_LOCKSTEP", "1", 1) == 0) {
+        command[0] = "heddle", command[1] = "run", command[2] = "--";
+        memcpy((void *)(command + 3), (void *)arguments, (size_t)count * sizeof *command);
+        execv("/proc/self/exe", command);
+    }
+    free((void *)command);
+    return hd_complain(EXIT_FAILURE, "cannot start the program: %s", strerror(errno));
+}
+
+HD_SUBCOMMAND(debug, .arguments = "-- PROGRAM [ARGUMENT...]", .wraps_a_program = true, .run = debug,
+              .purpose = "Stop a simulator at a line, step a warp, and see its state",
+              .details = "It stops at the first kernel's start; `help` then lists the commands.\n",
+              .options = HD_OPTIONS(HD_DEVICE_OPTION, HD_CHECK_OPTIONS,
+                                    {"commands", "FILE",
+                                     "Read commands here, not from standard input",
+                                     .text = &commands_path}));

@@ -1,0 +1,208 @@
+#include "host/cli/recording.h"
+
+#include "host/cli/commands.h"
+#include "host/profile/reader.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_FILES = 8, DEFAULT_WINDOW_CYCLES = 100000 };
+
+enum format { PAGE, PROFILE, PERFETTO, TEXT, WAVE };
+
+static struct file {
+    const char *path;
+    enum format format;
+} files[MAX_FILES];
+static size_t file_count;
+static bool wants[WAVE + 1], has_window;
+static struct hd_window window = {0, DEFAULT_WINDOW_CYCLES};
+static char *folder;
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+static void remove_folder(void) {
+    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *hd_scratch_folder(void) {
+    const char *parent = getenv("TMPDIR");
+    parent = parent && *parent == '/' ? parent : "/tmp";
+    folder = hd_format("%s/heddle-XXXXXX", parent);
+    if (folder && mkdtemp(folder) && atexit(remove_folder) == 0)
+        return folder;
+    hd_complain(0, "cannot create a folder in %s: %s", parent, strerror(errno));
+    return NULL;
+}
+
+/* ---- Options ---- */
+
+bool hd_has_suffix(const char *path, const char *suffix) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, suffix) == 0;
+}
+
+static bool add_file(const char *path, enum format format) {
+    for (size_t n = 0; n < file_count; n++)
+        if (strcmp(files[n].path, path) == 0)
+            return hd_complain(false, "%s is given twice; each needs a file of its own", path);
+    if (file_count == MAX_FILES || (format == WAVE && wants[WAVE]))
+        return hd_complain(false, "at most %d files can be written, and one wave", MAX_FILES);
+    files[file_count++] = (struct file){path, format};
+    return wants[format] = true;
+}
+
+bool hd_take_profile(const char *path) {
+    if (hd_has_suffix(path, ".html") || hd_has_suffix(path, ".htm"))
+        return add_file(path, PAGE);
+    return hd_has_suffix(path, ".json")
+               ? add_file(path, PROFILE)
+               : hd_complain(false, "--profile takes a file that ends in .html or .json, not `%s`",
+                             path);
+}
+
+bool hd_take_trace(const char *path) {
+    return add_file(path, hd_has_suffix(path, ".json") ? PERFETTO : TEXT);
+}
+
+bool hd_take_wave(const char *path) {
+    return hd_has_suffix(path, ".fst")
+               ? add_file(path, WAVE)
+               : hd_complain(false, "--wave takes a file that ends in .fst, not `%s`", path);
+}
+
+bool hd_take_window(const char *text) {
+    has_window = true;
+    return hd_parse_window(text, &window) ||
+           hd_complain(false,
+                       "--window takes rising cycles, such as 500:2000, :2000 or 500:, not `%s`",
+                       text);
+}
+
+/* ---- Before the run ---- */
+
+/* By name, since looking for a device may build it. */
+static bool names_a(const char *kind) {
+    const char *names = hd_named_devices(HD_DEFAULT_DEVICE);
+    for (const char *name = names; name; name = strchr(name, ',')) {
+        name += strspn(name, ", \t");
+        if (strncasecmp(name, kind, strlen(kind)) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A board shows neither, so the default device is then the simulator. */
+static bool choose_simulator(void) {
+    if (wants[WAVE] && !names_a("rtl:"))
+        return hd_complain(false, "--wave needs an rtl: device");
+    if (!names_a("rtl:") && !names_a("model:"))
+        return hd_complain(false, "--trace needs an rtl: or model: device");
+    return hd_named_devices(NULL) || setenv("HEDDLE_DEVICE", HD_DEFAULT_DEVICE, 1) == 0;
+}
+
+/* The program may change its folder. */
+static bool export_wave(const char *path) {
+    char *absolute = realpath(path, NULL);
+    bool exported = absolute && setenv(HD_WAVE_VARIABLE, absolute, 1) == 0;
+    free(absolute);
+    return exported;
+}
+
+bool hd_begin_recording(void) {
+    bool traces = wants[PERFETTO] || wants[TEXT];
+    if (has_window && !traces && !wants[WAVE])
+        return hd_complain(false, "--window needs --trace or --wave");
+    if (!file_count)
+        return true;
+    if (((traces || wants[WAVE]) && !choose_simulator()) || !hd_scratch_folder())
+        return false;
+    /* Now, so that a bad path costs no run, and a run that is killed leaves no old report. */
+    for (const struct file *file = files; file < files + file_count; file++)
+        if (!hd_write_file(file->path, "", 0) || (file->format == WAVE && !export_wave(file->path)))
+            return hd_complain(false, "cannot write %s: %s", file->path, strerror(errno));
+    char *records = hd_format(HD_RECORDS_FILE, folder);
+    char *bounds = window.end == UINT64_MAX
+                       ? hd_format("%" PRIu64 ":", window.first)
+                       : hd_format("%" PRIu64 ":%" PRIu64, window.first, window.end);
+    bool ready = records && bounds && hd_write_file(records, "", 0) &&
+                 setenv(HD_RECORDS_VARIABLE, folder, 1) == 0 &&
+                 setenv(HD_WINDOW_VARIABLE, bounds, 1) == 0 &&
+                 (!traces || setenv(HD_TRACE_VARIABLE, "1", 1) == 0);
+    if (!ready)
+        hd_complain(0, "cannot prepare the records in %s: %s", folder, strerror(errno));
+    free(records);
+    free(bounds);
+    return ready;
+}
+
+/* ---- After the run ---- */
+
+static bool write_profile(FILE *out, enum format format, struct hd_reader *reader, char **command,
+                          struct hd_error *error) {
+    cJSON *profile = hd_make_profile(reader, command);
+    char *text = profile && format == PROFILE ? cJSON_Print(profile) : NULL;
+    bool written = profile && format == PAGE ? hd_write_page(out, profile, error)
+                                             : text || HD_NO_MEMORY(error);
+    if (text)
+        fprintf(out, "%s\n", text);
+    cJSON_free(text);
+    cJSON_Delete(profile);
+    return written;
+}
+
+static bool write_report(const struct file *file, struct hd_reader *reader, char **command,
+                         struct hd_error *error) {
+    FILE *out = fopen(file->path, "we");
+    if (!out)
+        return HD_ERROR(error, "cannot write %s: %s", file->path, strerror(errno));
+    bool written = true;
+    if (file->format == PERFETTO)
+        hd_write_perfetto_trace(out, reader, window);
+    else if (file->format == TEXT)
+        hd_write_text_trace(out, reader);
+    else
+        written = write_profile(out, file->format, reader, command, error);
+    if (ferror(out) | (fclose(out) != 0))
+        return HD_ERROR(error, "cannot write %s: %s", file->path, strerror(errno));
+    return written;
+}
+
+static void mention_window(struct hd_reader *reader) {
+    uint64_t end = 0;
+    while (hd_reader_next(reader)) {
+        const struct hd_launch_record *record = reader->payload;
+        if (reader->header.kind == HD_RECORD_LAUNCH &&
+            record->identity.first_cycle + record->cycles > end)
+            end = record->identity.first_cycle + record->cycles;
+    }
+    if (has_window ? end <= window.first : end > window.end)
+        hd_complain(0, "the kernels took %" PRIu64 " cycles, %s; --window FROM:TO chooses others",
+                    end,
+                    has_window ? "so the window is empty" : "of which only the first were traced");
+}
+
+bool hd_end_recording(char **command) {
+    struct hd_reader reader;
+    struct hd_error error;
+    if (!file_count)
+        return true;
+    if (!hd_reader_open(&reader, folder, &error))
+        return hd_complain(false, "%s", error.text);
+    bool written = true;
+    if (wants[PERFETTO] || wants[TEXT] || wants[WAVE])
+        mention_window(&reader);
+    for (const struct file *file = files; file < files + file_count; file++) {
+        rewind(reader.file);
+        if (file->format != WAVE && !write_report(file, &reader, command, &error))
+            written = hd_complain(false, "%s", error.text);
+    }
+    hd_reader_close(&reader);
+    return written;
+}

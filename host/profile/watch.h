@@ -1,0 +1,23 @@
+/* The driver's hooks for the profiler and the debugger. Outside `heddle run --profile`, `--trace`,
+ * `--wave` and `heddle debug` they do nothing. All are for the thread that runs commands. */
+#ifndef HEDDLE_PROFILE_WATCH_H
+#define HEDDLE_PROFILE_WATCH_H
+
+#include "host/driver/launch.h"
+
+struct hd_watch;
+
+/* Just before a launch starts. After a success, hd_watch_end must follow. */
+bool hd_watch_begin(struct hd_watch **watch, struct hd_device *device,
+                    const struct hd_launch *launch, const struct hd_placement *placement,
+                    struct hd_error *error);
+
+/* `status` is NULL if the launch did not come to an end. */
+bool hd_watch_end(struct hd_watch *watch, const uint32_t *status, struct hd_error *error);
+
+/* Around the bytes of a buffer that cross the link. The second takes the first's result. */
+uint64_t hd_watch_clock(void);
+void hd_watch_transfer(const struct hd_device *device, bool to_device, size_t bytes,
+                       uint64_t started);
+
+#endif
