@@ -51,7 +51,7 @@ module pipeline
   state_write_t state_write;
   ticket_t selected, fetched, issued;
   word_t instruction;
-  logic unit_busy;
+  logic unit_busy, upper_first;
 
   scheduler scheduler (
       .clk_i,
@@ -59,6 +59,7 @@ module pipeline
       .hold_i,
       .held_i,
       .wake_i(wake_i | retired),
+      .upper_first_i(upper_first),
       .valid_o(picked),
       .warp_o(picked_warp)
   );
@@ -89,6 +90,7 @@ module pipeline
     issue_queue queue (
         .clk_i,
         .clear_i(!busy_i),
+        .upper_first_i(upper_first),
         .ticket_i(fetched),
         .instruction_i,
         .ticket_o(issued),
@@ -218,4 +220,9 @@ module pipeline
       .wake_o(retired),
       .report_o
   );
+
+  warp_t ended_warp;
+
+  delay #(WARP_BITS) hold_warp (clk_i, ending.warp, ended_warp);
+  favour favour (clk_i, !busy_i, trip_o.valid, trip_o.missed, ended_warp, upper_first);
 endmodule

@@ -1,5 +1,5 @@
 // Orders fetched instructions so that the pipeline behind never has to stall: a shared FMA unit
-// takes an instruction every other cycle, and an atomic keeps the banks to itself for a while.
+// takes an instruction every other cycle, and an atomic needs the banks a second time.
 //
 // Instructions wait in a table with a place for each warp. Four queues hold the warps' numbers.
 // An instruction comes out three cycles after it went in, at the earliest.
@@ -10,13 +10,14 @@ module issue_queue
 (
     input  logic    clk_i,
     input  logic    clear_i,
+    input  logic    upper_first_i,
     input  ticket_t ticket_i,
     input  word_t   instruction_i,
     output ticket_t ticket_o,
     output word_t   instruction_o,
     output logic    blocked_o  // Instructions wait but none can go; two cycles ahead of ticket_o
 );
-  localparam int FLOAT = 0, LATE_FLOAT = 1, MEMORY = 2, OTHER = 3;
+  localparam int LOWER_FLOAT = 0, UPPER_FLOAT = 1, MEMORY = 2, OTHER = 3;
 
   logic [5:0] opcode;
   logic is_float, is_memory, is_atomic;
@@ -52,23 +53,25 @@ module issue_queue
   end
 
   // The FMA units go first, as they leave every other cycle free. The rest take turns.
-  //
-  // The lower half of the warps has first call on the FMA units. With even shares, two groups would
-  // compute together and then wait for memory together; this way one loads while the other
-  // computes. The upper half still gets one turn in 16, so it cannot starve.
+  // Of the units' turns, the favoured half of the warps gets 15 in 16.
   logic [3:0] float_turn_q;
-  logic takes_float, takes_late;
-  logic fma_busy_q, other_due_q, valid_q;
-  logic [ATOMIC_CYCLES-2:0] banks_busy_q;
+  logic takes_float, takes_upper, takes_atomic, banks_free;
+  logic fma_busy_q, upper_due_q, other_due_q, quiet_q, valid_q;
+  logic [ATOMIC_CYCLES-1:1] atomics_q;  // Bit n: an atomic went n cycles ago
   warp_t warp_q;
 
-  assign takes_float = (waiting[FLOAT] || waiting[LATE_FLOAT]) && !fma_busy_q;
-  assign takes_late = waiting[LATE_FLOAT] && (!waiting[FLOAT] || float_turn_q == '0);
+  assign takes_float = (waiting[LOWER_FLOAT] || waiting[UPPER_FLOAT]) && !fma_busy_q;
+  assign takes_upper = waiting[UPPER_FLOAT] && (!waiting[LOWER_FLOAT] || upper_due_q);
+
+  // Until an atomic has stored, only other atomics may follow it, and not in the next cycle. That
+  // makes rounds of three in seven cycles.
+  assign banks_free = head[MEMORY].atomic ? !atomics_q[1] && !atomics_q[ATOMIC_CYCLES-1] : quiet_q;
+  assign takes_atomic = pop[MEMORY] && head[MEMORY].atomic;
 
   always_comb begin
     pop = '0;
-    if (takes_float) {pop[LATE_FLOAT], pop[FLOAT]} = {takes_late, !takes_late};
-    else if (waiting[MEMORY] && !banks_busy_q[0] && !(other_due_q && waiting[OTHER]))
+    if (takes_float) {pop[UPPER_FLOAT], pop[LOWER_FLOAT]} = {takes_upper, !takes_upper};
+    else if (waiting[MEMORY] && banks_free && !(other_due_q && waiting[OTHER]))
       pop[MEMORY] = 1'b1;
     else pop[OTHER] = waiting[OTHER];
   end
@@ -78,7 +81,9 @@ module issue_queue
   always_ff @(posedge clk_i) begin
     fma_busy_q <= takes_float;
     if (takes_float) float_turn_q <= float_turn_q + 1'b1;
-    banks_busy_q <= pop[MEMORY] && head[MEMORY].atomic ? '1 : banks_busy_q >> 1;
+    upper_due_q <= upper_first_i != (float_turn_q == '0);
+    atomics_q <= {atomics_q[ATOMIC_CYCLES-2:1], takes_atomic};
+    quiet_q <= !takes_atomic && atomics_q[ATOMIC_CYCLES-2:1] == '0;
     if (pop[MEMORY] || pop[OTHER]) other_due_q <= pop[MEMORY];
     valid_q <= pop != '0;
     for (int n = 0; n < 4; n++) if (pop[n]) warp_q <= head[n].warp;

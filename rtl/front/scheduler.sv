@@ -11,6 +11,9 @@ module scheduler
     input  logic      hold_i,  // While high, no new batch starts
     input  warp_set_t held_i,  // These warps wait for a later batch
     input  warp_set_t wake_i,
+    // verilator lint_off UNUSEDSIGNAL
+    input  logic      upper_first_i,
+    // verilator lint_on UNUSEDSIGNAL
     output logic      valid_o,
     output warp_t     warp_o
 );
@@ -33,21 +36,26 @@ module scheduler
   if (SCHEDULER == SCHEDULER_BATCH) begin : g_batch
     // The ready warps are taken as a batch and served lowest first; warps that wake meanwhile wait
     // for the next batch. That is fair, and needs no rotating pointer.
-    warp_set_t batch_q, waiting_q, rest;
+    // Behind a cache each half of the warps has a batch of its own, and `favour` orders the two.
+    localparam int unsigned SIZE = WARPS >> DEEP;
+    logic [DEEP:0] has_batch;
 
-    assign rest = batch_q & (batch_q - 1'b1);
+    for (genvar half = 0; half <= DEEP; half++) begin : g_half
+      logic [SIZE-1:0] batch_q, waiting_q, rest, ready, held;
+      logic yields;
 
-    always_ff @(posedge clk_i) begin
-      picked_q <= batch_q & ~rest;
-      if (!run_i) begin
-        batch_q   <= '0;
-        waiting_q <= '0;
-      end else if (!several(batch_q) && !hold_i) begin
-        batch_q   <= (waiting_q | wake_i) & ~held_i;
-        waiting_q <= (waiting_q | wake_i) & held_i;
-      end else begin
-        batch_q   <= rest;
-        waiting_q <= waiting_q | wake_i;
+      assign has_batch[half] = batch_q != '0;
+      assign yields = DEEP != 0 && has_batch == '1 && upper_first_i != half[0];
+      assign rest = batch_q & (batch_q - 1'b1);
+      assign ready = waiting_q | wake_i[SIZE*half+:SIZE];
+      assign held = held_i[SIZE*half+:SIZE];
+
+      always_ff @(posedge clk_i) begin
+        picked_q[SIZE*half+:SIZE] <= yields ? '0 : batch_q & ~rest;
+        if (!run_i) {batch_q, waiting_q} <= '0;
+        else if (yields) waiting_q <= ready;
+        else if (several(warp_set_t'(batch_q)) || hold_i) {batch_q, waiting_q} <= {rest, ready};
+        else {batch_q, waiting_q} <= {ready & ~held, ready & held};
       end
     end
   end else begin : g_rotating

@@ -1,38 +1,52 @@
 // The second half of an atomic. The first pass loads the leader's word into lane 0's path as well.
-// Six cycles later this unit borrows that path for a store. The issue queue lets no other memory
-// instruction in between, so one register for each thing is enough.
+// Six cycles later this unit borrows that path for a store. The issue queue lets only other atomics
+// in between, and one of those that may want the same word is not served.
 module atomic_unit
   import config_pkg::*;
   import core_pkg::*;
+  import memory_pkg::*;
 (
     input  logic       clk_i,
     // X1
-    input  logic       valid_i,
     input  logic [3:0] fn_i,
     input  word_t      operand_i,
     input  word_t      expected_i,
+    // X3
+    input  spot_t      spot_i,
+    // X5
+    output logic       collides_o,
     // X6
     input  logic       served_i,
     // X9, which is X3 of the store
     input  word_t      old_i,
     output logic       borrows_o,
+    output spot_t      spot_o,
     // X4 of the store
     output word_t      new_o,
     output logic       write_o
 );
-  word_t operand_q, expected_q, operand, expected, result;
-  logic [3:0] fn_q, fn;
-  logic writes;
+  localparam int unsigned GAP = ATOMIC_CYCLES - 1;
+
+  // Element n is of the instruction that is n cycles ahead of the one in X4, or for `served`, X6.
+  spot_t [GAP-1:0] spots_q;
+  logic [GAP-2:1] served_q;
+  logic [GAP-1:2] same_q;
 
   always_ff @(posedge clk_i) begin
-    if (valid_i) {fn_q, operand_q, expected_q} <= {fn_i, operand_i, expected_i};
-    new_o   <= result;
-    write_o <= borrows_o && writes;
+    spots_q  <= {spots_q[GAP-2:0], spot_i};
+    served_q <= {served_q[GAP-3:1], served_i};
+    for (int n = 2; n < GAP; n++) same_q[n] <= spots_q[n] == spots_q[0];
   end
 
-  // The next atomic's operands may arrive a cycle before these are used.
-  delay #(68) hold_operands (clk_i, {fn_q, operand_q, expected_q}, {fn, operand, expected});
-  delay #(1, 3) hold_served (clk_i, served_i, borrows_o);
+  assign collides_o = (same_q & served_q) != '0;
+  assign borrows_o = served_q[3];
+  assign spot_o = spots_q[GAP-1];
+
+  word_t operand, expected, result;
+  logic [3:0] fn;
+  logic writes;
+
+  delay #(68, 8) hold_operands (clk_i, {fn_i, operand_i, expected_i}, {fn, operand, expected});
 
   atomic_alu alu (
       .fn_i(fn),
@@ -42,4 +56,9 @@ module atomic_unit
       .new_o(result),
       .write_o(writes)
   );
+
+  always_ff @(posedge clk_i) begin
+    new_o   <= result;
+    write_o <= borrows_o && writes;
+  end
 endmodule

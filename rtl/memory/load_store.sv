@@ -57,7 +57,7 @@ module load_store
   address_t physical, group_base;
   // verilator lint_on UNUSEDSIGNAL
   pass_t pass3, pass4;
-  spot_t leader_spot, atomic_spot_q;
+  spot_t leader_spot, atomic_spot;
   spot_t [LANES-1:0] spot, spot_q;
   logic [LANES-1:0][1:0] offset;
   logic [LANES-1:0][3:0] bytes_q;
@@ -99,11 +99,8 @@ module load_store
 
     request_q <= borrowed3 ? mask_t'(1) : pass3.match | mask_t'(pass3.is_atomic);
     spot_q <= spot;
-    if (pass3.is_atomic) begin
-      spot_q[0] <= leader_spot;
-      atomic_spot_q <= leader_spot;
-    end
-    if (borrowed3) spot_q[0] <= atomic_spot_q;
+    if (pass3.is_atomic) spot_q[0] <= leader_spot;
+    if (borrowed3) spot_q[0] <= atomic_spot;
   end
 
   // ---- X4 and X5 ----
@@ -148,18 +145,19 @@ module load_store
     row_t row;
   } base_t;
 
-  base_t base, atomic_base_q;
-  logic goes, stores_q, writes_q, atomic_served_q, hit_q, in_banks_q;
+  base_t base, atomic_base;
+  logic goes, collides, stores_q, writes_q, atomic_served_q, hit_q, in_banks_q;
   mask_t served_q;
   fault_kind_t fault_q;
   word_t value_q;
 
-  assign goes = uses_banks5 && (pass5.is_local || hit_i);
-  assign base = borrowed5 ? atomic_base_q :
+  assign goes = uses_banks5 && (pass5.is_local || hit_i) && !(pass5.is_atomic && collides);
+  assign base = borrowed5 ? atomic_base :
       {pass5.is_local, pass5.is_local ? row_t'(pass5.group_row) : cache_row(place_i)};
 
+  delay #($bits(base_t), ATOMIC_CYCLES - 1) hold_base (clk_i, base, atomic_base);
+
   always_ff @(posedge clk_i) begin
-    if (pass5.is_atomic) atomic_base_q <= base;
     for (int n = 0; n < LANES; n++)
       bank_row_o[n] <= base.row | (base.is_local ? row_t'(local_row[n]) : '0);
     stores_q <= pass5.is_store;
@@ -195,13 +193,15 @@ module load_store
 
   atomic_unit atomic (
       .clk_i,
-      .valid_i(access_i.op.kind == ACCESS_ATOMIC),
       .fn_i(access_i.op.atomic),
       .operand_i(c_i[access_i.leader]),
       .expected_i(b_i[access_i.leader]),
+      .spot_i(leader_spot),
+      .collides_o(collides),
       .served_i(atomic_served_q),
       .old_i(word[0]),
       .borrows_o(borrowed3),
+      .spot_o(atomic_spot),
       .new_o(atomic_result),
       .write_o(atomic_writes4)
   );
