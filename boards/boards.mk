@@ -42,7 +42,8 @@ board_sources = $(filter-out sim/%,$(call rtl_sources,$(2))) \
     $(sort $(wildcard boards/common/*.sv $($(1)_FOLDER)/*.sv))
 
 define build_rules
-$(1)/netlist.json: $(call board_sources,$(2),$(3)) $(wildcard boards/$(4)/*.ys boards/$(4)/*.v) | $(YOSYS)
+$(1)/netlist.json: $(call board_sources,$(2),$(3)) \
+    $(wildcard boards/common/*.ys boards/$(4)/*.ys boards/$(4)/*.v) | $(YOSYS)
 	@mkdir -p $(1)
 	@echo "Synthesising $(3) for $(2); the log is $(1)/yosys.log"
 	@$(YOSYS) -v 1 -w . -l $(1)/yosys.log \
@@ -51,11 +52,13 @@ $(1)/netlist.json: $(call board_sources,$(2),$(3)) $(wildcard boards/$(4)/*.ys b
 
 $(1)/flags.txt: always
 	@mkdir -p $(1)
-	@echo $($(2)_CHIP) $(call $(4)_FLAGS,$($(2)_FOLDER),$(1)/routed.txt) --seed $(SEED) > $$@.tmp && \
+	@echo $($(2)_CHIP) $(call $(4)_FLAGS,$($(2)_FOLDER)) --seed $(SEED) > $$@.tmp && \
 	    $$(RENAME_IF_CHANGED)
 
-$(1)/routed.txt: $(1)/netlist.json $(1)/flags.txt $(wildcard $($(2)_FOLDER)/pins.*) | $($(4)_NEXTPNR)
-	@boards/place-and-route.sh $($(4)_NEXTPNR) $(1) $$(call config_value,$(3),clock_mhz)
+$(1)/routed.txt: $(1)/netlist.json $(1)/flags.txt $(wildcard $($(2)_FOLDER)/pins.*) $($(4)_PLACER) | \
+    $($(4)_NEXTPNR)
+	@boards/place-and-route.sh $($(4)_NEXTPNR) $(1) $$(call config_value,$(3),clock_mhz) $(SEED) \
+	    $($(4)_OUTPUT) $($(4)_PLACER)
 
 $(1)/$($(4)_BITSTREAM): $(1)/routed.txt | $($(4)_PACKER)
 	$($(4)_PACKER) $($(4)_PACK_FLAGS) $$< $$@

@@ -9,6 +9,9 @@ module top
     output logic        heartbeat_led_o,
     output logic        busy_led_o,
     output logic        fault_led_o,
+    // verilator lint_off UNUSEDSIGNAL
+    input  logic [1:0]  esp32_straps_i,  // Only for the pull-ups that pins.lpf explains
+    // verilator lint_on UNUSEDSIGNAL
 
     output logic        sdram_clock_o,
     output logic        sdram_enable_o,
