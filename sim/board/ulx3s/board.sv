@@ -18,6 +18,7 @@ module board (
       .heartbeat_led_o(leds_o[0]),
       .busy_led_o(leds_o[1]),
       .fault_led_o(leds_o[2]),
+      .esp32_straps_i(2'b11),
       .sdram_clock_o(clock),
       .sdram_enable_o(enable),
       .sdram_select_o(select),
