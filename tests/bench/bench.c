@@ -1,23 +1,24 @@
-/* Runs the benchmarks and shows each beside the limit of the chip. */
-#include "hw/config.h"
-#include "tests/bench/benchmark.h"
+/* Runs the benchmarks on one simulator, and on the soft CPU if asked to. */
+#include "tests/bench/report.h"
 #include "tests/support/capture.h"
 
-#include <cjson/cJSON.h>
-#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const struct benchmark *const benchmarks[] = {&gemm_benchmark, &copy_benchmark,
-                                                     &saxpy_benchmark};
+static const char usage_text[] =
+    "usage: bench [-o RESULTS.json] [-p PEER_FOLDER] [-c | -s] [BENCHMARK]...\n"
+    "  -p  Run the soft CPU too\n"
+    "  -c  Fail when a benchmark's cycles are not within 2% of " CYCLES_PATH "\n"
+    "  -s  Fail when ten times the problem takes more than ten times the cycles\n"
+    "The benchmarks are:";
 
-enum { RESULTS_VERSION = 1, SDRAM_BYTES_PER_CYCLE = 2, FLOPS_PER_FMA = 2 };
+enum { SCALE = 10 };
 
-static const char *const work_units[] = {[FMA_LIMIT] = "flop", [SDRAM_LIMIT] = "byte"};
-
-static double peak_per_cycle(enum limit limit, const struct hd_config *config) {
-    return limit == FMA_LIMIT ? FLOPS_PER_FMA * config->fma_units : SDRAM_BYTES_PER_CYCLE;
-}
+struct options {
+    const char *results_path, *peer_folder;
+    bool checks_cycles, checks_scaling;
+};
 
 static struct hd_config config_of(const char *device) {
     const char *name = strchr(device, ':');
@@ -28,98 +29,121 @@ static struct hd_config config_of(const char *device) {
     struct hd_config config;
     char error[512];
     REQUIRE(hd_config_read(&config, path, error, sizeof error), "%s", error);
-    REQUIRE(config.fma_units && config.cache_bytes,
-            "the benchmarks need an FPU and SDRAM; %s lacks one", config.name);
     free(path);
     return config;
 }
 
-static cJSON *report(const struct benchmark *benchmark, const struct measurement *measurement,
-                     const struct hd_config *config) {
-    const char *unit = work_units[benchmark->limit];
-    double cycles = (double)measurement->cycles, rate = measurement->work / cycles;
-    double peak = peak_per_cycle(benchmark->limit, config);
-    printf("%-6s %-16s %8" PRIu64 " cycles  %5.2f of %2.0f %ss a cycle (%4.1f%%)  %4.0f M%s/s  "
-           "simulated at %.0f cycles/s\n",
-           benchmark->name, measurement->size, measurement->cycles, rate, peak, unit,
-           100 * rate / peak, rate * config->clock_mhz, unit, cycles / measurement->host_seconds);
-
-    cJSON *entry = cJSON_CreateObject();
-    cJSON_AddStringToObject(entry, "name", benchmark->name);
-    cJSON_AddStringToObject(entry, "size", measurement->size);
-    cJSON_AddBoolToObject(entry, "correct", measurement->correct);
-    cJSON_AddNumberToObject(entry, "cycles", cycles);
-    cJSON_AddStringToObject(entry, "unit", unit);
-    cJSON_AddNumberToObject(entry, "work", measurement->work);
-    cJSON_AddNumberToObject(entry, "work_per_cycle", rate);
-    cJSON_AddNumberToObject(entry, "peak_per_cycle", peak);
-    cJSON_AddNumberToObject(entry, "percent_of_peak", 100 * rate / peak);
-    cJSON_AddNumberToObject(entry, "simulated_cycles_per_second",
-                            cycles / measurement->host_seconds);
-    return entry;
+static void discard(struct problem *problem) {
+    for (size_t n = 0; n < problem->array_count; n++)
+        free(problem->arrays[n].data);
 }
 
-static cJSON *run(const struct gpu *gpu, const struct benchmark *benchmark,
-                  const struct hd_config *config) {
-    char *source = read_text_file(benchmark->source_path);
-    cl_program program = gpu_build(gpu, source, NULL);
-    struct measurement measurement = {0};
-    benchmark->run(gpu, program, &measurement);
-    REQUIRE_CL(clReleaseProgram(program));
-    free(source);
-    return report(benchmark, &measurement, config);
+/* A gain must be recorded too, or it could be lost again unseen. */
+static void check_cycles(const struct report *report, const char *name, uint64_t cycles) {
+    double recorded = recorded_cycles(report, name);
+    CHECK_THAT(fabs((double)cycles / recorded - 1) < 0.02,
+               "%.0f cycles, where %s has %.0f; if that is intended, run make bench-record",
+               (double)cycles, CYCLES_PATH, recorded);
+}
+
+/* In 128 KiB the problems have no room to grow. */
+static uint64_t scaled_cycles(const struct gpu *gpu, const struct benchmark *benchmark,
+                              struct shape shape, uint64_t cycles) {
+    REQUIRE(!shape.is_small, "the larger problems need a board with SDRAM");
+    struct problem problem = {0};
+    shape.scale = SCALE;
+    benchmark->pose(&problem, shape);
+    uint64_t scaled = run_on_heddle(gpu, benchmark, &problem, shape).cycles;
+    CHECK_THAT(scaled <= SCALE * cycles, "%s takes %.3f times the cycles", problem.size,
+               (double)scaled / (double)cycles);
+    discard(&problem);
+    return scaled;
+}
+
+/* In software, the full float problems take a billion cycles. So the CPU solves the small ones,
+ * which stay in its cache, and its cycles are scaled by the operations. */
+static struct measurement on_peer(const char *folder, const struct benchmark *benchmark,
+                                  const struct problem *problem) {
+    if (!benchmark->is_float)
+        return run_on_peer(folder, benchmark, problem);
+    struct problem small = {0};
+    benchmark->pose(&small, (struct shape){16, 4, true, 1});
+    struct measurement measurement = run_on_peer(folder, benchmark, &small);
+    measurement.cycles =
+        (uint64_t)((double)measurement.cycles * problem->operations / small.operations);
+    discard(&small);
+    return measurement;
+}
+
+static void run(const struct gpu *gpu, const struct benchmark *benchmark,
+                const struct options *options, struct report *report) {
+    uint32_t side = gpu->max_group_size >= 256 ? 16 : 4;
+    struct shape shape = {side * side, side, report->config.cache_bytes == 0, 1};
+    struct problem problem = {0};
+    benchmark->pose(&problem, shape);
+
+    struct outcome outcome = {.heddle = run_on_heddle(gpu, benchmark, &problem, shape)};
+    if (options->peer_folder)
+        outcome.peer = on_peer(options->peer_folder, benchmark, &problem);
+    if (options->checks_cycles)
+        check_cycles(report, benchmark->name, outcome.heddle.cycles);
+    if (options->checks_scaling)
+        outcome.scaled_cycles = scaled_cycles(gpu, benchmark, shape, outcome.heddle.cycles);
+    report_add(report, benchmark, &problem, &outcome);
+    discard(&problem);
 }
 
 static const struct benchmark *find_benchmark(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(benchmarks); i++)
-        if (strcasecmp(benchmarks[i]->name, name) == 0)
-            return benchmarks[i];
+    for (size_t i = 0; i < benchmark_count; i++)
+        if (strcasecmp(benchmarks[i].name, name) == 0)
+            return &benchmarks[i];
     return NULL;
 }
 
 static int usage(void) {
-    fputs("usage: bench [-o RESULTS.json] [BENCHMARK]...\nThe benchmarks are:", stderr);
-    for (size_t i = 0; i < COUNT_OF(benchmarks); i++)
-        fprintf(stderr, " %s", benchmarks[i]->name);
+    fputs(usage_text, stderr);
+    for (size_t i = 0; i < benchmark_count; i++)
+        fprintf(stderr, " %s", benchmarks[i].name);
     fputc('\n', stderr);
     return 2;
 }
 
 int main(int argc, char **argv) {
-    const char *results_path = NULL;
-    for (int option; (option = getopt(argc, argv, "o:")) != -1; results_path = optarg)
-        if (option != 'o')
+    struct options options = {0};
+    for (int option; (option = getopt(argc, argv, "o:p:cs")) != -1;)
+        switch (option) {
+        case 'o':
+            options.results_path = optarg;
+            break;
+        case 'p':
+            options.peer_folder = optarg;
+            break;
+        case 'c':
+            options.checks_cycles = true;
+            break;
+        case 's':
+            options.checks_scaling = true;
+            break;
+        default:
             return usage();
+        }
     for (int i = optind; i < argc; i++)
         if (!find_benchmark(argv[i]))
             return usage();
 
     const char *chosen = getenv("HEDDLE_DEVICE"), *device = chosen ? chosen : "rtl:ulx3s";
     setenv("HEDDLE_DEVICE", device, 0);
-    struct hd_config config = config_of(device);
+    struct report report = report_begin(device, config_of(device));
     struct gpu gpu = gpu_open(NULL);
-    printf("%s at %u MHz\n", gpu.name, config.clock_mhz);
-
-    cJSON *results = cJSON_CreateObject();
-    cJSON_AddNumberToObject(results, "version", RESULTS_VERSION);
-    cJSON_AddStringToObject(results, "device", device);
-    cJSON_AddNumberToObject(results, "clock_mhz", config.clock_mhz);
-    cJSON *entries = cJSON_AddArrayToObject(results, "benchmarks");
     size_t named = (size_t)(argc - optind);
-    for (size_t i = 0; i < (named ? named : COUNT_OF(benchmarks)); i++) {
+    for (size_t i = 0; i < (named ? named : benchmark_count); i++) {
         const struct benchmark *benchmark =
-            named ? find_benchmark(argv[optind + i]) : benchmarks[i];
-        if (check_case("%s has the right results", benchmark->name))
-            cJSON_AddItemToArray(entries, run(&gpu, benchmark, &config));
+            named ? find_benchmark(argv[optind + i]) : &benchmarks[i];
+        if (check_case("%s on %s", benchmark->name, device))
+            run(&gpu, benchmark, &options, &report);
     }
     int status = check_finish();
     gpu_close(&gpu);
-
-    char *text = cJSON_Print(results);
-    REQUIRE(text, "no memory for the results");
-    if (results_path)
-        write_text_file(results_path, text);
-    cJSON_free(text);
-    cJSON_Delete(results);
+    report_end(&report, options.results_path);
     return status;
 }

@@ -1,12 +1,45 @@
 BENCH := $(BUILD)/tests/bench/bench
+BENCH_BOARDS := ulx3s icebreaker
+BENCH_RESULTS = $(BUILD)/bench/results$(if $(filter ulx3s,$(1)),,-$(1)).json
 
 PACKAGES += libcjson-dev
 TEST_PROGRAMS += $(BENCH)
 
-$(BENCH): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/bench/*.c)) $(CONFIG_OBJECT)
+$(BENCH): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/bench/*.c tests/bench/plain/*.c)) $(CONFIG_OBJECT)
 $(BENCH): TEST_LIBS += -lcjson $(CONFIG_LIBS)
+$(BUILD)/obj/tests/bench/plain/%.o: private CFLAGS += -ffp-contract=off
 
-.PHONY: bench
-bench: all $(BENCH) ## Run the benchmarks, or ONLY=name, and write build/bench/results.json
+include tests/bench/peer/peer.mk
+
+# $(1) is the board, and $(2) more flags.
+define run_bench
 	@mkdir -p $(BUILD)/bench
-	@$(WITH_HEDDLE) $(BENCH) -o $(BUILD)/bench/results.json -- $${ONLY-}
+	@$(WITH_HEDDLE) HEDDLE_DEVICE=rtl:$(1) $(BENCH) -o $(call BENCH_RESULTS,$(1)) $(2) -- $${ONLY-}
+
+endef
+
+.PHONY: bench bench-scaling bench-record
+bench: ## Run the benchmarks, or ONLY=name, beside a soft CPU, and write build/bench/results.json
+ifdef HEDDLE_DEVICE
+bench: all $(BENCH)
+	@mkdir -p $(BUILD)/bench
+	@$(WITH_HEDDLE) $(BENCH) -o $(call BENCH_RESULTS,ulx3s) -- $${ONLY-}
+else
+bench: all $(BENCH) $(PEER_PRODUCTS)
+	$(foreach board,$(BENCH_BOARDS),$(call run_bench,$(board),-p $(PEER)/$(board)))
+endif
+
+bench-scaling: all $(BENCH) ## Check that ten times each problem takes at most ten times the cycles
+	@$(WITH_HEDDLE) $(BENCH) -s -- $${ONLY-}
+
+bench-record: all $(BENCH) ## Record the benchmarks' cycles, which the tests hold within 2%
+	@.ci/install-packages jq
+	$(foreach board,$(BENCH_BOARDS),$(call run_bench,$(board)))
+	jq -s 'map({(.device[4:]): (.benchmarks | map({(.name): .cycles}) | add)}) | add' \
+	    $(foreach board,$(BENCH_BOARDS),$(call BENCH_RESULTS,$(board))) > tests/bench/cycles.json
+
+.PHONY: bench-plot
+bench-plot: ## Draw docs/speedup.png from the results of make bench
+	@.ci/install-packages python3-matplotlib
+	/usr/bin/python3 tests/bench/plot.py docs/speedup.png \
+	    $(foreach board,$(BENCH_BOARDS),$(call BENCH_RESULTS,$(board)))

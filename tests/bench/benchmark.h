@@ -1,38 +1,64 @@
-/* A benchmark runs a kernel, checks its results, and says how much work that was. To add one, write
- * its .cl and .c files here and list it in bench.c. */
+/* A benchmark is a problem, a kernel that solves it, and the same work in plain C. To add one,
+ * write those in kernels/ and plain/, and describe the problem in problems.c. */
 #ifndef HEDDLE_TESTS_BENCH_BENCHMARK_H
 #define HEDDLE_TESTS_BENCH_BENCHMARK_H
 
+#include "hw/config.h"
+#include "tests/bench/plain/plain.h"
 #include "tests/support/gpu.h"
 
-/* What bounds a benchmark, and so the unit of its work: flops, or bytes read and written. */
-enum limit { FMA_LIMIT, SDRAM_LIMIT };
+enum { MAX_ARRAYS = 4, MAX_NUMBERS = 3 };
+enum role { SCRATCH = 0, INPUT = 1, OUTPUT = 2 };
 
-struct measurement {
-    const char *size; /* Of the problem, in words for the reader. */
-    double work;
-    uint64_t cycles;
-    double host_seconds; /* Processor time that the launch took. */
-    bool correct;
+struct array {
+    void *data; /* Outputs start as zeros. */
+    size_t bytes;
+    unsigned roles;
+};
+
+/* A kernel takes all the arrays, and then as many of the numbers as it has room for. */
+struct problem {
+    char size[48];
+    struct array arrays[MAX_ARRAYS];
+    size_t array_count;
+    uint32_t numbers[MAX_NUMBERS];
+    const char *kernel;
+    struct range range;
+    double operations; /* That the problem needs; a multiply-add is two. */
+    float tolerance;   /* Of the largest result. With 0 the bits must match. */
+};
+
+/* The kernels get `group` and its square root `side` as GROUP and SIDE. */
+struct shape {
+    uint32_t group, side;
+    bool is_small; /* For a board with 128 KiB */
+    uint32_t scale;
 };
 
 struct benchmark {
-    const char *name, *source_path;
-    enum limit limit;
-    void (*run)(const struct gpu *gpu, cl_program program, struct measurement *measurement);
+    const char *name, *file;
+    bool is_float;
+    void (*pose)(struct problem *problem, struct shape shape);
+    plain_function *plain;
 };
 
-extern const struct benchmark gemm_benchmark, copy_benchmark, saxpy_benchmark;
+extern const struct benchmark benchmarks[];
+extern const size_t benchmark_count;
 
-/* Launches the kernel and records its times. */
-void measure(const struct gpu *gpu, cl_kernel kernel, struct range range,
-             struct measurement *measurement);
+struct measurement {
+    uint64_t cycles;
+    double host_seconds; /* Processor time that the simulation took */
+    bool correct;
+};
 
-/* Floats from -1 to 1. The caller frees them. */
-float *random_floats(uint64_t seed, size_t count);
+/* answers.c. Returns whether the outputs among `results` are what the plain C gives. */
+bool is_answer(const struct benchmark *benchmark, const struct problem *problem, bool is_fused,
+               void *const *results);
 
-/* Records whether a buffer holds exactly the floats expected. */
-void verify(const struct gpu *gpu, cl_mem buffer, const float *expected, size_t count,
-            struct measurement *measurement);
+/* on_heddle.c and on_peer.c */
+struct measurement run_on_heddle(const struct gpu *gpu, const struct benchmark *benchmark,
+                                 const struct problem *problem, struct shape shape);
+struct measurement run_on_peer(const char *folder, const struct benchmark *benchmark,
+                               const struct problem *problem);
 
 #endif

@@ -1,16 +1,15 @@
-// c = a * b for square, row-major matrices whose side `n` is a multiple of TILE.
+// c = a * b for row-major matrices of n columns, whose sides are multiples of TILE.
 // A group computes a tile of c from strips of a and b in local memory. A work-item keeps
 // BLOCK x BLOCK sums in registers, so that it loads 8 values for 16 multiply-adds.
-#define SIDE 16
 #define BLOCK 4
 #define TILE (SIDE * BLOCK)
 
 kernel __attribute__((reqd_work_group_size(SIDE, SIDE, 1))) void
-gemm(global const float *a, global const float *b, global float *c, int n) {
-    local float a_strip[TILE][SIDE], b_strip[SIDE][TILE];
+gemm(global const NUMBER *a, global const NUMBER *b, global NUMBER *c, int n) {
+    local NUMBER a_strip[TILE][SIDE], b_strip[SIDE][TILE];
     int x = get_local_id(0), y = get_local_id(1);
     int column = get_group_id(0) * TILE + x, row = get_group_id(1) * TILE + y;
-    float sums[BLOCK][BLOCK] = {{0}};
+    NUMBER sums[BLOCK][BLOCK] = {{0}};
 
     for (int start = 0; start < n; start += SIDE) {
 #pragma unroll
@@ -25,7 +24,7 @@ gemm(global const float *a, global const float *b, global float *c, int n) {
             for (int i = 0; i < BLOCK; i++)
 #pragma unroll
                 for (int j = 0; j < BLOCK; j++)
-                    sums[i][j] = fma(a_strip[y + i * SIDE][k], b_strip[k][x + j * SIDE], sums[i][j]);
+                    sums[i][j] += a_strip[y + i * SIDE][k] * b_strip[k][x + j * SIDE];
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 
