@@ -46,7 +46,7 @@ module pipeline
   // ---- Pick a warp and its lanes, and fetch ----
 
   logic picked;
-  warp_t picked_warp;
+  warp_t picked_warp, ended_warp;
   warp_set_t retired;
   state_write_t state_write;
   ticket_t selected, fetched, issued;
@@ -93,6 +93,8 @@ module pipeline
         .upper_first_i(upper_first),
         .ticket_i(fetched),
         .instruction_i,
+        .trip_i(trip_o),
+        .trip_warp_i(ended_warp),
         .ticket_o(issued),
         .instruction_o(instruction),
         .blocked_o(blocked)
@@ -220,8 +222,6 @@ module pipeline
       .wake_o(retired),
       .report_o
   );
-
-  warp_t ended_warp;
 
   delay #(WARP_BITS) hold_warp (clk_i, ending.warp, ended_warp);
   favour favour (clk_i, !busy_i, trip_o.valid, trip_o.missed, ended_warp, upper_first);

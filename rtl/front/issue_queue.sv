@@ -13,6 +13,11 @@ module issue_queue
     input  logic    upper_first_i,
     input  ticket_t ticket_i,
     input  word_t   instruction_i,
+    // COMMIT_STAGE
+    // verilator lint_off UNUSEDSIGNAL
+    input  trip_t   trip_i,
+    // verilator lint_on UNUSEDSIGNAL
+    input  warp_t   trip_warp_i,
     output ticket_t ticket_o,
     output word_t   instruction_o,
     output logic    blocked_o  // Instructions wait but none can go; two cycles ahead of ticket_o
@@ -27,8 +32,21 @@ module issue_queue
   assign is_memory = DEEP != 0 && between(opcode, OP_LDBU, OP_STX);
   assign is_atomic = opcode inside {OP_ATOM_ADD, OP_ATOM_CAS};
 
+  // An atomic that was not served goes alone the next time. Otherwise the warps that spin on a lock
+  // could turn its holder away for ever.
+  logic refused[WARPS];
+  logic had_lanes_q, served_none_q;
+  warp_t trip_warp_q;
+
+  always_ff @(posedge clk_i) begin
+    {had_lanes_q, served_none_q} <= {trip_i.has_lanes, trip_i.completed == '0};
+    trip_warp_q <= trip_warp_i;
+    if (had_lanes_q) refused[trip_warp_q] <= served_none_q;
+  end
+
   typedef struct packed {
     logic  atomic;
+    logic  overlaps;  // It may go while earlier atomics have yet to store
     warp_t warp;
   } entry_t;
 
@@ -45,7 +63,7 @@ module issue_queue
         .clk_i,
         .rst_i  (clear_i),
         .push_i (push[n]),
-        .data_i ({is_atomic, ticket_i.warp}),
+        .data_i ({is_atomic, is_atomic && !refused[ticket_i.warp], ticket_i.warp}),
         .pop_i  (pop[n]),
         .valid_o(waiting[n]),
         .head_o (head[n])
@@ -56,7 +74,7 @@ module issue_queue
   // Of the units' turns, the favoured half of the warps gets 15 in 16.
   logic [3:0] float_turn_q;
   logic takes_float, takes_upper, takes_atomic, banks_free;
-  logic fma_busy_q, upper_due_q, other_due_q, quiet_q, valid_q;
+  logic fma_busy_q, upper_due_q, other_due_q, quiet_q, alone_q, valid_q;
   logic [ATOMIC_CYCLES-1:1] atomics_q;  // Bit n: an atomic went n cycles ago
   warp_t warp_q;
 
@@ -65,7 +83,8 @@ module issue_queue
 
   // Until an atomic has stored, only other atomics may follow it, and not in the next cycle. That
   // makes rounds of three in seven cycles.
-  assign banks_free = head[MEMORY].atomic ? !atomics_q[1] && !atomics_q[ATOMIC_CYCLES-1] : quiet_q;
+  assign banks_free = quiet_q ||
+      (head[MEMORY].overlaps && !alone_q && !atomics_q[1] && !atomics_q[ATOMIC_CYCLES-1]);
   assign takes_atomic = pop[MEMORY] && head[MEMORY].atomic;
 
   always_comb begin
@@ -83,6 +102,7 @@ module issue_queue
     if (takes_float) float_turn_q <= float_turn_q + 1'b1;
     upper_due_q <= upper_first_i != (float_turn_q == '0);
     atomics_q <= {atomics_q[ATOMIC_CYCLES-2:1], takes_atomic};
+    if (takes_atomic) alone_q <= !head[MEMORY].overlaps;
     quiet_q <= !takes_atomic && atomics_q[ATOMIC_CYCLES-2:1] == '0;
     if (pop[MEMORY] || pop[OTHER]) other_due_q <= pop[MEMORY];
     valid_q <= pop != '0;
