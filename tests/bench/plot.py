@@ -15,7 +15,9 @@ def draw(axes: Any, results: dict[str, Any]) -> None:
         ratios = [entry["speedup"] for entry in chosen]
         names = [entry["name"] for entry in chosen]
         bars = axes.barh(names, [ratio - 1 for ratio in ratios], left=1, label=label)
-        axes.bar_label(bars, [f"{ratio:.{1 if ratio < 100 else 0}f}" for ratio in ratios], padding=3)
+        axes.bar_label(
+            bars, [f"{ratio:.{1 if ratio < 100 else 0}f}" for ratio in ratios], padding=3
+        )
     axes.axvline(1, color="black", linewidth=0.8)
     axes.set(xscale="log", xlim=(0.2, 5000), xlabel="Times as fast as VexRiscv")
     axes.set_title(f"{results['device']} at {results['clock_mhz']} MHz")

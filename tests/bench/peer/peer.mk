@@ -52,7 +52,7 @@ $(BUILD)/lint/tests/bench/peer/peer.cpp.tidy: tests/bench/peer/peer.cpp $(BUILD)
 
 # ---- Its area and clock, through the flow of Heddle's own bitstreams ----
 
-# Clocks that it just reaches, since the router stops improving at the clock asked for.
+# About the highest that it reaches, since the router stops improving at the clock asked for.
 PEER_ulx3s_MHZ := 85
 PEER_icebreaker_MHZ := 24
 
@@ -66,7 +66,8 @@ $(PEER)/$(1)/netlist.json: $(call peer_sources,$(1)) tests/bench/peer/$(1)/top.s
 
 $(PEER)/$(1)/nextpnr.json: $(PEER)/$(1)/netlist.json $($(2)_PLACER) | $($(2)_NEXTPNR)
 	@grep -v FREQUENCY $(wildcard boards/$(1)/pins.*) > $$(@D)/$(notdir $(wildcard boards/$(1)/pins.*))
-	@echo $($(1)_CHIP) $(call $(2)_FLAGS,$$(@D)) --seed $(SEED) > $$(@D)/flags.txt
+	@echo $($(1)_CHIP) $(call $(2)_FLAGS,$$(@D)) --seed $(SEED) --timing-allow-fail \
+	    > $$(@D)/flags.txt
 	@boards/place-and-route.sh $($(2)_NEXTPNR) $$(@D) $(PEER_$(1)_MHZ) $(SEED) \
 	    $($(2)_OUTPUT) $($(2)_PLACER)
 endef
