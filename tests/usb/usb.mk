@@ -1,7 +1,7 @@
 usb_tests = $(addprefix $(BUILD)/tests/usb/,$(1))
 
 USB_TESTS := $(call usb_tests,chip commands processes serial_board stranger.so traffic transport) \
-    $(USB_EMULATOR) $(BOARD_SIMS)/board-icebreaker.so
+    $(USB_EMULATOR) $(BOARD_SIMS)/board-icebreaker.so $(BOARD_SIMS)/board-ulx3s-25f.so
 TEST_PROGRAMS += $(USB_TESTS)
 TEST_PACKAGES += openfpgaloader
 

@@ -5,7 +5,7 @@ module board (
     output logic       uart_tx_o,
     output logic [2:0] leds_o
 );
-  logic clock, enable, select;
+  logic clock, enable, select, driven;
   logic [2:0] command;
   logic [1:0] bank, mask;
   logic [12:0] address;
@@ -29,5 +29,7 @@ module board (
       .sdram_data_io(data)
   );
 
-  sdram_chip sdram (clock, enable, select, command, bank, address, mask, data);
+  assign driven = data !== 16'bz;
+
+  sdram_chip sdram (clock, enable, select, command, bank, address, mask, data, driven);
 endmodule

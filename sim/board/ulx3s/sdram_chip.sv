@@ -8,7 +8,8 @@ module sdram_chip (
     input logic [1:0]  bank_i,
     input logic [12:0] address_i,
     input logic [1:0]  mask_i,
-    inout wire  [15:0] data_io
+    inout wire  [15:0] data_io,
+    input logic        driven_i  // By either side. Verilator can tell that only where they meet.
 );
   // Returns the next data, with bit 16 set if the chip drives it.
   import "DPI-C" function int unsigned hd_chip_edge(
@@ -38,7 +39,7 @@ module sdram_chip (
     if (!enable_i || select_i || mask_i != '0) $fatal(0, "the SDRAM is not enabled");
 
     newest_q <= 17'(hd_chip_edge(32'(command_i), 32'(bank_i), 32'(address_i), 32'(data_io),
-                                 !arriving[16] && data_io[0] !== 1'bz));
+                                 !arriving[16] && driven_i));
     older_q <= newest_q;
   end
 
