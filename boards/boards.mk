@@ -59,12 +59,13 @@ $(1)/routed.txt: $(1)/netlist.json $(1)/flags.txt $(wildcard $($(2)_FOLDER)/pins
     $($(4)_NEXTPNR)
 	@boards/place-and-route.sh $($(4)_NEXTPNR) $(1) $$(call config_value,$(3),clock_mhz) $(SEED) \
 	    $($(4)_OUTPUT) $($(4)_PLACER)
+	@.ci/install-packages jq
+	@jq -r -f boards/meets-clock.jq --argjson mhz $$(call config_value,$(3),clock_mhz) $(1)/nextpnr.json
 
 $(1)/$($(4)_BITSTREAM): $(1)/routed.txt | $($(4)_PACKER)
 	$($(4)_PACKER) $($(4)_PACK_FLAGS) $$< $$@
 
 $(1)/report.json: $(1)/routed.txt boards/report.jq
-	@.ci/install-packages jq
 	@jq -f boards/report.jq --arg board $(2) --arg config $(3) --arg luts $($(4)_LUTS) \
 	    $$(foreach key,clock_mhz lanes warps,--argjson $$(key) $$(call config_value,$(3),$$(key))) \
 	    --argjson seed $(SEED) --arg yosys "$$$$($(YOSYS) -V)" \

@@ -63,8 +63,10 @@ $(VERILATED)/%/hot.cpp $(VERILATED)/%/cold.cpp: $(call rtl_sources,%)
 	$(call verilate,sim_top,$(call rtl_sources,$*))
 	@sim/build-rtl.sh --key $(GEN)/heddle_pkg.sv $(GEN)/$*/config_pkg.sv > $(@D)/design.key
 
+HOT_FLAGS := -O2
+
 $(VERILATED)/%/hot.o: $(VERILATED)/%/hot.cpp
-	$(CXX) $(VERILATED_CXXFLAGS) -O2 -w -c $< -o $@
+	$(CXX) $(VERILATED_CXXFLAGS) $(HOT_FLAGS) -w -c $< -o $@
 
 $(VERILATED)/%/cold.o: $(VERILATED)/%/cold.cpp
 	$(CXX) $(VERILATED_CXXFLAGS) -O0 -w -c $< -o $@

@@ -8,6 +8,9 @@ board_design = $(filter-out %/primitives.sv,$(call board_sources,$(1),$(2)))
 pins_flags = $(VERILATED_CXXFLAGS) -O2 -Wall -Wextra -I. -I$(GEN) -I$(GEN)/$(2) \
     -isystem $(VERILATED)/$(1)
 
+# A netlist takes far longer to optimise than its few kernels take to run.
+$(VERILATED)/netlist-%/hot.o: private HOT_FLAGS := -Og
+
 # $(1) is the library's name, $(2) its configuration and $(3) its sources.
 define board_library
 $(VERILATED)/$(1)/hot.cpp $(VERILATED)/$(1)/cold.cpp &: $(3)

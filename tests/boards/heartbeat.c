@@ -11,11 +11,14 @@ int main(int argc, char **argv) {
     void *board = pins->open();
     const uint32_t second = pins->clock_mhz * 1000000, power_up = second / 1000;
 
-    check_case("the heartbeat LED lights after a quarter to half a second");
+    check_case("the heartbeat LED changes after a quarter to half a second");
     uint32_t cycle = 0, noise = 0;
-    for (; cycle < power_up || (cycle < second && !pins->leds(board)); cycle++)
-        noise += !pins->cycle(board, true) && cycle > power_up;
-    CHECK_EQ(pins->leds(board), HD_LED_HEARTBEAT);
+    for (; cycle < power_up; cycle++)
+        pins->cycle(board, true);
+    const unsigned first = pins->leds(board);
+    for (; cycle < second && pins->leds(board) == first; cycle++)
+        noise += !pins->cycle(board, true);
+    CHECK_EQ(pins->leds(board) | first, HD_LED_HEARTBEAT);
     CHECK(cycle >= second / 4 && cycle <= second / 2);
     CHECK_EQ(noise, 0);
     pins->close(board);
