@@ -1,7 +1,6 @@
 # `make help` lists the targets. Each folder's fragment appends to the lists below.
 BUILD := build
 GEN := $(BUILD)/gen
-PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 CONFIGS := $(basename $(notdir $(wildcard hw/configs/*.ini)))
 
@@ -25,10 +24,11 @@ include sim/sim.mk
 include boards/boards.mk
 include sim/board/board.mk
 include sim/usb/usb.mk
+include host/package/package.mk
 include tests/tests.mk
 include .ci/lint.mk
 
-.PHONY: all demo test install clean help
+.PHONY: all demo test clean help
 
 all: $(PRODUCTS) ## Build the driver, the compiler and the simulators
 
@@ -42,16 +42,6 @@ test: ## Install missing packages, build, lint, and run the tests; FPGA=1 adds t
 	@.ci/install-packages $(sort $(PACKAGES) $(TEST_PACKAGES))
 	@$(MAKE) -j$(JOBS) all $(TEST_PROGRAMS) $(if $(FPGA),$(FPGA_TEST_PROGRAMS)) lint
 	@$(MAKE) run-tests
-
-INSTALLED = $(filter-out %.icd,$(filter $(addprefix $(BUILD)/,bin/% lib/% share/%),$(PRODUCTS)))
-INSTALL_ROOT = $(DESTDIR)$(PREFIX)
-
-# The loader needs the library's absolute path, so the .icd file is written anew.
-install: all ## Copy the products to PREFIX (default /usr/local)
-	mkdir -p "$(INSTALL_ROOT)/etc/OpenCL/vendors"
-	tar -C $(BUILD) -chf - $(sort $(INSTALLED:$(BUILD)/%=%)) | \
-	    tar -C "$(INSTALL_ROOT)" --no-same-owner -xf -
-	realpath -ms "$(PREFIX)/lib/libheddle.so" > "$(INSTALL_ROOT)/etc/OpenCL/vendors/heddle.icd"
 
 clean: ## Remove everything that was built
 	rm -rf $(BUILD)

@@ -71,13 +71,15 @@ TEST_PACKAGES += python3-venv
 RUFF := $(BUILD)/venv/bin/ruff
 
 $(RUFF):
-	@echo "Installing ruff in $(BUILD)/venv with pip"
-	python3 -m venv $(BUILD)/venv && $(BUILD)/venv/bin/pip install --quiet ruff==0.8.4
+	@echo "Installing ruff and mypy in $(BUILD)/venv with pip"
+	python3 -m venv $(BUILD)/venv && $(BUILD)/venv/bin/pip install --quiet ruff==0.8.4 mypy==1.13.0
 
 lint-scripts: $(LINT)/python
 $(LINT)/python: $(PYTHON_SOURCES) | $(RUFF)
 	$(RUFF) check --no-cache $?
 	$(RUFF) format --no-cache --check --line-length 100 $?
+	$(BUILD)/venv/bin/mypy --strict --ignore-missing-imports --cache-dir $(LINT)/mypy \
+	    $(filter-out tests/clients/%,$(PYTHON_SOURCES))
 	$(STAMP)
 endif
 

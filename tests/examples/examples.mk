@@ -1,6 +1,13 @@
 DEMO := $(BUILD)/examples/demo
 
-TEST_PROGRAMS += $(DEMO) $(BUILD)/tests/examples/demo_output
+TEST_PROGRAMS += $(DEMO) $(BUILD)/tests/examples/demo_output $(addprefix $(BUILD)/examples/,edges product)
+
+$(BUILD)/examples/product: docs/examples/product.cpp
+	@mkdir -p $(@D)
+	$(CXX) $(CLIENT_CXXFLAGS) $(LDFLAGS) $< -lOpenCL -o $@.tmp && $(RENAME)
+
+$(BUILD)/lint/docs/examples/%.cpp.tidy: docs/examples/%.cpp .clang-tidy
+	$(call tidy,$(CLIENT_CXXFLAGS),$(LLVM_CHECKS))
 
 $(BUILD)/examples/%: $(BUILD)/obj/docs/examples/%.o
 	@mkdir -p $(@D)

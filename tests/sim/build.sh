@@ -3,18 +3,9 @@
 set -u
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-status=0
 unset MAKEFLAGS MAKELEVEL
 
-expect() {
-    if [ "$2" = "$3" ]; then
-        echo "ok $1"
-    else
-        echo "FAIL $1: got '$2', expected '$3'" | tr '\n' ' '
-        echo
-        status=1
-    fi
-}
+. tests/support/expect.sh
 
 mock() {
     printf '#!/bin/sh\n%s\n' "$2" > "$scratch/$1"
@@ -56,4 +47,16 @@ expect the_installed_tree_runs_a_program $? 0
 expect the_installed_tree_loads_its_own_simulator \
     "$(sed -n 's/.*calling init: \(.*model.so\)$/\1/p' "$scratch/log")" \
     "$scratch/my prefix/lib/heddle/model.so"
+expect the_library_exports_only_opencl \
+    "$(nm -D --defined-only "$scratch/my prefix/lib/libheddle.so" | grep -vc ' cl[A-Z]')" 0
+expect the_man_page_has_each_commands_options \
+    "$(grep -c -e '^  \\-\\-junit' -e '^  \\-\\-kernel' "$scratch/my prefix/share/man/man1/heddle.1")" 2
+
+make --old-file=all install DESTDIR="$scratch/system" > "$scratch/log" 2>&1
+expect a_system_prefix_registers_with_the_loader \
+    "$(cat "$scratch/system/etc/OpenCL/vendors/heddle.icd")" /usr/local/lib/libheddle.so
+echo other > "$scratch/system/usr/local/bin/other"
+make uninstall DESTDIR="$scratch/system" > "$scratch/log" 2>&1
+expect uninstall_leaves_only_other_files \
+    "$(find "$scratch/system" ! -type d -o -name heddle)" "$scratch/system/usr/local/bin/other"
 exit $status

@@ -1,0 +1,36 @@
+# Installing, and the Debian package.
+PREFIX ?= /usr/local
+MAN_PAGES := $(patsubst %,$(BUILD)/share/man/man1/%.1,heddle heddle-cc)
+PRODUCTS += $(MAN_PAGES)
+
+$(BUILD)/share/man/man1/%.1: $(BUILD)/bin/% host/package/man-page.sh
+	@mkdir -p $(@D)
+	@host/package/man-page.sh $< > $@.tmp && $(RENAME)
+
+INSTALLED = $(sort $(patsubst $(BUILD)/%,%,$(filter $(addprefix $(BUILD)/,bin/% lib/% share/%),$(PRODUCTS))))
+INSTALL_ROOT = $(DESTDIR)$(PREFIX)
+
+# The loader looks only in /etc, which an installation under another prefix should not touch.
+ifneq ($(filter /usr /usr/local,$(PREFIX:%/=%)),)
+SYSTEM_ICD = "$(DESTDIR)/etc/OpenCL/vendors/heddle.icd"
+endif
+ICD_FILES = "$(INSTALL_ROOT)/etc/OpenCL/vendors/heddle.icd" $(SYSTEM_ICD)
+
+.PHONY: install uninstall deb
+
+# The loader needs the library's absolute path, so the .icd file is written anew.
+install: all ## Copy the products to PREFIX (default /usr/local), under DESTDIR
+	mkdir -p "$(INSTALL_ROOT)"
+	@tar -C $(BUILD) -chf - $(INSTALLED) | tar -C "$(INSTALL_ROOT)" --no-same-owner -xf -
+	for file in $(ICD_FILES); do \
+	    realpath -ms "$(PREFIX)/lib/libheddle.so" | install -D -m 644 /dev/stdin "$$file" || exit; done
+
+uninstall: ## Remove what make install put in PREFIX
+	rm -f $(ICD_FILES) $(patsubst %,"$(INSTALL_ROOT)/%",$(filter-out lib/heddle/% share/heddle/%,$(INSTALLED)))
+	rm -rf "$(INSTALL_ROOT)/lib/heddle" "$(INSTALL_ROOT)/share/heddle"
+
+deb: all ## Make a Debian package in build/
+	@.ci/install-packages dpkg-dev
+	rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(BUILD)/deb/debian/heddle PREFIX=/usr
+	host/package/make-deb.sh $(BUILD)/deb $(BUILD)
