@@ -15,7 +15,7 @@ x, y = (generator.uniform(queue, POINTS, np.float32) for _ in range(2))
 count_inside = ReductionKernel(
     context,
     np.int32,
-    arguments="global float *x, global float *y",
+    arguments="float *x, float *y",
     map_expr="x[i] * x[i] + y[i] * y[i] < 1",
     reduce_expr="a + b",
     neutral="0",
