@@ -159,7 +159,7 @@ static bool write_profile(FILE *out, enum format format, struct hd_reader *reade
 
 static bool write_report(const struct file *file, struct hd_reader *reader, char **command,
                          struct hd_error *error) {
-    FILE *out = fopen(file->path, "we");
+    FILE *out = fseek(reader->file, 0, SEEK_SET) == 0 ? fopen(file->path, "we") : NULL;
     if (!out)
         return HD_ERROR(error, "cannot write %s: %s", file->path, strerror(errno));
     bool written = true;
@@ -199,7 +199,6 @@ bool hd_end_recording(char **command) {
     if (wants[PERFETTO] || wants[TEXT] || wants[WAVE])
         mention_window(&reader);
     for (const struct file *file = files; file < files + file_count; file++) {
-        rewind(reader.file);
         if (file->format != WAVE && !write_report(file, &reader, command, &error))
             written = hd_complain(false, "%s", error.text);
     }

@@ -215,7 +215,7 @@ function timeline(kernel) {
             count(Math.round(cycles * n / 4)) + (n === 4 ? " cycles" : "")));
     return html("div", {},
         html("h3", {}, kernel.launches > 1 ? "Warps over time, in the longest launch" : "Warps over time"),
-        svg("svg", { class: "timeline", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Warps over time" },
+        svg("svg", { class: "timeline", viewBox: `0 -4 ${width} ${height + 4}`, role: "img", "aria-label": "Warps over time" },
             runs, labels, ticks),
         html("div", { class: "key" },
             Object.values(WARP_STATES).map(([counter, state]) => keyEntry(colourOf(counter), state))));

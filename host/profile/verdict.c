@@ -30,7 +30,7 @@ static const struct cause {
     {"units", {"stall_unit"}, "a busy FMA or atomic unit, which idles %.0f%% of the cycles"},
     {"launch",
      {"stall_launch"},
-     "starting and ending the launch and its groups, which takes %.0f%% of the cycles"},
+     "starting groups and the final write-back, which take %.0f%% of the cycles"},
     {"divergence", {"stall_divergence"}, "changing paths, which takes %.0f%% of the cycles"},
 };
 
@@ -95,7 +95,8 @@ static const char *explain(struct hd_error *text, const cJSON *kernel) {
         return "divergence";
     } else {
         hd_error_append(text, main->sentence, percent(count_of(kernel, main), cycles));
-        append_worst_line(text, kernel, main);
+        if (strcmp(limit, "occupancy") != 0) /* That is no fault of any line. */
+            append_worst_line(text, kernel, main);
     }
     append_repeats(text, kernel, limit == main->limit ? main : NULL);
     if (lanes_busy < DIVERGENT_PERCENT)

@@ -141,7 +141,7 @@ static const struct format *find_format(const char *name, size_t length) {
 }
 
 static void print_value(const struct format *format, uint64_t bits) {
-    unsigned unused = 64 - 8 * format->bytes;
+    unsigned unused = (64 - 8 * format->bytes) % 64;
     float number;
     memcpy(&number, &bits, sizeof number);
     if (format->kind == HEX)

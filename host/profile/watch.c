@@ -40,8 +40,10 @@ static bool take_bound(const char **text, uint64_t *bound) {
 
 bool hd_parse_window(const char *text, struct hd_window *window) {
     *window = (struct hd_window){0, UINT64_MAX};
-    return text && take_bound(&text, &window->first) && *text++ == ':' &&
-           take_bound(&text, &window->end) && !*text && window->first < window->end;
+    if (!text || !take_bound(&text, &window->first) || *text != ':')
+        return false;
+    text++;
+    return take_bound(&text, &window->end) && !*text && window->first < window->end;
 }
 
 /* One write, so that the records of several processes do not mix. Returns 0 or an errno. */
