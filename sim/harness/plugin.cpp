@@ -9,6 +9,7 @@
 #include "identity.h"
 #include "sim/float_rules.h"
 #include "sim/harness/board.h"
+#include "sim/harness/line_counts.h"
 #include "sim/harness/wave.h"
 
 // Verilator's own handlers would end the host program.
@@ -121,6 +122,7 @@ class Device {
     VerilatedContext context;
     std::unique_ptr<Vsim_top> top;
     Wave wave;
+    LineCounts lineCounts{context};
 };
 
 hd_board &boardOf(void *device) {

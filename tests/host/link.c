@@ -123,8 +123,10 @@ static const struct hd_binary *counting_kernel(void) {
 
 /* Returns the bytes that the last launch sent. */
 static size_t launches_run_once(uint32_t bytes_per_fault) {
-    struct hd_device device = {.link = connect_line(bytes_per_fault)};
-    REQUIRE_DONE(hd_config_read(&device.config, config_path, error.text, sizeof error.text));
+    static struct hd_device devices[2]; /* A device lasts as long as its process. */
+    struct hd_device *device = &devices[bytes_per_fault != 0];
+    device->link = connect_line(bytes_per_fault);
+    REQUIRE_DONE(hd_config_read(&device->config, config_path, error.text, sizeof error.text));
     uint32_t count = 0;
     struct hd_launch_argument counter = {.storage = hd_storage_create(4, &count, 4)};
     const struct hd_binary *binary = counting_kernel();
@@ -132,9 +134,9 @@ static size_t launches_run_once(uint32_t bytes_per_fault) {
 
     struct capture capture = capture_begin(STDOUT_FILENO);
     bool ran = true;
-    for (device.ticket = 1; ran && device.ticket <= (uint64_t)rounds; device.ticket++) {
+    for (device->ticket = 1; ran && device->ticket <= (uint64_t)rounds; device->ticket++) {
         line.sent = 0;
-        ran = hd_run_launch(&device, &launch, &error);
+        ran = hd_run_launch(device, &launch, &error);
     }
     size_t sent = line.sent;
     char *text = capture_end(capture), expected[2000], *end = expected;
@@ -145,7 +147,7 @@ static size_t launches_run_once(uint32_t bytes_per_fault) {
     free(text);
     REQUIRE_DONE(hd_storage_read(counter.storage, 0, &count, 4, &error));
     CHECK_EQ(count, rounds);
-    hd_link_close(device.link);
+    hd_link_close(device->link);
     return sent;
 }
 

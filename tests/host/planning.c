@@ -50,16 +50,18 @@ static uint32_t place(struct hd_device *device, struct hd_storage *storage) {
 /* The application queues two commands, releases the first one's buffer, and queues a third. */
 static void addresses_do_not_depend_on_when_a_release_lands(void) {
     for (int early = 0; early < 2; early++) {
-        struct hd_device device = {.config = config_of("ulx3s")};
+        static struct hd_device devices[2]; /* A device lasts as long as its process. */
+        struct hd_device *device = &devices[early];
+        device->config = config_of("ulx3s");
         struct hd_storage *released = hd_storage_create(100, NULL, 0);
-        CHECK_EQ(place(&device, released), 0x1000);
+        CHECK_EQ(place(device, released), 0x1000);
         hd_storage_release_after(released, 2);
         if (early)
             hd_storage_free(released);
-        CHECK_EQ(place(&device, hd_storage_create(100, NULL, 0)), 0x1080);
+        CHECK_EQ(place(device, hd_storage_create(100, NULL, 0)), 0x1080);
         if (!early)
             hd_storage_free(released);
-        CHECK_EQ(place(&device, hd_storage_create(100, NULL, 0)), 0x1000);
+        CHECK_EQ(place(device, hd_storage_create(100, NULL, 0)), 0x1000);
     }
 }
 
