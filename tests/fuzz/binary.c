@@ -41,6 +41,10 @@ static void use_kernel(const struct hd_binary *binary, const struct hd_binary_ke
                (declared->place == HD_PLACE_BANK ? 4 * HD_BANK_WORDS : kernel->block_bytes));
         launch.arguments[i].number = 4;
     }
+    const struct hd_binary_checks *checks = hd_kernel_checks(&launch);
+    if (checks)
+        touch(binary->labels + checks->labels.first, checks->labels.count * sizeof *binary->labels);
+    sink += hd_footprint(&(struct hd_config){.lanes = 2, .warps = 8}, &launch).shadow;
     sink += hd_local_bytes(&launch, kernel->arguments.count);
     ENSURE(hd_binary_find_kernel(binary, hd_kernel_name(&launch)));
     free(launch.arguments);

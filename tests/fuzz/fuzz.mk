@@ -27,7 +27,7 @@ $(FUZZ_TARGETS:%=$(FUZZ)/%): $(FUZZ)/%: $(FUZZ_OBJ)/tests/fuzz/%.o
 
 $(FUZZ)/binary.elf: tests/fuzz/binary.cl $(COMPILER) $(COMPILER_LIBRARIES) $(INSTALLED_CONFIGS)
 	@mkdir -p $(@D)
-	$(COMPILER) $< -o $@
+	$(COMPILER) --check $< -o $@
 
 $(FUZZ_OBJ)/%.o: %.c | $(GEN)/heddle_hw.h
 	@mkdir -p $(@D)
