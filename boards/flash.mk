@@ -8,7 +8,7 @@ $(UDEV_RULES): boards/70-heddle.rules
 
 is_set = $(filter-out 0 n no,$(1))
 
-# The board and its chip are checked first, since a bitstream can take an hour.
+# The board and its chip are checked first, since a bitstream takes minutes.
 .PHONY: flash
 flash: ## Build BOARD's bitstream and load it; PERMANENT=1 writes a ULX3S's flash, YES=1 does not ask
 	$(if $(BOARD),,$(error make flash needs a BOARD, which may be one of: $(BOARDS)))
