@@ -27,7 +27,8 @@ $(BOARD_SIMS)/$(1).so: $(addprefix $(VERILATED)/$(1)/,hot.o cold.o pins.o) $(PLA
 	    -o $$@.tmp && $$(RENAME)
 endef
 
-# $(1) is the build's name, $(2) its board and $(3) its configuration.
+# $(1) is the build's name, $(2) its board and $(3) its configuration. The model of the ECP5's RAM
+# starts as zeros, and takes no other contents.
 define simulated_board
 $(call board_library,board-$(1),$(3),$(call board_design,$(2),$(3)) $(call board_models,$(2),$(3)))
 
@@ -37,6 +38,7 @@ $(call board_library,netlist-$(1),$(3),$(call board_models,$(2),$(3)) \
 $(BOARD_BUILD)/$(1)/netlist.v: $(BOARD_BUILD)/$(1)/netlist.json sim/board/$($(2)_FAMILY)/netlist.ys
 	$(YOSYS) -q -w . -p 'read_json $$<; script $$(word 2,$$^); script sim/board/flatten.ys' \
 	    -p 'write_verilog -noattr $$@'
+	@sed -i "/^ *\.INITVAL_..(320'h0*),/d" $$@
 
 $(BUILD)/lint/board-$(1): $(call board_design,$(2),$(3)) $(call board_models,$(2),$(3))
 	@echo verilator --lint-only $(1)
