@@ -27,11 +27,15 @@ $(LINT)/format: $(FORMATTED) .clang-format
 
 lint-tidy: $(C_SOURCES:%=$(LINT)/%.tidy)
 
+# How far the analyzer follows each function's paths. Its own default, 225000, takes 8 times as long.
+TIDY_NODES ?= 20000
+
 # Findings are errors; the count of warnings in system headers is noise.
 define tidy
 	@echo clang-tidy $<
 	@mkdir -p $(@D)
-	@clang-tidy-19 --quiet $(2) $< -- $(filter-out -Werror,$(1)) > $@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy-19 --quiet $(2) $< -- $(filter-out -Werror,$(1)) \
+	    -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES) > $@.log 2>&1 || { cat $@.log; exit 1; }
 	@mv $@.log $@
 endef
 
@@ -39,9 +43,9 @@ endef
 $(LINT)/%.c.tidy: %.c $(BUILD)/obj/%.o .clang-tidy
 	$(call tidy,$(CFLAGS))
 
-# Each bugprone check walks all of LLVM's headers again, so the compiler gets the analyzer and
-# only the checks of object lifetimes.
-LLVM_CHECKS := --checks='-bugprone-*,-readability-*,bugprone-dangling-handle,bugprone-use-after-move'
+# Any other check walks all of LLVM's headers for each file, so the compiler gets only the analyzer,
+# with its checks of object lifetimes.
+LLVM_CHECKS := --checks='-bugprone-*,-readability-*,-misc-*,clang-analyzer-cplusplus.*'
 
 $(LINT)/compiler/%.cpp.tidy: compiler/%.cpp $(BUILD)/obj/compiler/%.o .clang-tidy
 	$(call tidy,$(COMPILER_FLAGS) -include-pch $(COMPILER_PCH),$(LLVM_CHECKS))
