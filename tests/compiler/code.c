@@ -77,9 +77,9 @@ static void frames_of_functions_that_never_meet_overlap(void) {
            " for (int j = 0; j < " #count "; j++) a[j] = s[j];")
 
 static void more_registers_are_taken_only_against_spills(void) {
-    char *gemm = read_text_file("tests/bench/gemm.cl");
+    const char *gemm = "#define NUMBER float\n#define SIDE 16\n"
+                       "#include \"tests/bench/kernels/gemm.cl\"\n";
     CHECK(number_after(compiled(gemm, "ulx3s"), "# ") <= 32);
-    free(gemm);
     const char *wide = compiled(SUMS(48), "ulx3s"), *narrow = compiled(SUMS(48), "icebreaker");
     CHECK(number_after(wide, "# ") > 48);
     CHECK_EQ(number_after(wide, ".private_bytes "), 0);
