@@ -44,15 +44,18 @@ module multiplier
   (* keep *) word_t low_low_q, low_high_q, high_high_q;
   (* keep *) logic signed [32:0] high_low_q;
   logic signed [16:0] a_high;
-  word_t addend_q;
+  word_t addend_q, sign_product_q;
 
-  assign a_high = {a_negative, a[31:16]};
+  // The iCE40's blocks have no 17th bit, and its tools cannot time logic between a block and its
+  // register. So a shallow core multiplies by the sign apart, and subtracts that afterwards.
+  assign a_high = {DEEP != 0 && a_negative, a[31:16]};
 
   always_ff @(posedge clk_i) begin
     low_low_q <= a[15:0] * factor[15:0];
     low_high_q <= a[15:0] * factor[31:16];
     high_low_q <= a_high * $signed({1'b0, factor[15:0]});
     high_high_q <= a_high * $signed({1'b0, factor[31:16]});
+    sign_product_q <= DEEP == 0 && a_negative ? factor : '0;
     addend_q <= add_c ? c : '0;
   end
 
@@ -63,6 +66,6 @@ module multiplier
 
   delay #(34, DEEP) sum_middle (clk_i, 34'(high_low_q) + 34'(low_high_q), middle);
   delay #(32, DEEP) sum_low (clk_i, low_low_q + addend_q, low);
-  delay #(32, DEEP) hold_high (clk_i, high_high_q, high);
+  delay #(32, DEEP) sum_high (clk_i, high_high_q - sign_product_q, high);
   delay #(64, DEEP) sum_all (clk_i, {{high, low[31:16]} + 48'(middle), low[15:0]}, {high_o, low_o});
 endmodule
