@@ -28,7 +28,7 @@ def main(picture: str, *paths: str) -> None:
     figure, rows = plt.subplots(1, len(paths), figsize=(5 * len(paths), 4.5), squeeze=False)
     for axes, path in zip(rows[0], paths):
         draw(axes, json.loads(Path(path).read_text()))
-    rows[0][-1].legend(loc="upper right")
+    rows[0][-1].legend(loc=(0.34, 0.68))
     figure.tight_layout()
     figure.savefig(picture, dpi=90)
 
