@@ -68,12 +68,25 @@ struct HeddleAsmBackend : MCAsmBackend {
     void applyFixup(const MCAssembler &Asm, const MCFixup &F, const MCValue &,
                     MutableArrayRef<char> Data, uint64_t Value, bool IsResolved,
                     const MCSubtargetInfo *) const override {
+        if (is_contained({FK_Data_1, FK_Data_2, FK_Data_8}, F.getKind()))
+            return applyDifference(Asm.getContext(), F, Data, Value, IsResolved);
         std::optional<uint32_t> Bits = encodeFixup(F.getKind(), IsResolved ? Value : 0);
         if (!Bits)
             return Asm.getContext().reportError(
                 F.getLoc(), "the label is misaligned, or out of range for this field");
         char *Word = &Data[F.getOffset()];
         support::endian::write32le(Word, support::endian::read32le(Word) | *Bits);
+    }
+    /// Data that is not a word, such as `.byte end - start`. The linker fills in only words.
+    void applyDifference(MCContext &Ctx, const MCFixup &F, MutableArrayRef<char> Data,
+                         uint64_t Value, bool IsResolved) const {
+        unsigned Bits = getFixupKindInfo(F.getKind()).TargetSize;
+        if (!IsResolved)
+            return Ctx.reportError(F.getLoc(), "an address needs a .word");
+        if (!isUIntN(Bits, Value) && !isIntN(Bits, Value))
+            return Ctx.reportError(F.getLoc(), "the value does not fit " + Twine(Bits) + " bits");
+        for (unsigned Byte = 0; Byte < Bits / 8; ++Byte)
+            Data[F.getOffset() + Byte] = char(Value >> 8 * Byte);
     }
     // There is no instruction that does nothing, so padding is illegal to execute.
     bool writeNopData(raw_ostream &Out, uint64_t Bytes, const MCSubtargetInfo *) const override {

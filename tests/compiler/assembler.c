@@ -130,6 +130,13 @@ static void other_spellings_mean_the_same(void) {
     CHECK_CONTAINS(HEDDLE_CC(other, "-x", "assembly", "-S").output, "\"<source>\", 8, 1\n    mov");
 }
 
+static void data_of_any_width_may_hold_a_later_distance(void) {
+    const char *source = HEADER "exit\n.rodata\nfrom: .byte to - from, from - to\n"
+                                ".short to - from\n.quad from - to\nto:";
+    CHECK_CONTAINS(plain(HEDDLE_CC(source, "-x", "assembly", "-S").output),
+                   ".word 0x000cf40c\n.word 0xfffffff4\n.word 0xffffffff\n");
+}
+
 static void mistakes_are_explained(void) {
     static const char *const cases[][2] = {
         {HEADER "frob r1", "<source>:3:1: error: unknown instruction 'frob'"},
@@ -142,6 +149,8 @@ static void mistakes_are_explained(void) {
         {HEADER "jmp nowhere", "'nowhere' is not defined"},
         {HEADER "beq r1, 0, far\n.space 8192\nfar:", "out of range"},
         {HEADER "li r1, table\n.rodata\ntable:", "put it in the bank with .literal"},
+        {HEADER ".rodata\ntable: .short table", "4:15: error: an address needs a .word"},
+        {HEADER ".byte far - k\n.space 255\nfar:", "does not fit 8 bits"},
         {HEADER ".argument a, global\n.literal c22, 1", "a free word of the bank, c23"},
         {HEADER ".literal c30, 1\n.literal c30, 2", "c30 is given two values"},
         {HEADER ".format \"%d\", i33", "expected a type"},
@@ -194,6 +203,7 @@ int main(void) {
     RUN(every_instruction_encodes_and_decodes);
     RUN(compiled_kernels_survive_a_round_trip);
     RUN(other_spellings_mean_the_same);
+    RUN(data_of_any_width_may_hold_a_later_distance);
     RUN(mistakes_are_explained);
     RUN(the_documented_example_runs);
     return check_finish();
