@@ -7,6 +7,7 @@
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Signals.h"
 
 using namespace heddle;
@@ -33,6 +34,10 @@ Input readInput(StringRef Path, const Options &O) {
         In.IsAssembly = In.IR.empty();
         return In;
     }
+    if (Path != "-" && O.OutputPath != "-" && sys::fs::is_regular_file(Path) &&
+        sys::fs::equivalent(Path, O.OutputPath))
+        failAt(In.Name, "the output would replace this source; give -o another file",
+               HD_CC_BAD_OPTIONS);
     if (hasUTF16ByteOrderMark({Text.begin(), Text.end()}))
         failAt(In.Name, "the file is UTF-16; save it as UTF-8");
     Text.consume_front("\xef\xbb\xbf");
@@ -106,8 +111,8 @@ std::string produce(ArrayRef<Input> Inputs, const Options &O) {
         return Text;
     }
     const Program &First = Inputs.front();
-    bool AsItIs = Inputs.size() == 1 && !O.HasTarget && !First.Kernels.empty() &&
-                  First.Header.isa_version == HD_ISA_VERSION;
+    bool AsItIs = Inputs.size() == 1 && !O.HasTarget && !O.Check && !O.Unoptimized &&
+                  !First.Kernels.empty() && First.Header.isa_version == HD_ISA_VERSION;
     for (const Kernel &K : AsItIs ? First.Kernels : build(Inputs, O).Kernels)
         printKernel(K, O.Output == Options::Disassembly, Out);
     return Text;
@@ -119,6 +124,10 @@ int main(int Count, const char **Arguments) {
     sys::PrintStackTraceOnErrorSignal(Arguments[0]);
     install_fatal_error_handler(
         [](void *, const char *Reason, bool) { fail(Twine("internal error: ") + Reason); });
+    install_bad_alloc_error_handler([](void *, const char *, bool) {
+        fail("the host has no memory left for this build; look for a very large array");
+    });
+    install_out_of_memory_new_handler();
     Options O = parseCommandLine(ArrayRef(Arguments, Count).drop_front());
 
     // LLVM has no other way to set these. A branch that parts the lanes runs both of its sides, so

@@ -127,9 +127,7 @@ Machine readBoard(StringRef Board) {
     char Problem[512];
     if (!hd_config_read(&Config, Path.c_str(), Problem, sizeof Problem))
         refuse(Problem);
-    // A kernel may halve the warps only if the largest group still fits.
-    bool MayBeWide = Config.max_group_size <= Config.lanes * (Config.warps / 2);
-    return {MayBeWide ? Config.registers : NarrowRegisters, Config.fma_units != 0};
+    return {Config.registers, Config.fma_units != 0};
 }
 
 [[noreturn]] void answer(const Twine &Text) {

@@ -1,9 +1,11 @@
 /* heddle-cc's messages, options, inputs and binaries. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "hw/binary.h"
 #include "tests/compiler/tool.h"
+#include "tests/support/capture.h"
 #include "tests/support/rng.h"
 
 #define STORE(value) "kernel void k(global int *a) { *a = " value "; }\n"
@@ -101,6 +103,40 @@ static void a_binary_is_recompiled_for_another_board(void) {
     CHECK(again.size == binary.size && memcmp(again.output, binary.output, binary.size) == 0);
 }
 
+static void a_listing_of_a_binary_follows_the_options(void) {
+    const char *source = "kernel void k(global int *a) { int t = a[1]; *a = t * 2 * 3; }";
+    struct outcome binary = HEDDLE_CC(source, "-w");
+    static const char *const options[] = {"--check", "-cl-opt-disable"};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        const char *expected = HEDDLE_CC(source, "-S", options[i]).output;
+        CHECK(strcmp(expected, HEDDLE_CC(source, "-S").output) != 0);
+        CHECK_TEXT(heddle_cc(binary.output, binary.size, ARGUMENTS("-S", options[i])).output,
+                   expected);
+    }
+}
+
+static void the_output_never_replaces_a_source(void) {
+    const char *source = STORE("1"), *path = file_of(source, strlen(source));
+    struct outcome outcome = HEDDLE_CC("", path, "-o", path);
+    CHECK_EQ(outcome.status, HD_CC_BAD_OPTIONS);
+    CHECK_CONTAINS(outcome.log, "the output would replace this source");
+    char *left = read_text_file(path);
+    CHECK_TEXT(left, source);
+    free(left);
+}
+
+static void a_lack_of_memory_is_an_error(void) {
+    struct rlimit usual;
+    REQUIRE(!getrlimit(RLIMIT_DATA, &usual) &&
+                !setrlimit(RLIMIT_DATA, &(struct rlimit){128 << 20, usual.rlim_max}),
+            "cannot limit the memory");
+    struct outcome outcome =
+        HEDDLE_CC(".kernel k\nk: exit\n.bss\n.space 1 << 29", "-x", "assembly");
+    setrlimit(RLIMIT_DATA, &usual);
+    CHECK_EQ(outcome.status, HD_CC_FAILURE);
+    CHECK_CONTAINS(outcome.log, "no memory left for this build");
+}
+
 static void a_damaged_binary_is_refused_or_listed(void) {
     struct outcome binary = HEDDLE_CC(STORE("printf(\"%s\", \"x\")"), "-w");
     CHECK_EQ(heddle_cc(binary.output, binary.size - 1, ARGUMENTS("-S")).status, HD_CC_BAD_BINARY);
@@ -127,6 +163,9 @@ int main(void) {
     RUN(line_ends_and_a_byte_order_mark_change_nothing);
     RUN(objects_libraries_and_headers_link);
     RUN(a_binary_is_recompiled_for_another_board);
+    RUN(a_listing_of_a_binary_follows_the_options);
+    RUN(the_output_never_replaces_a_source);
+    RUN(a_lack_of_memory_is_an_error);
     RUN(a_damaged_binary_is_refused_or_listed);
     return check_finish();
 }
