@@ -2,7 +2,7 @@
  *
  *     cc edges.c -lOpenCL -o edges && heddle run -- ./edges in.pgm out.pgm
  *
- * The pictures are binary PGM files of 8 bits, with no comment in the header. */
+ * The pictures are binary PGM files of 8 bits. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <stdio.h>
@@ -61,14 +61,26 @@ static void filter(unsigned char *pixels, const size_t size[2]) {
     clReleaseContext(context);
 }
 
+/* A number of the header, where `#` starts a comment. One blank follows it. */
+static size_t header_number(FILE *file) {
+    char hash[2];
+    size_t number = 0;
+    while (fscanf(file, " %1[#]%*[^\n]", hash) == 1)
+        continue;
+    require(fscanf(file, "%5zu%*c", &number) == 1, "read the input's header");
+    return number;
+}
+
 int main(int argc, char **argv) {
     require(argc == 3, "start without two names: edges IN.pgm OUT.pgm");
     FILE *file = fopen(argv[1], "rb");
+    require(file != NULL, "open the input");
+    char format;
+    require(fscanf(file, "P%c", &format) == 1 && format == '5', "read the input as a binary PGM");
     size_t size[2];
-    int white;
-    require(file && fscanf(file, "P5 %5zu %5zu %d%*c", &size[0], &size[1], &white) == 3 &&
-                white == 255,
-            "read the input as a binary PGM of 8 bits");
+    size[0] = header_number(file);
+    size[1] = header_number(file);
+    require(header_number(file) == 255, "read a PGM whose white is not 255");
     unsigned char *pixels = calloc(size[0], size[1]);
     require(pixels && fread(pixels, size[0], size[1], file) == size[1], "read all the pixels");
     fclose(file);

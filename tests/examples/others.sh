@@ -6,7 +6,7 @@ trap 'rm -rf "$scratch"' EXIT
 . tests/support/expect.sh
 
 # A step from 10 to 30 between the second and third columns
-printf 'P5\n4 2\n255\n\012\012\036\036\012\012\036\036' > "$scratch/in.pgm"
+printf 'P5\n# Editors sign here\n#\n4 2\n255\n\012\012\036\036\012\012\036\036' > "$scratch/in.pgm"
 for device in rtl:ulx3s rtl:icebreaker; do
     rm -f "$scratch/out.pgm"
     build/bin/heddle run --check --device $device -- build/examples/edges "$scratch/in.pgm" "$scratch/out.pgm"
