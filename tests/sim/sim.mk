@@ -16,5 +16,5 @@ $(SIM_TESTS)/sdram: $(call sim_objects,failure harness/sdram)
 
 .PHONY: sim-speed
 sim-speed: model rtl $(SIM_TESTS)/speed ## Measure how fast the simulators run
-	@for config in hw/configs/*.ini; do \
+	@for config in $(RTL_CONFIGS:%=hw/configs/%.ini); do \
 	    $(SIM_TESTS)/speed model $$config && $(SIM_TESTS)/speed rtl $$config || exit; done
