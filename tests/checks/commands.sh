@@ -6,23 +6,9 @@ heddle=$PWD/build/bin/heddle
 configs=$PWD/hw/configs
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+. tests/support/expect.sh
 cd "$scratch" || exit
-failed=0
 export HEDDLE_DEVICE=model:icebreaker
-
-verdict() {
-    if [ "$2" = yes ]; then echo "ok $1"; else echo "FAIL $1: $3" && failed=1; fi
-}
-
-# expect NAME STATUS TEXT COMMAND...  The output stays in $output.
-expect() {
-    name=$1 status=$2 text=$3 held=no
-    shift 3
-    output=$("$@" 2>&1 < /dev/null)
-    got=$?
-    case $got:$output in "$status":*"$text"*) held=yes ;; esac
-    verdict "$name" $held "status $got, and: $output"
-}
 
 cat > all.cl << 'END'
 typedef struct { int a, b; } pair;
@@ -49,84 +35,84 @@ scale="$heddle exec all.cl --kernel scale --global 4"
 
 # shellcheck disable=SC2086 # $scale is several words.
 {
-    expect numbers_from_flags 0 'y = 0.1 1.5 0.100000024 -2.5' $scale x=range:4 y=0.1,1,-0.9,-4 a=0.5f --print x --print y
-    expect only_outputs_are_printed 0 '' $scale x=range:4 y=zeros:4 a=2
-    expect and_nothing_else 0 '<y = 0 2 4 6>' echo "<$output>"
-    expect a_long_buffer_is_cut 0 '0 ... (--print y shows all)' $scale x=range:4 y=zeros:300 a=2
-    expect every_kind_of_argument 0 'out = 44 44 -9000000000' $heddle exec all.cl --kernel mixed --global 1,2 \
+    says numbers_from_flags 0 'y = 0.1 1.5 0.100000024 -2.5' $scale x=range:4 y=0.1,1,-0.9,-4 a=0.5f --print x --print y
+    says only_outputs_are_printed 0 '' $scale x=range:4 y=zeros:4 a=2
+    expect and_nothing_else "$output" 'y = 0 2 4 6'
+    says a_long_buffer_is_cut 0 '0 ... (--print y shows all)' $scale x=range:4 y=zeros:300 a=2
+    says every_kind_of_argument 0 'out = 44 44 -9000000000' $heddle exec all.cl --kernel mixed --global 1,2 \
         --local 1x1 --offset 0,5 out=0,0,-9000000000 tile=3 v=1,2,0x03 p=int:7,40 none=null
-    expect cycles 0 ' cycles' $scale x=range:4 y=zeros:4 a=2 --cycles
+    says cycles 0 ' cycles' $scale x=range:4 y=zeros:4 a=2 --cycles
 
     printf '\357\273\277# caf\303\251\r\n1; 2\r\n\r\n3,4' > in.CSV
-    expect saves 0 '' $scale x=@in.CSV y=zeros:4 a=2 --save y=out.bin --save y=out.txt
-    expect what_was_saved_loads 0 'y = 4 8 12 16' $scale x=@out.bin y=@out.txt a=1
-    expect saving_to_a_full_disk 1 'No space left' $scale x=range:4 y=zeros:4 a=2 --save y=/dev/full
+    says saves 0 '' $scale x=@in.CSV y=zeros:4 a=2 --save y=out.bin --save y=out.txt
+    says what_was_saved_loads 0 'y = 4 8 12 16' $scale x=@out.bin y=@out.txt a=1
+    says saving_to_a_full_disk 1 'No space left' $scale x=range:4 y=zeros:4 a=2 --save y=/dev/full
 
-    expect missing_argument 2 '`a` (float) needs a value' $scale x=range:4 y=zeros:4
-    expect unknown_argument 2 'no argument `b`; it has: x y a' $scale b=1
-    expect repeated_argument 2 '`a` is given twice' $scale a=1 a=1
-    expect not_a_number 2 'number 2, `two`, is not a float' $scale x=1,two
-    expect out_of_range 2 'not an unsigned integer of 8 bits' $heddle exec all.cl --kernel mixed v=1,2,256
-    expect wrong_size 2 'takes 4 bytes, and this value has 8' $scale a=1,2
-    expect unknown_type 2 'put one first' $heddle exec all.cl --kernel mixed p=1,2
-    expect too_large 2 '4000000000 elements' $scale x=zeros:4000000000
-    expect missing_data 2 'cannot read none.bin: No such file' $scale x=@none.bin
-    expect not_a_buffer 2 '`a` is not a buffer' $scale x=range:4 y=zeros:4 a=2 --print a
-    expect bad_sizes 2 '`4,0` is not one to three sizes' $scale --local 4,0
-    expect refused_launch 1 'clEnqueueNDRangeKernel: CL_INVALID_WORK_GROUP_SIZE: local size 3' $scale --local 3 x=range:4 y=zeros:4 a=2
-    expect which_kernel 2 'with --kernel: scale mixed' $heddle exec all.cl
-    expect missing_source 1 'cannot read none.cl' $heddle exec none.cl
-    expect checked 3 'read at byte 12 of `x` (global, 12 bytes)' $scale --check x=range:3 y=zeros:4 a=2
-    expect checked_access 3 'read-only memory' $scale --check x=range:4 y=ro:zeros:4 a=2
+    says missing_argument 2 '`a` (float) needs a value' $scale x=range:4 y=zeros:4
+    says unknown_argument 2 'no argument `b`; it has: x y a' $scale b=1
+    says repeated_argument 2 '`a` is given twice' $scale a=1 a=1
+    says not_a_number 2 'number 2, `two`, is not a float' $scale x=1,two
+    says out_of_range 2 'not an unsigned integer of 8 bits' $heddle exec all.cl --kernel mixed v=1,2,256
+    says wrong_size 2 'takes 4 bytes, and this value has 8' $scale a=1,2
+    says unknown_type 2 'put one first' $heddle exec all.cl --kernel mixed p=1,2
+    says too_large 2 '4000000000 elements' $scale x=zeros:4000000000
+    says missing_data 2 'cannot read none.bin: No such file' $scale x=@none.bin
+    says not_a_buffer 2 '`a` is not a buffer' $scale x=range:4 y=zeros:4 a=2 --print a
+    says bad_sizes 2 '`4,0` is not one to three sizes' $scale --local 4,0
+    says refused_launch 1 'clEnqueueNDRangeKernel: CL_INVALID_WORK_GROUP_SIZE: local size 3' $scale --local 3 x=range:4 y=zeros:4 a=2
+    says which_kernel 2 'with --kernel: scale mixed' $heddle exec all.cl
+    says missing_source 1 'cannot read none.cl' $heddle exec none.cl
+    says checked 3 'read at byte 12 of `x` (global, 12 bytes)' $scale --check x=range:3 y=zeros:4 a=2
+    says checked_access 3 'read-only memory' $scale --check x=range:4 y=ro:zeros:4 a=2
 
     # ---- Files as other editors save them ----
     printf '\357\273\277// caf\303\251, caf\351\r\n\r\nkernel void k(global int *p) {\r\n  *p = 1; }' > odd.cl
     printf '\357\273\277# caf\303\251, caf\351\r\n.kernel k\r\n.argument p, global\r\nk: mov r0, c22\r\nstw [r0], r0\r\nexit' > odd.S
     { printf '\357\273\277; caf\351\r\n' && sed 's/$/\r/' "$configs/icebreaker.ini" | head -c -2; } > odd.ini
-    expect odd_source 3 "at odd.cl:4:6
+    says odd_source 3 "at odd.cl:4:6
       *p = 1; }" $heddle exec --device model:odd.ini odd.cl p=null
-    expect odd_assembly 3 "at odd.S:5:1
+    says odd_assembly 3 "at odd.S:5:1
       stw [r0], r0" $heddle exec odd.S p=null
     printf '\r\nwarps = many' >> odd.ini
-    expect odd_configuration 1 "odd.ini:$(grep -c '' odd.ini): warps" $heddle exec --device model:odd.ini odd.cl
+    says odd_configuration 1 "odd.ini:$(grep -c '' odd.ini): warps" $heddle exec --device model:odd.ini odd.cl
 
     # ---- heddle run ----
-    expect clean_run 0 'y = ' $heddle run --junit clean.xml -- $scale x=range:4 y=zeros:4 a=2
-    expect its_junit 0 'tests="2" failures="0"' cat clean.xml
-    expect no_kernel 4 'no kernel ran' $heddle run -- true
-    expect ignored_fault 3 '1 launch failed' $heddle run --junit fault.xml -- sh -c '"$@"; true' - $heddle exec odd.cl p=null
-    expect its_junit_names_the_fault 0 '<failure message="null pointer: 4-byte write at 0x0">' cat fault.xml
-    expect own_status_comes_first 9 '1 launch failed' $heddle run -- sh -c '"$@"; exit 9' - $heddle exec odd.cl p=null
-    expect crash 139 'ended by signal 11' $heddle run -- sh -c 'kill -SEGV $$'
-    expect signals_are_passed_on 5 '' $heddle run -- sh -c 'trap "exit 5" TERM; kill $PPID; while :; do sleep 0.1; done'
+    says clean_run 0 'y = ' $heddle run --junit clean.xml -- $scale x=range:4 y=zeros:4 a=2
+    says its_junit 0 'tests="2" failures="0"' cat clean.xml
+    says no_kernel 4 'no kernel ran' $heddle run -- true
+    says ignored_fault 3 '1 launch failed' $heddle run --junit fault.xml -- sh -c '"$@"; true' - $heddle exec odd.cl p=null
+    says its_junit_names_the_fault 0 '<failure message="null pointer: 4-byte write at 0x0">' cat fault.xml
+    says own_status_comes_first 9 '1 launch failed' $heddle run -- sh -c '"$@"; exit 9' - $heddle exec odd.cl p=null
+    says crash 139 'ended by signal 11' $heddle run -- sh -c 'kill -SEGV $$'
+    says signals_are_passed_on 5 '' $heddle run -- sh -c 'trap "exit 5" TERM; kill $PPID; while :; do sleep 0.1; done'
     echo 'exit 6' > plain && chmod +x plain
-    expect script_without_interpreter 6 '' $heddle run --junit status.xml -- ./plain
-    expect its_junit_has_the_status 0 'exited with status 6' cat status.xml
-    expect odd_name 127 'cannot run' $heddle run --junit name.xml -- "$(printf '<\351&\001"')"
-    expect its_junit_is_xml 0 'name="&lt;?&amp;?&quot;"' cat name.xml
-    expect junit_on_a_full_disk 1 'No space left' $heddle run --allow-no-kernel --junit /dev/full -- true
-    expect junit_in_no_folder 1 'cannot write none/a.xml' $heddle run --junit none/a.xml -- true
-    expect bad_timeout 2 'takes seconds' $heddle run --timeout soon -- true
-    expect timeout_outside_a_kernel 124 'stopped after 0.1 s' $heddle run --timeout 0.1 -- sleep 600
+    says script_without_interpreter 6 '' $heddle run --junit status.xml -- ./plain
+    says its_junit_has_the_status 0 'exited with status 6' cat status.xml
+    says odd_name 127 'cannot run' $heddle run --junit name.xml -- "$(printf '<\351&\001"')"
+    says its_junit_is_xml 0 'name="&lt;?&amp;?&quot;"' cat name.xml
+    says junit_on_a_full_disk 1 'No space left' $heddle run --allow-no-kernel --junit /dev/full -- true
+    says junit_in_no_folder 1 'cannot write none/a.xml' $heddle run --junit none/a.xml -- true
+    says bad_timeout 2 'takes seconds' $heddle run --timeout soon -- true
+    says timeout_outside_a_kernel 124 'stopped after 0.1 s' $heddle run --timeout 0.1 -- sleep 600
 
     for HEDDLE_DEVICE in model:icebreaker rtl:icebreaker; do
         # On a loaded machine, the kernel may not have started when the time is up.
         for seconds in 1 4 16 64; do
             $heddle run --timeout $seconds -- $heddle exec all.cl --kernel stuck --local 8 flag=0 > stuck.txt 2>&1 < /dev/null
-            status=$?
+            exited=$?
             if grep -q 'all.cl:12:' stuck.txt; then break; fi
         done
-        expect "timeout_$HEDDLE_DEVICE" 0 "124 kernel stuck was still running warp 0, 1 at all.cl:11 warp 2, 3 at all.cl:12" \
-            echo $status "$(grep -o 'kernel stuck.*\|warp ., .\|at all.cl:[0-9]*' stuck.txt | xargs)"
+        says "timeout_$HEDDLE_DEVICE" 0 "124 kernel stuck was still running warp 0, 1 at all.cl:11 warp 2, 3 at all.cl:12" \
+            echo $exited "$(grep -o 'kernel stuck.*\|warp ., .\|at all.cl:[0-9]*' stuck.txt | xargs)"
 
         order="$heddle exec all.cl --kernel order --local 16 turn=0 out=zeros:16"
         orders=$(for seed in 0 1 2 3 3; do $order --shuffle $seed | xargs; done)
-        expect "a_seed_gives_one_order_$HEDDLE_DEVICE" 0 '<4>' echo "<$(echo "$orders" | sort -u | grep -c 'turn = 16')>"
+        expect "a_seed_gives_one_order_$HEDDLE_DEVICE" "$(echo "$orders" | sort -u | grep -c 'turn = 16')" 4
 
         collide="$heddle exec all.cl --check --kernel collide --local 4 out=0 tile=1"
-        expect "races_$HEDDLE_DEVICE" 3 'data race' $collide
-        expect "races_can_be_allowed_$HEDDLE_DEVICE" 0 'out = ' env HEDDLE_RACES=0 $collide
+        says "races_$HEDDLE_DEVICE" 3 'data race' $collide
+        says "races_can_be_allowed_$HEDDLE_DEVICE" 0 'out = ' env HEDDLE_RACES=0 $collide
     done
-    expect bad_seed 3 'HEDDLE_SHUFFLE is `x`' $order --shuffle x
+    says bad_seed 3 'HEDDLE_SHUFFLE is `x`' $order --shuffle x
 }
-exit $failed
+exit $status
