@@ -14,7 +14,7 @@ PRODUCTS += $(HOST_PRODUCTS)
 .PHONY: host
 host: $(HOST_PRODUCTS) $(INSTALLED_CONFIGS)
 
-$(HOST_CORE): $(call host_objects,base link driver profile program) $(CONFIG_OBJECT) \
+$(HOST_CORE): $(call host_objects,base debugger driver link profile program) $(CONFIG_OBJECT) \
     $(BUILD)/obj/hw/decode.o $(BUILD)/obj/hw/frame.o
 	rm -f $@.tmp && $(AR) rcs $@.tmp $^ && $(RENAME)
 

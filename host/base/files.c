@@ -5,21 +5,10 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-char *hd_format(const char *format, ...) {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    return length < 0 ? NULL : text;
-}
 
 bool hd_copy_bytes(struct hd_bytes *copy, const void *data, size_t size) {
     copy->data = calloc(size + 1, 1);
@@ -82,11 +71,6 @@ bool hd_make_parents(const char *path) {
     }
     free(copy);
     return made;
-}
-
-const char *hd_past_byte_order_mark(const char *text) {
-    static const char mark[] = "\xef\xbb\xbf";
-    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
 }
 
 static char prefix[PATH_MAX];

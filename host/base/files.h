@@ -1,4 +1,4 @@
-/* Whole files, and where Heddle's own files are. The caller frees bytes and text. */
+/* Whole files, and where Heddle's own files are. The caller frees the bytes. */
 #ifndef HEDDLE_BASE_FILES_H
 #define HEDDLE_BASE_FILES_H
 
@@ -12,9 +12,6 @@ struct hd_bytes {
     size_t size;
 };
 
-/* Returns NULL when the host is out of memory. */
-HD_PRINTF(1) char *hd_format(const char *format, ...);
-
 bool hd_copy_bytes(struct hd_bytes *copy, const void *data, size_t size);
 
 enum { HD_MAX_FILE_BYTES = 1 << 28 };
@@ -24,8 +21,6 @@ bool hd_read_file(const char *path, struct hd_bytes *bytes);
 bool hd_write_all(int descriptor, const void *data, size_t size);
 bool hd_write_file(const char *path, const void *data, size_t size);
 bool hd_make_parents(const char *path);
-
-const char *hd_past_byte_order_mark(const char *text);
 
 /* The folder that holds bin, lib and share: two levels above this library or program. */
 const char *hd_prefix(void);

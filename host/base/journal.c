@@ -1,5 +1,6 @@
 #include "host/base/journal.h"
 
+#include "host/base/clock.h"
 #include "host/base/numbers.h"
 
 #include <fcntl.h>
@@ -7,7 +8,6 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/uio.h>
-#include <time.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -56,17 +56,11 @@ void hd_journal_end_launch(int lock) {
     close(lock);
 }
 
-uint64_t hd_monotonic_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
-
 bool hd_has_deadline(void) {
     return getenv(HD_DEADLINE_VARIABLE) != NULL;
 }
 
 bool hd_past_deadline(void) {
     const char *deadline = getenv(HD_DEADLINE_VARIABLE);
-    return deadline && hd_monotonic_ms() >= strtoull(deadline, NULL, 10);
+    return deadline && hd_whole_ms() >= strtoull(deadline, NULL, 10);
 }

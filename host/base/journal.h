@@ -4,10 +4,9 @@
 #define HEDDLE_BASE_JOURNAL_H
 
 #include <stdbool.h>
-#include <stdint.h>
 
 #define HD_JOURNAL_VARIABLE "HEDDLE_RUN_JOURNAL"   /* The file's path */
-#define HD_DEADLINE_VARIABLE "HEDDLE_RUN_DEADLINE" /* As hd_monotonic_ms counts */
+#define HD_DEADLINE_VARIABLE "HEDDLE_RUN_DEADLINE" /* As hd_whole_ms counts */
 
 /* An entry is one of these bytes, a kernel's name and a text. A zero ends each of the two. */
 enum hd_entry_kind { HD_ENTRY_LAUNCH = 'L', HD_ENTRY_FAULT = 'F', HD_ENTRY_TIMEOUT = 'T' };
@@ -19,7 +18,6 @@ void hd_journal_add(enum hd_entry_kind kind, const char *kernel, const char *tex
 int hd_journal_begin_launch(const char *kernel);
 void hd_journal_end_launch(int lock);
 
-uint64_t hd_monotonic_ms(void);
 bool hd_has_deadline(void);
 bool hd_past_deadline(void);
 

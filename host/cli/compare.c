@@ -1,6 +1,6 @@
 /* `heddle compare`: whether any kernel has become slower between two profiles. */
 #include "host/cli/commands.h"
-#include "host/profile/reader.h"
+#include "host/profile/reports.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* `heddle debug`: `heddle run`, with the library's debugger switched on. */
-#include "host/base/files.h"
 #include "host/cli/commands.h"
+#include "host/cli/words.h"
 #include "host/driver/device.h"
 #include "host/profile/records.h"
 
@@ -29,14 +29,11 @@ static int debug(int count, char **arguments) {
     if (commands_path && !realpath(commands_path, path))
         return hd_complain(EXIT_FAILURE, "cannot read %s: %s", commands_path, strerror(errno));
 
-    char **command = (char **)calloc((size_t)count + 4, sizeof *command);
+    char **command = hd_join_words(HD_WORDS("heddle", "run", "--"), arguments);
     /* The RTL's registers and memory are read from the model that checks it. */
     if (command && setenv("HEDDLE_DEVICE", device, 1) == 0 &&
-        setenv(HD_DEBUG_VARIABLE, path, 1) == 0 && setenv("HEDDLE_LOCKSTEP", "1", 1) == 0) {
-        command[0] = "heddle", command[1] = "run", command[2] = "--";
-        memcpy((void *)(command + 3), (void *)arguments, (size_t)count * sizeof *command);
+        setenv(HD_DEBUG_VARIABLE, path, 1) == 0 && setenv("HEDDLE_LOCKSTEP", "1", 1) == 0)
         execv("/proc/self/exe", command);
-    }
     free((void *)command);
     return hd_complain(EXIT_FAILURE, "cannot start the program: %s", strerror(errno));
 }

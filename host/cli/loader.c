@@ -1,6 +1,7 @@
 #include "host/cli/loader.h"
 
 #include "host/base/files.h"
+#include "host/base/text.h"
 
 #include <errno.h>
 #include <spawn.h>
@@ -39,7 +40,7 @@ static char *run_loader(const char *const *arguments, bool shows_progress, struc
     struct hd_bytes text = {0};
     bool ran =
         log < 0 ? HD_NO_MEMORY(error) : spawn(arguments, log, shows_progress, &status, error);
-    if (ran && (lseek(log, 0, SEEK_SET) != 0 || !hd_read_all(log, &text)))
+    if (ran && !hd_read_all(log, &text))
         ran = HD_NO_MEMORY(error);
     if (log >= 0)
         close(log);

@@ -1,10 +1,11 @@
 #include "host/cli/recording.h"
 
+#include "host/base/text.h"
 #include "host/cli/commands.h"
-#include "host/profile/reader.h"
+#include "host/cli/scratch.h"
+#include "host/profile/reports.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -20,33 +21,9 @@ static struct file {
 static size_t file_count;
 static bool wants[WAVE + 1], has_window;
 static struct hd_window window = {0, DEFAULT_WINDOW_CYCLES};
-static char *folder;
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
-static void remove_folder(void) {
-    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
-}
-
-const char *hd_scratch_folder(void) {
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent == '/' ? parent : "/tmp";
-    folder = hd_format("%s/heddle-XXXXXX", parent);
-    if (folder && mkdtemp(folder) && atexit(remove_folder) == 0)
-        return folder;
-    hd_complain(0, "cannot create a folder in %s: %s", parent, strerror(errno));
-    return NULL;
-}
+static const char *folder;
 
 /* ---- Options ---- */
-
-bool hd_has_suffix(const char *path, const char *suffix) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, suffix) == 0;
-}
 
 static bool add_file(const char *path, enum format format) {
     for (size_t n = 0; n < file_count; n++)
@@ -121,8 +98,11 @@ bool hd_begin_recording(void) {
         return hd_complain(false, "--window needs --trace or --wave");
     if (!file_count)
         return true;
-    if (((traces || wants[WAVE]) && !choose_simulator()) || !hd_scratch_folder())
+    if ((traces || wants[WAVE]) && !choose_simulator())
         return false;
+    struct hd_error error;
+    if (!(folder = hd_scratch_folder(&error)))
+        return hd_complain(false, "%s", error.text);
     /* Now, so that a bad path costs no run, and a run that is killed leaves no old report. */
     for (const struct file *file = files; file < files + file_count; file++)
         if (!hd_write_file(file->path, "", 0) || (file->format == WAVE && !export_wave(file->path)))

@@ -24,9 +24,4 @@ bool hd_take_window(const char *text);
 bool hd_begin_recording(void);
 bool hd_end_recording(char **command);
 
-/* A new private folder that is emptied and removed at exit, or NULL. One for each process. */
-const char *hd_scratch_folder(void);
-
-bool hd_has_suffix(const char *path, const char *suffix);
-
 #endif

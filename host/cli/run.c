@@ -1,6 +1,7 @@
 /* `heddle run`. An option that the library acts on only needs a row in the table at the end, which
  * names its variable. */
 #include "host/base/settings.h"
+#include "host/base/text.h"
 #include "host/cli/commands.h"
 #include "host/cli/outcome.h"
 #include "host/cli/recording.h"

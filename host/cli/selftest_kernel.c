@@ -3,6 +3,8 @@
 #include "host/base/files.h"
 #include "host/base/numbers.h"
 #include "host/base/opencl.h"
+#include "host/base/text.h"
+#include "host/cli/scratch.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -96,15 +98,13 @@ static bool ask(cl_device_id device, const struct hd_config *config, struct answ
 }
 
 /* The scheduler is a word, not a number, and changes no result. */
-static bool write_key(int file, const char *key, uint32_t value) {
-    return strcmp(key, "scheduler") == 0 || dprintf(file, "%s = %u\n", key, value) > 0;
-}
-
-static bool write_config(int file, const struct hd_config *config) {
-    bool written = true;
-#define WRITE_KEY(key, KEY) written &= write_key(file, #key, config->key);
+static bool write_config(const char *path, const struct hd_config *config) {
+    struct hd_error text = {0};
+#define WRITE_KEY(key, KEY)                                                                        \
+    if (HD_IDENTITY_##KEY != HD_IDENTITY_SCHEDULER)                                                \
+        hd_error_append(&text, #key " = %u\n", config->key);
     HD_CONFIG_KEYS(WRITE_KEY)
-    return written;
+    return hd_write_file(path, text.text, strlen(text.text));
 }
 
 /* A kernel that goes astray must not run for ever, and the user's checks would change its code. */
@@ -143,16 +143,14 @@ static bool compare(const struct answer *got, const struct answer *model, struct
 bool hd_compare_with_model(const char *name, const struct hd_config *config,
                            struct hd_error *error) {
     static struct answer answers[2];
-    char *path = hd_format("%s/selftest-XXXXXX.ini", getenv("TMPDIR") ?: P_tmpdir);
-    int file = path ? mkstemps(path, strlen(".ini")) : -1;
-    bool same = file >= 0 && write_config(file, config) && set_environment(name, path)
+    const char *folder = hd_scratch_folder(error);
+    if (!folder)
+        return false;
+    char *path = hd_format("%s/selftest.ini", folder);
+    bool same = path && write_config(path, config) && set_environment(name, path)
                     ? ask_both(config, answers, error) && compare(&answers[0], &answers[1], error)
-                    : HD_ERROR(error, "cannot write the model's configuration to %s: %s",
-                               path ? path : "a file", strerror(errno));
-    if (file >= 0) {
-        close(file);
-        unlink(path);
-    }
+                    : HD_ERROR(error, "cannot write the model's configuration in %s: %s", folder,
+                               strerror(errno));
     free(path);
     return same;
 }

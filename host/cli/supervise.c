@@ -1,6 +1,8 @@
 /* Runs the program of `heddle run`, passes signals on to it, and ends it at its deadline. */
+#include "host/base/clock.h"
 #include "host/cli/commands.h"
 #include "host/cli/outcome.h"
+#include "host/cli/words.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -31,7 +33,7 @@ static void signal_child(const struct child *child, int number) {
 
 static void await_child(struct child *child, uint64_t deadline) {
     while (!child->ended && !(child->ended = waitpid(child->pid, &child->status, WNOHANG) != 0)) {
-        uint64_t now = hd_monotonic_ms();
+        uint64_t now = hd_whole_ms();
         if (now >= deadline)
             return;
         struct timespec left = {(time_t)((deadline - now) / 1000),
@@ -47,14 +49,9 @@ static void await_child(struct child *child, uint64_t deadline) {
 /* A file without a #! line is for the shell, as it is to execvp. */
 static int spawn_script(struct child *child, const posix_spawnattr_t *attributes,
                         char **arguments) {
-    size_t count = 0;
-    while (arguments[count])
-        count++;
-    char **command = (char **)calloc(count + 4, sizeof *command);
+    char **command = hd_join_words(HD_WORDS("sh", "-c", "exec \"$0\" \"$@\""), arguments);
     if (!command)
         return ENOMEM;
-    command[0] = "sh", command[1] = "-c", command[2] = "exec \"$0\" \"$@\"";
-    memcpy((void *)(command + 3), (void *)arguments, count * sizeof *command);
     int problem = posix_spawn(&child->pid, "/bin/sh", NULL, attributes, command, environ);
     free((void *)command);
     return problem;
@@ -81,11 +78,11 @@ static int spawn(struct child *child, char **arguments) {
 }
 
 static void end_child(struct child *child, int journal) {
-    uint64_t limit = hd_monotonic_ms() + KERNEL_GRACE_MS;
-    while (!child->ended && flock(journal, LOCK_EX | LOCK_NB) != 0 && hd_monotonic_ms() < limit)
-        await_child(child, hd_monotonic_ms() + POLL_MS);
+    uint64_t limit = hd_whole_ms() + KERNEL_GRACE_MS;
+    while (!child->ended && flock(journal, LOCK_EX | LOCK_NB) != 0 && hd_whole_ms() < limit)
+        await_child(child, hd_whole_ms() + POLL_MS);
     signal_child(child, SIGTERM);
-    await_child(child, hd_monotonic_ms() + PROGRAM_GRACE_MS);
+    await_child(child, hd_whole_ms() + PROGRAM_GRACE_MS);
     signal_child(child, SIGKILL);
     await_child(child, UINT64_MAX);
 }
@@ -100,7 +97,7 @@ static bool export_journal(int journal, uint64_t deadline) {
 
 bool hd_supervise(char **arguments, uint64_t timeout_ms, struct hd_outcome *outcome,
                   struct hd_error *error) {
-    uint64_t start = hd_monotonic_ms(), deadline = timeout_ms ? start + timeout_ms : UINT64_MAX;
+    uint64_t start = hd_whole_ms(), deadline = timeout_ms ? start + timeout_ms : UINT64_MAX;
     *outcome = (struct hd_outcome){.program = arguments[0]};
     int journal = memfd_create("heddle-run", MFD_CLOEXEC);
     if (journal < 0 || !export_journal(journal, deadline))
@@ -124,7 +121,7 @@ bool hd_supervise(char **arguments, uint64_t timeout_ms, struct hd_outcome *outc
                      "the program was ended by signal %d (%s)", WTERMSIG(child.status),
                      strsignal(WTERMSIG(child.status)));
     }
-    outcome->milliseconds = hd_monotonic_ms() - start;
+    outcome->milliseconds = hd_whole_ms() - start;
     bool read = hd_read_all(journal, &outcome->journal);
     close(journal);
     return read || HD_ERROR(error, "the program had more faults than can be listed");

@@ -1,8 +1,10 @@
 /* `heddle sweep`: profiles one program on every combination of some keys' values. */
 #include "host/base/numbers.h"
+#include "host/base/text.h"
 #include "host/cli/commands.h"
-#include "host/cli/recording.h"
-#include "host/profile/reader.h"
+#include "host/cli/scratch.h"
+#include "host/cli/words.h"
+#include "host/profile/reports.h"
 
 #include <errno.h>
 #include <spawn.h>
@@ -113,17 +115,6 @@ static bool write_config(const char *path, const struct hd_config *base, size_t 
                        reason + strspn(reason, ":0123456789 "));
 }
 
-static bool read_base(struct hd_config *base) {
-    struct hd_error error;
-    char *path = hd_has_suffix(base_name, ".ini")
-                     ? strdup(base_name)
-                     : hd_format("%s/share/heddle/configs/%s.ini", hd_prefix(), base_name);
-    bool read =
-        path ? hd_config_read(base, path, error.text, sizeof error.text) : HD_NO_MEMORY(&error);
-    free(path);
-    return read || hd_complain(false, "%s", error.text);
-}
-
 /* ---- Runs ---- */
 
 struct sweep {
@@ -216,10 +207,11 @@ static int sweep(int count, char **arguments) {
     struct sweep sweep = {0};
     struct hd_config base;
     struct hd_error error;
-    const char *folder = read_base(&base) ? hd_scratch_folder() : NULL;
+    if (!hd_find_config(&base, sweep.config_path, base_name, &error) ||
+        !hd_read_counter_names(&sweep.names, &error))
+        return hd_complain(EXIT_FAILURE, "%s", error.text);
+    const char *folder = hd_scratch_folder(&error);
     if (!folder)
-        return EXIT_FAILURE;
-    if (!hd_read_counter_names(&sweep.names, &error))
         return hd_complain(EXIT_FAILURE, "%s", error.text);
     snprintf(sweep.config_path, sizeof sweep.config_path, "%s/sweep.ini", folder);
     snprintf(sweep.profile_path, sizeof sweep.profile_path, "%s/profile.json", folder);
@@ -229,13 +221,11 @@ static int sweep(int count, char **arguments) {
         if (!write_config(sweep.config_path, &base, point))
             return HD_EXIT_USAGE;
 
-    char *start[] = {"heddle",           "run", "--device", sweep.device, "--profile",
-                     sweep.profile_path, "--"};
-    if (!(sweep.command = (char **)calloc(HD_COUNT(start) + (size_t)count + 1, sizeof *start)))
+    sweep.command = hd_join_words(
+        HD_WORDS("heddle", "run", "--device", sweep.device, "--profile", sweep.profile_path, "--"),
+        arguments);
+    if (!sweep.command)
         return hd_complain(EXIT_FAILURE, "the host is out of memory");
-    memcpy((void *)sweep.command, (void *)start, sizeof start);
-    memcpy((void *)(sweep.command + HD_COUNT(start)), (void *)arguments,
-           (size_t)count * sizeof *start);
     sweep.bars = cJSON_CreateObject();
     bool whole = run_points(&sweep, &base);
     cJSON_Delete(sweep.bars);

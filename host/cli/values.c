@@ -2,6 +2,7 @@
 
 #include "host/base/numbers.h"
 #include "host/base/settings.h"
+#include "host/base/text.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -67,7 +68,7 @@ static bool parse_number(const char *text, size_t length, struct hd_type type, u
 /* Skips separators and comments, and returns the length of the number that follows. */
 static size_t next_number(const char **cursor) {
     while (*(*cursor += strspn(*cursor, SEPARATORS)) == '#')
-        *cursor += strcspn(*cursor, "\r\n");
+        *cursor += hd_line_length(*cursor);
     return strcspn(*cursor, "#" SEPARATORS);
 }
 
@@ -105,8 +106,7 @@ static bool generate(const char *count_text, bool counts_up, struct hd_type type
 }
 
 static bool is_text_file(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && (strcasecmp(dot, ".txt") == 0 || strcasecmp(dot, ".csv") == 0);
+    return hd_has_suffix(path, ".txt") || hd_has_suffix(path, ".csv");
 }
 
 static bool require_type(struct hd_type type, struct hd_error *error) {

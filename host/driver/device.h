@@ -47,6 +47,10 @@ bool hd_visit_devices(const char *names, hd_device_visitor *visit, void *context
 /* HEDDLE_DEVICE, unless that is unset or blank. */
 const char *hd_named_devices(const char *otherwise);
 
+/* Reads the configuration of a board's name or an .ini file, and gives its absolute path. */
+bool hd_find_config(struct hd_config *config, char path[PATH_MAX], const char *name,
+                    struct hd_error *error);
+
 /* Does nothing when the device is open. */
 bool hd_device_open(struct hd_device *device, struct hd_error *error);
 

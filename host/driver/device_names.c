@@ -1,6 +1,7 @@
 /* From the names in HEDDLE_DEVICE to devices. */
 #include "host/base/files.h"
 #include "host/base/numbers.h"
+#include "host/base/text.h"
 #include "host/driver/board.h"
 #include "host/driver/rtl_builder.h"
 
@@ -14,11 +15,6 @@
 
 #define CONFIG_SUFFIX ".ini"
 #define BLANKS " \t\r\n"
-
-static bool is_config_file(const char *text) {
-    const char *suffix = strrchr(text, '.');
-    return suffix && strcasecmp(suffix, CONFIG_SUFFIX) == 0;
-}
 
 /* A path that is too long becomes empty, and so names no file. */
 HD_PRINTF(2) static void set_path(char path[PATH_MAX], const char *format, ...) {
@@ -62,17 +58,23 @@ static bool refuse_config_name(const char *name, struct hd_error *error) {
     return false;
 }
 
+bool hd_find_config(struct hd_config *config, char path[PATH_MAX], const char *name,
+                    struct hd_error *error) {
+    if (hd_has_suffix(name, CONFIG_SUFFIX)) {
+        set_absolute_path(path, name);
+    } else {
+        set_installed_config(path, name);
+        if (access(path, F_OK) != 0)
+            return refuse_config_name(name, error);
+    }
+    return hd_config_read(config, path, error->text, sizeof error->text);
+}
+
 static bool find_simulator(struct hd_device *device, const char *kind, const char *config,
                            struct hd_error *error) {
-    bool is_file = is_config_file(config), is_rtl = strcmp(kind, "rtl") == 0;
+    bool is_file = hd_has_suffix(config, CONFIG_SUFFIX), is_rtl = strcmp(kind, "rtl") == 0;
     device->kind = kind;
-    if (!is_file)
-        set_installed_config(device->config_path, config);
-    else
-        set_absolute_path(device->config_path, config);
-    if (!is_file && access(device->config_path, F_OK) != 0)
-        return refuse_config_name(config, error);
-    if (!hd_config_read(&device->config, device->config_path, error->text, sizeof error->text))
+    if (!hd_find_config(&device->config, device->config_path, config, error))
         return false;
 
     /* A file is read again on opening, so that must not wait until it may have changed. */

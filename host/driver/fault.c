@@ -1,17 +1,11 @@
 /* The report of a fault that the hardware found: its kind, the work-item and the line of source. */
-#include "host/base/numbers.h"
 #include "host/driver/report.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 /* What the instruction at `pc` does to memory. */
 static const char *access_at(const struct hd_launch *launch, uint32_t pc) {
-    uint32_t word;
-    if (!hd_within(pc, sizeof word, launch->kernel->code.count))
-        return "jump";
-    memcpy(&word, launch->binary->code + launch->kernel->code.first + pc, sizeof word);
-    switch (HD_FIELD(word, OPCODE)) {
+    switch (HD_FIELD(hd_word_at(launch, pc), OPCODE)) {
     case HD_OP_LDB:
     case HD_OP_LDBU:
         return "1-byte read";

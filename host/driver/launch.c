@@ -3,6 +3,7 @@
 
 #include "host/base/journal.h"
 #include "host/base/numbers.h"
+#include "host/base/text.h"
 #include "host/driver/check.h"
 #include "host/driver/inspection.h"
 #include "host/driver/printf.h"
@@ -217,9 +218,7 @@ static bool start(struct run *run) {
     hd_set_word(&words, HD_LAUNCH_LOCAL_LAST,
                 (launch->local[0] - 1) | (launch->local[1] - 1) << 8 |
                     (launch->local[2] - 1) << 16);
-    /* A group cannot tell its slot, so there is only one shadow. */
-    hd_set_word(&words, HD_LAUNCH_SLOTS,
-                run->footprint.shadow ? 1 : hd_resident_groups(&device->config, launch));
+    hd_set_word(&words, HD_LAUNCH_SLOTS, hd_group_slots(&device->config, launch));
     hd_set_word(&words, HD_LAUNCH_WATCHDOG, watchdog);
     hd_set_word(&words, HD_LAUNCH_COMMAND, HD_COMMAND_START);
     device->launch_words.known[HD_LAUNCH_COMMAND] = false;

@@ -5,6 +5,8 @@
 #include "host/driver/memory.h"
 #include "host/program/binary.h"
 
+#include <string.h>
+
 struct hd_launch_argument {
     const uint8_t *bytes;       /* A value */
     struct hd_storage *storage; /* A buffer or image; NULL for a null pointer */
@@ -53,6 +55,14 @@ static inline const struct hd_binary_checks *hd_kernel_checks(const struct hd_la
     return binary->checks_count ? &binary->checks[launch->kernel - binary->kernels] : NULL;
 }
 
+/* Needs only the binary and the kernel. Past the code is the illegal word 0. */
+static inline uint32_t hd_word_at(const struct hd_launch *launch, uint32_t pc) {
+    uint32_t word = 0;
+    if ((uint64_t)pc + sizeof word <= launch->kernel->code.count)
+        memcpy(&word, launch->binary->code + launch->kernel->code.first + pc, sizeof word);
+    return word;
+}
+
 static inline uint32_t hd_group_size(const struct hd_launch *launch) {
     return launch->local[0] * launch->local[1] * launch->local[2];
 }
@@ -70,7 +80,7 @@ struct hd_footprint hd_footprint(const struct hd_config *config, const struct hd
 enum hd_misfit hd_check_fit(const struct hd_config *config, const struct hd_launch *launch,
                             struct hd_error *error);
 
-uint32_t hd_resident_groups(const struct hd_config *config, const struct hd_launch *launch);
+uint32_t hd_group_slots(const struct hd_config *config, const struct hd_launch *launch);
 void hd_choose_group_size(const struct hd_config *config, struct hd_launch *launch);
 
 /* Blocks until the kernel has ended and its output is flushed. A fault is an error. */

@@ -2,16 +2,15 @@
 #include "host/base/numbers.h"
 #include "host/driver/launch.h"
 #include "hw/check.h"
+#include "hw/decode.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-/* A kernel with more registers takes those of two warps. */
-enum { REGISTERS_PER_WARP = 32 };
-
+/* A kernel with more registers than a warp has takes those of two. */
 static uint32_t usable_warps(const struct hd_config *config,
                              const struct hd_binary_kernel *kernel) {
-    return kernel->registers > REGISTERS_PER_WARP ? config->warps / 2 : config->warps;
+    return kernel->registers > HD_WARP_REGISTERS ? config->warps / 2 : config->warps;
 }
 
 uint32_t hd_max_group_size(const struct hd_config *config, const struct hd_binary_kernel *kernel) {
@@ -108,11 +107,16 @@ enum hd_misfit hd_check_fit(const struct hd_config *config, const struct hd_laun
     return fixed + stacks > available ? HD_KERNEL_TOO_LARGE : HD_BUFFERS_TOO_LARGE;
 }
 
-uint32_t hd_resident_groups(const struct hd_config *config, const struct hd_launch *launch) {
+static uint32_t resident_groups(const struct hd_config *config, const struct hd_launch *launch) {
     uint32_t by_warps =
         usable_warps(config, launch->kernel) / hd_group_warps(config, hd_group_size(launch));
     uint32_t by_local = config->local_bytes >> hd_local_shift(config, launch);
     return hd_min(config->groups, hd_min(by_warps, by_local));
+}
+
+/* A group cannot tell its slot, so there is only one shadow. */
+uint32_t hd_group_slots(const struct hd_config *config, const struct hd_launch *launch) {
+    return hd_footprint(config, launch).shadow ? 1 : resident_groups(config, launch);
 }
 
 /* The merits of a group size, the weightiest first. */
@@ -124,7 +128,7 @@ static struct merits judge(const struct hd_config *config, const struct hd_launc
     uint64_t groups = 1;
     for (int d = 0; d < 3; d++)
         groups = hd_multiply_add(groups, launch->global[d] / launch->local[d], 0);
-    int64_t resident = (int64_t)hd_min(groups, hd_resident_groups(config, launch));
+    int64_t resident = (int64_t)hd_min(groups, resident_groups(config, launch));
     int64_t size = hd_group_size(launch);
     int64_t fair_share = usable_warps(config, launch->kernel) * config->lanes / config->groups;
     return (struct merits){{

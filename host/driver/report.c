@@ -1,6 +1,7 @@
 #include "host/driver/report.h"
 
 #include "host/base/numbers.h"
+#include "host/base/text.h"
 #include "hw/check.h"
 
 #include <inttypes.h>
@@ -42,16 +43,19 @@ void hd_append_culprit(struct hd_error *error, const struct hd_launch *launch,
     hd_append_item(error, launch, item);
 }
 
-/* Lines end as they do for Clang: at LF, CR or CRLF. */
+char *hd_source_text(const struct hd_binary *binary, uint32_t file) {
+    const char *path = hd_binary_string(binary, file);
+    struct hd_bytes included;
+    if (strcmp(path, HD_SOURCE_NAME) == 0)
+        return strdup(binary->source);
+    return hd_read_file(path, &included) ? (char *)included.data : NULL;
+}
+
 static void quote_line(const char *text, uint32_t line, struct hd_error *error) {
-    text = hd_past_byte_order_mark(text);
-    for (; *text && line > 1; line--) {
-        text += strcspn(text, "\r\n");
-        text += *text == '\r';
-        text += *text == '\n';
-    }
+    for (text = hd_past_byte_order_mark(text); *text && line > 1; line--)
+        text = hd_next_line(text);
     text += strspn(text, " \t");
-    size_t length = strcspn(text, "\r\n");
+    size_t length = hd_line_length(text);
     if (length)
         hd_error_append(error, "\n      %.*s%s", (int)hd_min(length, MAX_QUOTED_BYTES), text,
                         length > MAX_QUOTED_BYTES ? "..." : "");
@@ -59,14 +63,11 @@ static void quote_line(const char *text, uint32_t line, struct hd_error *error) 
 
 void hd_append_line(struct hd_error *error, const struct hd_binary *binary, uint32_t file,
                     uint32_t line, uint32_t column) {
-    const char *path = hd_binary_string(binary, file);
-    hd_error_append(error, "\n  at %s:%u:%u", path, line, column);
-    struct hd_bytes included = {0};
-    if (strcmp(path, HD_SOURCE_NAME) == 0)
-        quote_line(binary->source, line, error);
-    else if (hd_read_file(path, &included))
-        quote_line((const char *)included.data, line, error);
-    free(included.data);
+    hd_error_append(error, "\n  at %s:%u:%u", hd_binary_string(binary, file), line, column);
+    char *text = hd_source_text(binary, file);
+    if (text)
+        quote_line(text, line, error);
+    free(text);
 }
 
 const struct hd_binary_line *hd_line_at(const struct hd_launch *launch, uint32_t pc) {

@@ -27,6 +27,9 @@ void hd_append_line(struct hd_error *error, const struct hd_binary *binary, uint
                     uint32_t line, uint32_t column);
 void hd_append_pc(struct hd_error *error, const struct hd_launch *launch, uint32_t pc);
 
+/* The text of a file in the line table, or NULL if it is gone. The caller frees it. */
+char *hd_source_text(const struct hd_binary *binary, uint32_t file);
+
 /* NULL if the line table has no row for the pc. */
 const struct hd_binary_line *hd_line_at(const struct hd_launch *launch, uint32_t pc);
 

@@ -1,6 +1,7 @@
 #include "host/driver/rtl_builder.h"
 
 #include "host/base/numbers.h"
+#include "host/base/text.h"
 #include "host/profile/records.h"
 #include "host/program/cache.h"
 #include "host/program/child.h"

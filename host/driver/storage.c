@@ -3,6 +3,7 @@
  */
 #include "host/driver/storage.h"
 
+#include "host/base/clock.h"
 #include "host/base/numbers.h"
 #include "host/driver/mover.h"
 #include "host/profile/watch.h"
@@ -56,7 +57,7 @@ static bool send(struct hd_storage *storage, size_t from, size_t to, struct hd_e
     const struct hd_block *block = storage->block;
     if (from == to)
         return true;
-    uint64_t started = hd_watch_clock();
+    uint64_t started = hd_now_ns();
     if (!hd_device_store(block->device, block->address + from, storage->copy + from, to - from,
                          error))
         return false;
@@ -70,7 +71,7 @@ static bool fetch(struct hd_storage *storage, size_t first, size_t end, struct h
         next = run_end(storage, first, end);
         if (storage->known[first])
             continue;
-        uint64_t started = hd_watch_clock();
+        uint64_t started = hd_now_ns();
         if (!hd_link_load(block->device->link, block->address + first * PAGE,
                           storage->copy + first * PAGE, (next - first) * PAGE, error))
             return false;

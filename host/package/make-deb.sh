@@ -7,7 +7,7 @@ root=$stage/debian/heddle
 version=$("$root/usr/bin/heddle" --version | cut -d ' ' -f 2)
 
 rm -r "${root:?}/usr/etc"
-install -D -m 644 boards/70-heddle.rules "$root/usr/lib/udev/rules.d/70-heddle.rules"
+install -D -m 644 "$root/usr/share/heddle/70-heddle.rules" "$root/usr/lib/udev/rules.d/70-heddle.rules"
 install -D -m 644 LICENSE "$root/usr/share/doc/heddle/copyright"
 cp -r README.md docs "$root/usr/share/doc/heddle"
 gzip -9n "$root"/usr/share/man/man1/*

@@ -1,6 +1,7 @@
 /* Puts a profile into the page that shows it. */
+#include "host/base/text.h"
 #include "host/profile/colours.h"
-#include "host/profile/reader.h"
+#include "host/profile/reports.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The plot of `heddle sweep`. */
 #include "host/base/numbers.h"
 #include "host/profile/colours.h"
-#include "host/profile/reader.h"
+#include "host/profile/reports.h"
 
 #include <math.h>
 #include <string.h>

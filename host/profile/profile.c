@@ -1,8 +1,9 @@
 /* Adds up the launches of each kernel, and turns the sums into a profile. */
 #include "host/base/numbers.h"
+#include "host/base/text.h"
 #include "host/driver/report.h"
-#include "host/profile/code.h"
-#include "host/profile/reader.h"
+#include "host/profile/reports.h"
+#include "hw/decode.h"
 
 #include <stdlib.h>
 
@@ -90,33 +91,20 @@ static void add_counts(const struct profile *profile, cJSON *object, const count
     cJSON_AddItemToObject(object, "counters", counters);
 }
 
-/* Lines end as they do for Clang: at LF, CR or CRLF. */
 static cJSON *split_lines(const char *text) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     cJSON *lines = cJSON_CreateArray();
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        text += strlen(byte_order_mark);
-    while (*text) {
-        size_t length = strcspn(text, "\r\n");
-        cJSON_AddItemToArray(lines, hd_json_text(text, length));
-        text += length;
-        text += *text == '\r';
-        text += *text == '\n';
-    }
+    for (text = hd_past_byte_order_mark(text); *text; text = hd_next_line(text))
+        cJSON_AddItemToArray(lines, hd_json_text(text, hd_line_length(text)));
     return lines;
 }
 
 /* Returns the file's index in the profile's sources. */
 static int add_source(struct profile *profile, const struct hd_binary *binary, uint32_t file) {
-    const char *name = hd_binary_string(binary, file);
-    struct hd_bytes included = {0};
-    const char *text = strcmp(name, HD_SOURCE_NAME) == 0 ? binary->source
-                       : hd_read_file(name, &included)   ? (const char *)included.data
-                                                         : "";
+    char *text = hd_source_text(binary, file);
     cJSON *source = cJSON_CreateObject(), *known;
-    hd_json_add_text(source, "name", name);
-    cJSON_AddItemToObject(source, "lines", split_lines(text));
-    free(included.data);
+    hd_json_add_text(source, "name", hd_binary_string(binary, file));
+    cJSON_AddItemToObject(source, "lines", split_lines(text ? text : ""));
+    free(text);
     int index = 0;
     cJSON_ArrayForEach(known, profile->sources) {
         if (cJSON_Compare(known, source, true))

@@ -1,41 +1,10 @@
 #include "host/profile/reader.h"
 
-#include "host/base/settings.h"
-#include "host/driver/rtl_builder.h"
+#include "host/base/text.h"
 
 #include <errno.h>
-#include <iconv.h>
-#include <ini.h>
-
-static int take_counter(void *context, const char *section, const char *key, const char *value) {
-    struct hd_counter_names *names = context;
-    char *meaning;
-    unsigned long number = strtoul(value, &meaning, 0);
-    if (strcmp(section, "counter") == 0 && number < HD_MAX_COUNTERS) {
-        snprintf(names->name[number], sizeof *names->name, "%s", key);
-        snprintf(names->meaning[number], sizeof *names->meaning, "%s",
-                 meaning + strspn(meaning, ", "));
-    }
-    return true;
-}
-
-bool hd_read_counter_names(struct hd_counter_names *names, struct hd_error *error) {
-    char *source = hd_source_folder(),
-         *path = source ? hd_format("%s/hw/machine.ini", source) : NULL;
-    memset(names, 0, sizeof *names);
-    bool read = path && ini_parse(path, take_counter, names) == 0;
-    if (!read)
-        hd_error_format(error, "cannot read the counters' names from %s", path ? path : "a file");
-    free(path);
-    free(source);
-    return read;
-}
-
-bool hd_counts_cycles(const char *name) {
-    return strcmp(name, "instructions") == 0 || strncmp(name, "stall_", strlen("stall_")) == 0;
-}
-
-/* ---- Records ---- */
+#include <stdlib.h>
+#include <string.h>
 
 struct hd_loaded_binary {
     struct hd_loaded_binary *next;
@@ -98,68 +67,4 @@ bool hd_reader_next(struct hd_reader *reader) {
     reader->launch =
         (struct hd_launch){.binary = binary, .kernel = &binary->kernels[identity->kernel_index]};
     return true;
-}
-
-/* ---- JSON ---- */
-
-cJSON *hd_json_text(const char *text, size_t size) {
-    static const char replacement[] = "\xef\xbf\xbd";
-    static iconv_t validator;
-    if (!validator)
-        validator = iconv_open("UTF-8", "UTF-8");
-    size_t room = size * strlen(replacement);
-    char *valid = calloc(room + 1, 1), *in = (char *)text, *out = valid;
-    while (valid && size && iconv(validator, &in, &size, &out, &room) == (size_t)-1) {
-        out = stpcpy(out, replacement);
-        room -= strlen(replacement);
-        in++, size--;
-    }
-    cJSON *string = cJSON_CreateString(valid ? valid : "");
-    free(valid);
-    return string;
-}
-
-void hd_json_add_text(cJSON *object, const char *key, const char *text) {
-    cJSON_AddItemToObject(object, key, hd_json_text(text, strlen(text)));
-}
-
-double hd_json_number(const cJSON *object, const char *key) {
-    const cJSON *member = cJSON_GetObjectItem(object, key);
-    return cJSON_IsNumber(member) ? member->valuedouble : 0;
-}
-
-void hd_json_add_to(cJSON *object, const char *key, double amount) {
-    cJSON *sum = cJSON_GetObjectItemCaseSensitive(object, key);
-    if (sum)
-        cJSON_SetNumberHelper(sum, sum->valuedouble + amount);
-    else
-        cJSON_AddNumberToObject(object, key, amount);
-}
-
-static bool is_profile(const cJSON *profile) {
-    const cJSON *kernels = cJSON_GetObjectItem(profile, "kernels"), *kernel;
-    if (hd_json_number(profile, "version") != HD_PROFILE_VERSION || !cJSON_IsArray(kernels))
-        return false;
-    cJSON_ArrayForEach(kernel, kernels) {
-        if (!cJSON_IsString(cJSON_GetObjectItem(kernel, "name")) ||
-            !cJSON_IsNumber(cJSON_GetObjectItem(kernel, "cycles")))
-            return false;
-    }
-    return true;
-}
-
-cJSON *hd_load_profile(const char *path, struct hd_error *error) {
-    struct hd_bytes file;
-    errno = EFBIG;
-    if (!hd_read_file(path, &file))
-        return hd_error_format(error, "cannot read %s: %s", path, strerror(errno)), NULL;
-    cJSON *profile = cJSON_Parse((const char *)file.data);
-    free(file.data);
-    if (is_profile(profile))
-        return profile;
-    cJSON_Delete(profile);
-    hd_error_format(error,
-                    "%s is not a profile of version %d; `heddle run --profile FILE.json` makes one",
-                    path, HD_PROFILE_VERSION);
-    return NULL;
 }

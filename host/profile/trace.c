@@ -1,8 +1,9 @@
 /* Steps as text, or as Chrome's trace events, which Perfetto opens. */
 #include "host/base/numbers.h"
 #include "host/driver/report.h"
-#include "host/profile/code.h"
-#include "host/profile/reader.h"
+#include "host/profile/mask.h"
+#include "host/profile/reports.h"
+#include "hw/decode.h"
 
 #include <stdlib.h>
 

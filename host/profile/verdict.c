@@ -1,6 +1,6 @@
 /* Says in a sentence what limits a kernel. docs/profiling.md has the rules. */
 #include "host/base/numbers.h"
-#include "host/profile/reader.h"
+#include "host/profile/reports.h"
 
 #include <string.h>
 

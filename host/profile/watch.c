@@ -1,7 +1,9 @@
 #include "host/profile/watch.h"
 
+#include "host/base/clock.h"
 #include "host/base/numbers.h"
-#include "host/profile/debugger.h"
+#include "host/base/text.h"
+#include "host/debugger/debugger.h"
 #include "host/profile/tally.h"
 
 #include <errno.h>
@@ -9,7 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/uio.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { BUFFERED_STEPS = 4096, UART_BITS_PER_BYTE = 10, NANOSECONDS = 1000000000 };
@@ -66,18 +67,12 @@ static int append_record(const char *folder, enum hd_record_kind kind, const voi
 
 /* ---- Transfers ---- */
 
-uint64_t hd_watch_clock(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * NANOSECONDS + (uint64_t)now.tv_nsec;
-}
-
 void hd_watch_transfer(const struct hd_device *device, bool to_device, size_t bytes,
                        uint64_t started) {
     const char *folder = getenv(HD_RECORDS_VARIABLE);
     if (!folder)
         return;
-    struct hd_transfer_record record = {bytes, hd_watch_clock() - started, to_device,
+    struct hd_transfer_record record = {bytes, hd_now_ns() - started, to_device,
                                         .estimated = hd_link_memory(device->link)};
     if (record.estimated)
         record.nanoseconds = (uint64_t)bytes * UART_BITS_PER_BYTE * NANOSECONDS / HD_UART_FAST;
@@ -165,9 +160,7 @@ static bool start_recording(struct hd_watch *watch, const struct hd_launch *laun
     snprintf(record->identity.device_kind, sizeof record->identity.device_kind, "%s", device->kind);
     memcpy(record->global, launch->global, sizeof record->global);
     memcpy(record->local, launch->local, sizeof record->local);
-    record->resident_groups = hd_footprint(&device->config, launch).shadow
-                                  ? 1
-                                  : hd_resident_groups(&device->config, launch);
+    record->resident_groups = hd_group_slots(&device->config, launch);
     record->local_bytes = 1U << hd_local_shift(&device->config, launch);
     save_binary(watch, launch->binary);
 

@@ -15,8 +15,7 @@ bool hd_watch_begin(struct hd_watch **watch, struct hd_device *device,
 /* `status` is NULL if the launch did not come to an end. */
 bool hd_watch_end(struct hd_watch *watch, const uint32_t *status, struct hd_error *error);
 
-/* Around the bytes of a buffer that cross the link. The second takes the first's result. */
-uint64_t hd_watch_clock(void);
+/* After the bytes of a buffer have crossed the link. `started` is from hd_now_ns. */
 void hd_watch_transfer(const struct hd_device *device, bool to_device, size_t bytes,
                        uint64_t started);
 

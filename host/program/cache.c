@@ -1,6 +1,7 @@
 #include "host/program/cache.h"
 
 #include "host/base/numbers.h"
+#include "host/base/text.h"
 
 #include <dirent.h>
 #include <fcntl.h>

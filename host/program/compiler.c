@@ -2,6 +2,7 @@
 
 #include "host/base/numbers.h"
 #include "host/base/settings.h"
+#include "host/base/text.h"
 #include "host/program/cache.h"
 #include "host/program/child.h"
 

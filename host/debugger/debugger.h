@@ -1,7 +1,7 @@
 /* `heddle debug`, inside the program that it runs: the simulator waits while commands are read.
  * Breakpoints last from one launch to the next. */
-#ifndef HEDDLE_PROFILE_DEBUGGER_H
-#define HEDDLE_PROFILE_DEBUGGER_H
+#ifndef HEDDLE_DEBUGGER_DEBUGGER_H
+#define HEDDLE_DEBUGGER_DEBUGGER_H
 
 #include "host/driver/launch.h"
 #include "hw/inspector.h"

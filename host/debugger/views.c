@@ -1,8 +1,9 @@
 /* What the debugger shows of a stopped kernel. */
 #include "host/base/numbers.h"
+#include "host/debugger/debugger.h"
 #include "host/driver/report.h"
-#include "host/profile/code.h"
-#include "host/profile/debugger.h"
+#include "host/profile/mask.h"
+#include "hw/decode.h"
 
 #include <inttypes.h>
 #include <stdio.h>

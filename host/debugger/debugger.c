@@ -1,9 +1,10 @@
 /* When the debugger stops, and the commands that decide it. */
-#include "host/profile/debugger.h"
+#include "host/debugger/debugger.h"
 
 #include "host/base/numbers.h"
+#include "host/base/text.h"
 #include "host/driver/report.h"
-#include "host/profile/code.h"
+#include "hw/decode.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -229,9 +230,8 @@ static bool read_command(char line[MAX_COMMAND_BYTES]) {
 }
 
 static bool obey(struct hd_debugger *debugger, char *line) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf", blanks[] = " \t\r";
-    if (strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0)
-        line += strlen(byte_order_mark);
+    static const char blanks[] = " \t\r";
+    line += hd_past_byte_order_mark(line) - line;
     char *words[MAX_WORDS + 2] = {0}, *rest;
     words[0] = strtok_r(line, blanks, &rest);
     for (size_t n = 1; n < MAX_WORDS && words[n - 1]; n++)

@@ -1,0 +1,34 @@
+#include "host/base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+char *hd_format(const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return length < 0 ? NULL : text;
+}
+
+bool hd_has_suffix(const char *path, const char *suffix) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, suffix) == 0;
+}
+
+const char *hd_past_byte_order_mark(const char *text) {
+    static const char mark[] = "\xef\xbb\xbf";
+    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
+}
+
+size_t hd_line_length(const char *line) {
+    return strcspn(line, "\r\n");
+}
+
+const char *hd_next_line(const char *line) {
+    line += hd_line_length(line);
+    line += *line == '\r';
+    return line + (*line == '\n');
+}

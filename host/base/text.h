@@ -1,0 +1,21 @@
+/* Strings, and text as users' editors save it. */
+#ifndef HEDDLE_BASE_TEXT_H
+#define HEDDLE_BASE_TEXT_H
+
+#include "host/base/error.h"
+
+#include <stddef.h>
+
+/* The caller frees the text, which is NULL when the host is out of memory. */
+HD_PRINTF(1) char *hd_format(const char *format, ...);
+
+/* Whether a file's name ends in a suffix such as ".ini", in either case. */
+bool hd_has_suffix(const char *path, const char *suffix);
+
+const char *hd_past_byte_order_mark(const char *text);
+
+/* Lines end as they do for Clang: at LF, CR or CRLF. */
+size_t hd_line_length(const char *line);
+const char *hd_next_line(const char *line);
+
+#endif
