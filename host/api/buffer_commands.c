@@ -50,8 +50,6 @@ cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl
     if (status || (status = hd_buffer_box(&command, src_buffer, src_offset, size, &from)) ||
         (status = hd_buffer_box(&command, dst_buffer, dst_offset, size, &to)))
         return status;
-    if (!size)
-        return HD_FAIL(CL_INVALID_VALUE, "the copy has no bytes");
     return hd_enqueue_copy(&command, to, from);
 }
 

@@ -83,7 +83,7 @@ cl_int hd_submit_copy(const struct hd_command *command, struct hd_box to, struct
     return submit(command, (struct copy){.to = to, .from = from});
 }
 
-static bool overlap(const struct hd_box *a, const struct hd_box *b) {
+bool hd_boxes_overlap(const struct hd_box *a, const struct hd_box *b) {
     if (!a->memory || !b->memory || a->memory->storage != b->memory->storage)
         return false;
     for (size_t i = 0, j = 0; i < row_count(a) && j < row_count(b);) {
@@ -100,7 +100,7 @@ static bool overlap(const struct hd_box *a, const struct hd_box *b) {
 cl_int hd_enqueue_copy(const struct hd_command *command, struct hd_box to, struct hd_box from) {
     if ((!to.memory && !to.host) || (!from.memory && !from.host))
         return HD_FAIL(CL_INVALID_VALUE, "the host pointer is NULL");
-    if (overlap(&to, &from))
+    if (hd_boxes_overlap(&to, &from))
         return HD_FAIL(CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
     cl_int status = !to.memory     ? hd_check_host_access(from.memory, HD_HOST_READS)
                     : !from.memory ? hd_check_host_access(to.memory, HD_HOST_WRITES)

@@ -133,8 +133,8 @@ static cl_int answer_number(struct hd_query query, const struct hd_config *confi
         UINT(GLOBAL_MEM_CACHE_TYPE, config->cache_bytes ? CL_READ_WRITE_CACHE : CL_NONE),
         ULONG(GLOBAL_MEM_CACHE_SIZE, config->cache_bytes),
         UINT(GLOBAL_MEM_CACHELINE_SIZE, config->cache_bytes ? 4 * config->lanes : 0),
-        ULONG(SINGLE_FP_CONFIG, CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN | CL_FP_FMA |
-                                    (config->fma_units ? 0 : CL_FP_SOFT_FLOAT)),
+        ULONG(SINGLE_FP_CONFIG, CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN |
+                                    (config->fma_units ? CL_FP_FMA : CL_FP_SOFT_FLOAT)),
         UINT(IMAGE_SUPPORT, images),
         UINT(MAX_READ_IMAGE_ARGS, images * 128),
         UINT(MAX_WRITE_IMAGE_ARGS, images * 64),

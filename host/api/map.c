@@ -13,40 +13,68 @@ static struct hd_box in_window(struct hd_box box) {
     return box;
 }
 
-static void add_mapping(cl_mem memory, struct hd_mapping *mapping) {
-    pthread_mutex_lock(&memory->lock);
-    mapping->next = memory->mappings;
-    memory->mappings = mapping;
-    pthread_mutex_unlock(&memory->lock);
+/* Objects that share bytes keep their mappings in one list, so that overlaps can be found. */
+static cl_mem owner_of(cl_mem memory) {
+    while (memory->parent)
+        memory = memory->parent;
+    return memory;
 }
 
+/* Fails if it and another would both write some byte. */
+static bool add_mapping(struct hd_mapping *mapping) {
+    cl_mem owner = owner_of(mapping->box.memory);
+    pthread_mutex_lock(&owner->lock);
+    const struct hd_mapping *rival = mapping->writable ? owner->mappings : NULL;
+    while (rival && !(rival->writable && hd_boxes_overlap(&rival->box, &mapping->box)))
+        rival = rival->next;
+    if (!rival) {
+        mapping->next = owner->mappings;
+        owner->mappings = mapping;
+    }
+    pthread_mutex_unlock(&owner->lock);
+    return !rival;
+}
+
+static bool starts_at(const struct hd_mapping *mapping, cl_mem memory, const void *pointer) {
+    return mapping->box.memory == memory && memory->window + mapping->box.offset == pointer;
+}
+
+/* Takes the newest mapping that starts at the pointer. */
 static struct hd_mapping *take_mapping(cl_mem memory, const void *pointer) {
-    pthread_mutex_lock(&memory->lock);
-    struct hd_mapping **place = &memory->mappings;
-    while (*place && memory->window + (*place)->box.offset != pointer)
+    cl_mem owner = owner_of(memory);
+    pthread_mutex_lock(&owner->lock);
+    struct hd_mapping **place = &owner->mappings;
+    while (*place && !starts_at(*place, memory, pointer))
         place = &(*place)->next;
     struct hd_mapping *mapping = *place;
     if (mapping)
         *place = mapping->next;
-    pthread_mutex_unlock(&memory->lock);
+    pthread_mutex_unlock(&owner->lock);
     return mapping;
 }
 
 size_t hd_count_mappings(cl_mem memory) {
+    cl_mem owner = owner_of(memory);
     size_t count = 0;
-    pthread_mutex_lock(&memory->lock);
-    for (const struct hd_mapping *mapping = memory->mappings; mapping; mapping = mapping->next)
-        count++;
-    pthread_mutex_unlock(&memory->lock);
+    pthread_mutex_lock(&owner->lock);
+    for (const struct hd_mapping *mapping = owner->mappings; mapping; mapping = mapping->next)
+        count += mapping->box.memory == memory;
+    pthread_mutex_unlock(&owner->lock);
     return count;
 }
 
 void hd_forget_mappings(cl_mem memory) {
-    while (memory->mappings) {
-        struct hd_mapping *mapping = memory->mappings;
-        memory->mappings = mapping->next;
-        free(mapping);
+    cl_mem owner = owner_of(memory);
+    pthread_mutex_lock(&owner->lock);
+    for (struct hd_mapping **place = &owner->mappings, *mapping; (mapping = *place);) {
+        if (mapping->box.memory == memory) {
+            *place = mapping->next;
+            free(mapping);
+        } else {
+            place = &mapping->next;
+        }
     }
+    pthread_mutex_unlock(&owner->lock);
 }
 
 static void *map(const struct hd_command *command, struct hd_box box, cl_map_flags flags,
@@ -61,14 +89,19 @@ static void *map(const struct hd_command *command, struct hd_box box, cl_map_fla
     struct hd_mapping *mapping = status ? NULL : malloc(sizeof *mapping);
     if (!mapping)
         return hd_result(NULL, status ? status : HD_OUT_OF_MEMORY, errcode_ret);
-    status = discards ? hd_submit(command, NULL) : hd_submit_copy(command, in_window(box), box);
-    if (status) {
+    *mapping = (struct hd_mapping){.box = box, .writable = flags != CL_MAP_READ};
+    if (!add_mapping(mapping)) {
         free(mapping);
-    } else {
-        *mapping = (struct hd_mapping){.box = box, .writable = flags != CL_MAP_READ};
-        add_mapping(box.memory, mapping);
+        return hd_result(
+            NULL,
+            HD_FAIL(CL_INVALID_OPERATION, "some of these bytes are mapped for writing already"),
+            errcode_ret);
     }
-    return hd_result(box.memory->window + box.offset, status, errcode_ret);
+    void *pointer = box.memory->window + box.offset;
+    status = discards ? hd_submit(command, NULL) : hd_submit_copy(command, in_window(box), box);
+    if (status)
+        free(take_mapping(box.memory, pointer));
+    return hd_result(pointer, status, errcode_ret);
 }
 
 void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_map,
@@ -116,9 +149,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
         return HD_FAIL(CL_INVALID_VALUE, "%p is not a mapping of this object", mapped_ptr);
     status = mapping->writable ? hd_submit_copy(&command, mapping->box, in_window(mapping->box))
                                : hd_submit(&command, NULL);
-    if (status)
-        add_mapping(memobj, mapping);
-    else
+    if (!status || !add_mapping(mapping))
         free(mapping);
     return status;
 }

@@ -34,8 +34,8 @@ struct _cl_mem {
     uint8_t *window; /* Where maps appear: the application's memory, or the runtime's */
     void *window_allocation;
 
-    pthread_mutex_t lock; /* Guards the rest */
-    struct hd_mapping *mappings;
+    pthread_mutex_t lock;        /* Guards the rest */
+    struct hd_mapping *mappings; /* Also of the objects that share its bytes */
 };
 
 struct _cl_sampler {
@@ -97,6 +97,8 @@ cl_int hd_buffer_box(const struct hd_command *command, cl_mem buffer, size_t off
                      struct hd_box *box);
 cl_int hd_image_box(const struct hd_command *command, cl_mem image, const size_t *origin,
                     const size_t *region, struct hd_box *box);
+
+bool hd_boxes_overlap(const struct hd_box *a, const struct hd_box *b);
 
 /* The boxes have as many rows, of one size. Only the second checks pointers, access and overlap. */
 cl_int hd_submit_copy(const struct hd_command *command, struct hd_box to, struct hd_box from);

@@ -192,7 +192,8 @@ static cl_int answer_program(struct hd_query query, cl_program program, cl_progr
         return status ? status : answer_kernel_names(query, binary);
     case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
     case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
-        return HD_ANSWER(query, cl_bool, CL_FALSE);
+        status = hd_any_executable(program, &binary);
+        return status ? status : HD_ANSWER(query, cl_bool, CL_FALSE);
     default:
         return hd_unknown_query(name);
     }

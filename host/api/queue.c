@@ -15,6 +15,9 @@ static cl_int create_queue(cl_context context, cl_device_id device,
         return status;
     if (flags & ~known)
         return HD_FAIL(CL_INVALID_VALUE, "0x%lx are not queue properties", (long)(flags & ~known));
+    if ((flags & CL_QUEUE_ON_DEVICE && !(flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)) ||
+        (flags & CL_QUEUE_ON_DEVICE_DEFAULT && !(flags & CL_QUEUE_ON_DEVICE)))
+        return HD_FAIL(CL_INVALID_VALUE, "a default queue is on the device, and so out of order");
     if (flags & ~(cl_command_queue_properties)CL_QUEUE_PROFILING_ENABLE)
         return HD_FAIL(CL_INVALID_QUEUE_PROPERTIES, "queues are in order, and on the host");
     cl_command_queue queue = *result = hd_create(sizeof *queue, HD_QUEUE, context, destroy_queue);

@@ -30,6 +30,12 @@ static void contexts_and_queues(void) {
     CHECK_REFUSED(clCreateCommandQueue(gpu.context, gpu.device,
                                        CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, &created),
                   CL_INVALID_QUEUE_PROPERTIES);
+    cl_queue_properties on_device[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE, 0};
+    CHECK_REFUSED(clCreateCommandQueueWithProperties(gpu.context, gpu.device, on_device, &created),
+                  CL_INVALID_VALUE);
+    on_device[1] |= CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    CHECK_REFUSED(clCreateCommandQueueWithProperties(gpu.context, gpu.device, on_device, &created),
+                  CL_INVALID_QUEUE_PROPERTIES);
 }
 
 static void buffers(void) {
@@ -51,6 +57,7 @@ static void buffers(void) {
     CHECK_EQ(clEnqueueWriteBuffer(queue, buffer, 1, 0, 2, NULL, NO_EVENTS), CL_INVALID_VALUE);
     CHECK_EQ(clEnqueueReadBuffer(queue, buffer, 1, 0, 2, bytes, NO_EVENTS), CL_INVALID_OPERATION);
     CHECK_EQ(clEnqueueCopyBuffer(queue, buffer, buffer, 0, 7, 8, NO_EVENTS), CL_MEM_COPY_OVERLAP);
+    CHECK_EQ(clEnqueueCopyBuffer(queue, buffer, buffer, 7, 7, 0, NO_EVENTS), CL_SUCCESS);
     CHECK_EQ(clEnqueueFillBuffer(queue, buffer, bytes, 3, 0, 6, NO_EVENTS), CL_INVALID_VALUE);
     CHECK_EQ(clEnqueueFillBuffer(queue, buffer, bytes, 4, 2, 8, NO_EVENTS), CL_INVALID_VALUE);
     CHECK_EQ(clEnqueueUnmapMemObject(queue, buffer, bytes, NO_EVENTS), CL_INVALID_VALUE);
@@ -69,6 +76,26 @@ static void buffers(void) {
                   CL_INVALID_VALUE);
     CHECK_EQ(clReleaseMemObject(buffer), CL_SUCCESS);
     CHECK_EQ(clReleaseMemObject(buffer), CL_INVALID_MEM_OBJECT);
+}
+
+static void *map(cl_mem buffer, cl_map_flags flags, size_t offset, size_t size) {
+    return clEnqueueMapBuffer(gpu.queue, buffer, CL_TRUE, flags, offset, size, NO_EVENTS, &created);
+}
+
+static void a_byte_has_one_map_for_writing(void) {
+    cl_mem buffer = gpu_buffer(&gpu, NULL, 256);
+    cl_mem part = CREATE(
+        clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, SIZES(128, 128), &created));
+    void *mapped = CREATE(map(buffer, CL_MAP_WRITE, 100, 32));
+    CHECK_REFUSED(map(buffer, CL_MAP_WRITE_INVALIDATE_REGION, 0, 101), CL_INVALID_OPERATION);
+    CHECK_REFUSED(map(part, CL_MAP_READ | CL_MAP_WRITE, 3, 1), CL_INVALID_OPERATION);
+    CHECK(map(part, CL_MAP_WRITE, 4, 4));
+    CHECK(map(buffer, CL_MAP_READ, 0, 8) && map(buffer, CL_MAP_READ, 4, 8));
+    CHECK_EQ(INFO(cl_uint, clGetMemObjectInfo, part, CL_MEM_MAP_COUNT), 1);
+    REQUIRE_CL(clEnqueueUnmapMemObject(gpu.queue, buffer, mapped, NO_EVENTS));
+    CHECK_REFUSED(map(buffer, CL_MAP_WRITE, 100, 33), CL_INVALID_OPERATION);
+    REQUIRE_CL(clReleaseMemObject(part));
+    CHECK(map(buffer, CL_MAP_WRITE, 100, 33));
 }
 
 static void objects_of_another_context(void) {
@@ -99,11 +126,14 @@ static void events(void) {
 static void programs(void) {
     cl_program program = source_program(add_source);
     CHECK_REFUSED(clCreateKernel(program, "add", &created), CL_INVALID_PROGRAM_EXECUTABLE);
+    CHECK_EQ(clGetProgramInfo(program, CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT, 0, NULL, NULL),
+             CL_INVALID_PROGRAM_EXECUTABLE);
     CHECK_EQ(clBuildProgram(program, 1, NULL, NULL, NULL, NULL), CL_INVALID_VALUE);
     CHECK_EQ(clBuildProgram(program, 0, NULL, "--no-such", NULL, NULL), CL_INVALID_BUILD_OPTIONS);
     CHECK_REFUSED(clLinkProgram(gpu.context, 0, NULL, NULL, 1, &program, NULL, NULL, &created),
                   CL_INVALID_OPERATION);
     CHECK_EQ(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), CL_SUCCESS);
+    CHECK(!INFO(cl_bool, clGetProgramInfo, program, CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT));
     CHECK_REFUSED(clCreateKernel(program, "sub", &created), CL_INVALID_KERNEL_NAME);
     cl_kernel kernel = gpu_kernel(program, "add");
     CHECK_EQ(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL, NULL),
@@ -167,6 +197,7 @@ int main(void) {
     RUN(platform_and_devices);
     RUN(contexts_and_queues);
     RUN(buffers);
+    RUN(a_byte_has_one_map_for_writing);
     RUN(objects_of_another_context);
     RUN(events);
     RUN(programs);

@@ -156,6 +156,16 @@ static void kernels_describe_themselves(void) {
              8 + 16);
 }
 
+static void only_hardware_claims_a_fused_multiply_add(void) {
+    const cl_device_fp_config basic = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
+    cl_device_id devices[2];
+    REQUIRE_CL(clGetDeviceIDs(gpu.platform, CL_DEVICE_TYPE_GPU, 2, devices, NULL));
+    CHECK_EQ(INFO(cl_ulong, clGetDeviceInfo, devices[0], CL_DEVICE_SINGLE_FP_CONFIG),
+             basic | CL_FP_FMA);
+    CHECK_EQ(INFO(cl_ulong, clGetDeviceInfo, devices[1], CL_DEVICE_SINGLE_FP_CONFIG),
+             basic | CL_FP_SOFT_FLOAT);
+}
+
 static void builds_work_when_the_application_ignores_its_children(void) {
     signal(SIGCHLD, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
@@ -177,6 +187,7 @@ int main(void) {
     RUN(damaged_binaries_are_refused_or_harmless);
     RUN(a_queued_kernel_outlives_a_rebuild);
     RUN(kernels_describe_themselves);
+    RUN(only_hardware_claims_a_fused_multiply_add);
     RUN(builds_work_when_the_application_ignores_its_children);
     RUN(builds_work_without_standard_input);
     return check_finish();
