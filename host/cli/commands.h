@@ -12,7 +12,7 @@
 
 enum { HD_EXIT_USAGE = 2 };
 
-/* `--name VALUE`, or `--name` alone if `value` is NULL. One of the last four says where it goes. */
+/* `--name VALUE`, or `--name` alone if `value` is NULL. The last four say where it goes. */
 struct hd_option {
     const char *name, *value, *purpose;
     bool *flag;
@@ -34,9 +34,12 @@ struct hd_subcommand {
 #define HD_OPTIONS(...) ((const struct hd_option[]){__VA_ARGS__, {0}})
 #define HD_DEVICE_OPTION {"device", "D", "Use this device", .variable = "HEDDLE_DEVICE"}
 #define HD_CHECK_OPTIONS                                                                           \
-    {"check", NULL, "Check bounds, races and API calls", .variable = "HEDDLE_CHECK"},              \
-        {"shuffle", "SEED", "Run a simulator's warps in another order",                            \
-         .variable = "HEDDLE_SHUFFLE"}
+    {"check", NULL, "Check bounds, races and API calls", .variable = "HEDDLE_CHECK"}, {            \
+        "shuffle", "SEED", "Run a simulator's warps in another order",                             \
+            .variable = "HEDDLE_SHUFFLE", .take = hd_take_seed                                     \
+    }
+
+bool hd_take_seed(const char *text);
 
 #define HD_SUBCOMMAND(word, ...)                                                                   \
     static const struct hd_subcommand word##_subcommand = {.name = #word, __VA_ARGS__};            \

@@ -1,3 +1,4 @@
+#include "host/base/settings.h"
 #include "host/base/version.h"
 #include "host/cli/commands.h"
 #include "host/driver/device.h"
@@ -35,6 +36,11 @@ int hd_complain(int status, const char *format, ...) {
     fputc('\n', stderr);
     va_end(arguments);
     return status;
+}
+
+bool hd_take_seed(const char *text) {
+    return hd_parse_count(text, &(uint32_t){0}) ||
+           hd_complain(false, "--shuffle takes a seed from 1 to %u, not `%s`", UINT32_MAX, text);
 }
 
 static void print_synopsis(FILE *out, const struct hd_subcommand *command) {

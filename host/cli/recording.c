@@ -75,13 +75,22 @@ static bool names_a(const char *kind) {
     return false;
 }
 
-/* A board shows neither, so the default device is then the simulator. */
-static bool choose_simulator(void) {
+static bool wants_trace(void) {
+    return wants[PERFETTO] || wants[TEXT];
+}
+
+static bool wants_window(void) {
+    return wants_trace() || wants[WAVE];
+}
+
+bool hd_check_recording(void) {
+    if (has_window && !wants_window())
+        return hd_complain(false, "--window needs --trace or --wave");
     if (wants[WAVE] && !names_a("rtl:"))
         return hd_complain(false, "--wave needs an rtl: device");
-    if (!names_a("rtl:") && !names_a("model:"))
+    if (wants_trace() && !names_a("rtl:") && !names_a("model:"))
         return hd_complain(false, "--trace needs an rtl: or model: device");
-    return hd_named_devices(NULL) || setenv("HEDDLE_DEVICE", HD_DEFAULT_DEVICE, 1) == 0;
+    return true;
 }
 
 /* The program may change its folder. */
@@ -93,13 +102,12 @@ static bool export_wave(const char *path) {
 }
 
 bool hd_begin_recording(void) {
-    bool traces = wants[PERFETTO] || wants[TEXT];
-    if (has_window && !traces && !wants[WAVE])
-        return hd_complain(false, "--window needs --trace or --wave");
     if (!file_count)
         return true;
-    if ((traces || wants[WAVE]) && !choose_simulator())
-        return false;
+    /* A board shows neither a trace nor a wave, so the default device is then the simulator. */
+    if (wants_window() && !hd_named_devices(NULL) &&
+        setenv("HEDDLE_DEVICE", HD_DEFAULT_DEVICE, 1) != 0)
+        return hd_complain(false, "the host is out of memory");
     struct hd_error error;
     if (!(folder = hd_scratch_folder(&error)))
         return hd_complain(false, "%s", error.text);
@@ -114,7 +122,7 @@ bool hd_begin_recording(void) {
     bool ready = records && bounds && hd_write_file(records, "", 0) &&
                  setenv(HD_RECORDS_VARIABLE, folder, 1) == 0 &&
                  setenv(HD_WINDOW_VARIABLE, bounds, 1) == 0 &&
-                 (!traces || setenv(HD_TRACE_VARIABLE, "1", 1) == 0);
+                 (!wants_trace() || setenv(HD_TRACE_VARIABLE, "1", 1) == 0);
     if (!ready)
         hd_complain(0, "cannot prepare the records in %s: %s", folder, strerror(errno));
     free(records);
@@ -176,7 +184,7 @@ bool hd_end_recording(char **command) {
     if (!hd_reader_open(&reader, folder, &error))
         return hd_complain(false, "%s", error.text);
     bool written = true;
-    if (wants[PERFETTO] || wants[TEXT] || wants[WAVE])
+    if (wants_window())
         mention_window(&reader);
     for (const struct file *file = files; file < files + file_count; file++) {
         if (file->format != WAVE && !write_report(file, &reader, command, &error))

@@ -19,6 +19,9 @@ bool hd_take_window(const char *text);
             .take = hd_take_window                                                                 \
     }
 
+/* Whether the options suit each other and the devices. Says on stderr why not. */
+bool hd_check_recording(void);
+
 /* Before the devices are looked for, and after the program has ended. Each says on stderr why it
  * fails, and does nothing without the options. */
 bool hd_begin_recording(void);

@@ -24,15 +24,17 @@ static bool take_timeout(const char *text) {
            hd_complain(false, "--timeout takes seconds, such as 60 or 0.5, not `%s`", text);
 }
 
-/* Makes Heddle the only platform, for Debian's loader and for Khronos's. */
+/* Makes Heddle the only platform. ocl-icd takes a library in place of its folder of vendors.
+ * Khronos's loader finds no folder there, and reads its list of files. Neither then needs
+ * heddle.icd, which names the place where the tree was installed. */
 static bool select_heddle(void) {
-    char *vendors = hd_format("%s/etc/OpenCL/vendors/", hd_prefix());
-    bool selected = vendors && access(vendors, R_OK) == 0 &&
-                    setenv("OCL_ICD_VENDORS", vendors, 1) == 0 &&
-                    unsetenv("OCL_ICD_FILENAMES") == 0;
+    char *library = hd_format("%s/lib/libheddle.so", hd_prefix());
+    bool selected =
+        library && access(library, R_OK) == 0 && setenv("OCL_ICD_VENDORS", library, 1) == 0 &&
+        setenv("OCL_ICD_FILENAMES", library, 1) == 0 && unsetenv("OCL_ICD_DEFAULT_PLATFORM") == 0;
     if (!selected)
-        hd_complain(0, "cannot use %s/etc/OpenCL/vendors: %s", hd_prefix(), strerror(errno));
-    free(vendors);
+        hd_complain(0, "cannot use %s/lib/libheddle.so: %s", hd_prefix(), strerror(errno));
+    free(library);
     return selected;
 }
 
@@ -67,6 +69,8 @@ static int run(int count, char **arguments) {
     if (!count)
         return hd_complain(HD_EXIT_USAGE,
                            "run needs a program, as in `heddle run -- ./my-program`");
+    if (!hd_check_recording())
+        return HD_EXIT_USAGE;
     /* Now, so that a bad path costs no run, and a run that is killed leaves no old verdict. */
     if (junit_path && !hd_write_file(junit_path, "", 0))
         return hd_complain(EXIT_FAILURE, "cannot write %s: %s", junit_path, strerror(errno));

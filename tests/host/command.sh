@@ -31,6 +31,13 @@ says rtl_of_its_file 0 '2 lanes' $heddle list --device rtl:hw/configs/icebreaker
 says status_is_passed_on 7 'a b' $heddle run -- sh -c 'echo "a b"; exit 7'
 says missing_program 127 "cannot run \`no-such-program\`" $heddle run -- no-such-program
 says run_selects_heddle 0 'Platform #0: Heddle' env -u OCL_ICD_VENDORS $heddle run --allow-no-kernel -- clinfo -l
+matches the_only_platform_is_the_default 0 'clGetDeviceIDs\(NULL[^)]*\) +Success' \
+    env OCL_ICD_DEFAULT_PLATFORM=1 $heddle run --allow-no-kernel --device model:icebreaker -- clinfo
+mkdir -p "$scratch/moved/lib/heddle" "$scratch/moved/bin"
+cp $heddle "$scratch/moved/bin" && cp build/lib/libheddle.so "$scratch/moved/lib"
+ln -s "$PWD/build/lib/heddle/model.so" "$scratch/moved/lib/heddle" && ln -s "$PWD/build/etc" "$scratch/moved"
+says a_moved_tree_runs_its_own_library 0 "calling init: $(realpath "$scratch")/moved/lib/libheddle.so" \
+    "$scratch/moved/bin/heddle" run --allow-no-kernel --device "model:$scratch/mine.ini" -- env LD_DEBUG=files clinfo -l
 says clinfo_meets_no_error 0 '<0>' count ': error|size mismatch' \
     $heddle run --allow-no-kernel --device model:ulx3s,model:icebreaker -- clinfo
 says only_opencl_is_exported 0 '<0>' count ' [A-Za-z] ([^c]|c[^l]|cl[^A-Z])' \

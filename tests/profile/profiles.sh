@@ -80,8 +80,9 @@ says an_empty_window_is_mentioned 0 'the window is empty' \
 
 says a_profile_needs_a_known_suffix 2 '.html or .json' "$heddle" run --profile out.txt -- true
 says a_window_must_rise 2 'rising cycles' "$heddle" run --trace t.txt --window 9:3 -- true
-says a_window_needs_a_trace 1 'needs --trace or --wave' "$heddle" run --window 3:9 -- true
-says a_wave_needs_the_rtl 1 'needs an rtl: device' "$heddle" run --device model:ulx3s --wave w.fst -- true
+says a_window_needs_a_trace 2 'needs --trace or --wave' "$heddle" run --window 3:9 -- true
+says a_wave_needs_the_rtl 2 'needs an rtl: device' "$heddle" run --device model:ulx3s --wave w.fst -- true
+says a_trace_needs_a_simulator 2 'needs an rtl: or model: device' "$heddle" run --device usb --trace t.txt -- true
 says a_bad_path_costs_no_run 1 'cannot write no/p.json' "$heddle" run --profile no/p.json -- false
 
 # ---- heddle compare ----
