@@ -55,8 +55,9 @@ static char *run_loader(const char *const *arguments, bool shows_progress, struc
     return NULL;
 }
 
+/* The long form of this option changes its case after 1.1. */
 bool hd_find_loader(struct hd_error *error) {
-    char *said = run_loader((const char *[]){LOADER, "--Version", NULL}, false, error);
+    char *said = run_loader((const char *[]){LOADER, "-V", NULL}, false, error);
     bool found = said;
     free(said);
     return found;

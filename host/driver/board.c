@@ -69,7 +69,7 @@ struct hd_link *hd_take_board(const struct hd_device *device, struct hd_error *e
 bool hd_explain_absence(const struct hd_usb_devices *devices, const char *wanted,
                         struct hd_error *error) {
     if (wanted)
-        hd_error_format(error, "absent: no FT231X or FT2232H has this serial number or port");
+        hd_error_format(error, "absent: no FT231X or FT2232 has this serial number or port");
     else
         hd_error_format(error, "absent: no ULX3S or iCEBreaker is plugged in");
     hd_error_append(error, "\n  Use a cable that carries data, and on a ULX3S the socket US1.");

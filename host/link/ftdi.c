@@ -25,6 +25,9 @@ enum { REQUEST_TIMEOUT_MS = 1500, CHARACTER_ENABLED = 0x100 };
 bool hd_ftdi_explain(int code, struct hd_error *error) {
     if (code == LIBUSB_ERROR_NO_DEVICE)
         return HD_ERROR(error, "the board was unplugged");
+    /* Until the hub notices an unplug, Linux reports it as it does a garbled packet. */
+    if (code == LIBUSB_ERROR_IO)
+        return HD_ERROR(error, "the board was unplugged, or its cable is bad");
     return HD_ERROR(error, "USB failed (%s); plug the board in again, or try another cable",
                     libusb_strerror(code));
 }

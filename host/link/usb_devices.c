@@ -12,17 +12,19 @@
 
 #define DEVICES_FOLDER "/sys/bus/usb/devices"
 
-enum { FTDI = 0x0403, FT2232H = 0x6010, FT231X = 0x6015 };
+enum { FTDI = 0x0403, FT2232 = 0x6010, FT231X = 0x6015 };
 
+/* Of chips with one product ID, the later release comes later. */
 static const struct hd_bridge bridges[] = {
     {"FT231X", FT231X, .interface = 0},
-    {"FT2232H", FT2232H, .interface = 1, .high_speed = true},
+    {"FT2232D", FT2232, .interface = 1},
+    {"FT2232H", FT2232, .first_release = 0x0700, .interface = 1, .high_speed = true},
 };
 
 /* boards/70-heddle.rules needs a line for each. */
 static const struct hd_known_board known_boards[] = {
     {"ulx3s", "ULX3S", FT231X, HD_ECP5, "ulx3s"},
-    {"icebreaker", "iCEBreaker", FT2232H, HD_ICE40, "ice40_generic"},
+    {"icebreaker", "iCEBreaker", FT2232, HD_ICE40, "ice40_generic"},
 };
 
 /* Leaves the text empty when the device has no such attribute. */
@@ -51,8 +53,9 @@ static bool describe(struct hd_usb_device *device, const char *port) {
     if (strlen(port) >= sizeof device->port || read_number(port, "idVendor", 16) != FTDI)
         return false;
     unsigned long product_id = read_number(port, "idProduct", 16);
+    unsigned long release = read_number(port, "bcdDevice", 16);
     for (size_t i = 0; i < HD_COUNT(bridges); i++)
-        if (bridges[i].product_id == product_id)
+        if (bridges[i].product_id == product_id && bridges[i].first_release <= release)
             device->bridge = &bridges[i];
     memcpy(device->port, port, strlen(port) + 1);
     device->bus = read_number(port, "busnum", 10);

@@ -11,7 +11,7 @@ enum { HD_MAX_USB_DEVICES = 32, HD_USB_STRING_BYTES = 128 };
 
 struct hd_bridge {
     const char *name;
-    uint16_t product_id;
+    uint16_t product_id, first_release;
     uint8_t interface; /* That of the serial line */
     bool high_speed;   /* Its baud generator has a 12 MHz mode. */
 };

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Two packets each way in a microframe are about what a full-speed bus carries. */
-enum { MICROFRAME_US = 125, FRAME_US = 1000, PACKETS = 2, MAX_PACKET = 512, STATUS_BYTES = 2 };
+enum { MICROFRAME_US = 125, FRAME_US = 1000, PACKETS = 2, MAX_PACKET = 512 };
 
 static uint32_t frame_length(const struct hd_bus *bus) {
     return bus->chip.product.high_speed ? MICROFRAME_US : FRAME_US;
@@ -16,10 +16,11 @@ void hd_bus_finish(struct hd_bus *bus, struct hd_transfer *transfer, int status)
     g_queue_push_tail(transfer->finished, transfer);
 }
 
-void hd_bus_unplug(struct hd_bus *bus) {
+/* The controller gets no answer before the hub has noticed why. */
+static void unplug(struct hd_bus *bus) {
     bus->unplugged = true;
     while (bus->pending.length)
-        hd_bus_finish(bus, g_queue_peek_head(&bus->pending), -ESHUTDOWN);
+        hd_bus_finish(bus, g_queue_peek_head(&bus->pending), -EPROTO);
 }
 
 /* These take no simulated time, since libusb limits them by the real clock. */
@@ -54,7 +55,7 @@ static void move_packet(struct hd_bus *bus, struct hd_transfer *transfer) {
         uint8_t packet[MAX_PACKET];
         size = hd_chip_read(&bus->chip, hd_port_of(urb->endpoint), packet);
         memcpy(place, packet, MIN(size, left));
-        bus->host_has_news |= size > STATUS_BYTES;
+        bus->host_has_news |= size > HD_CHIP_STATUS_BYTES;
     } else {
         size = hd_chip_write(&bus->chip, hd_port_of(urb->endpoint), place, MIN(left, full));
     }
@@ -96,5 +97,5 @@ void hd_bus_run_frame(struct hd_bus *bus) {
     if (line->counts.time_us % FRAME_US == 0 && line->faults.unplug_in_ms)
         pulled = --line->faults.unplug_in_ms == 0;
     if (pulled || (line->board && line->pins->failure(line->board)))
-        hd_bus_unplug(bus);
+        unplug(bus);
 }

@@ -27,7 +27,6 @@ static inline unsigned hd_port_of(unsigned endpoint) {
 
 void hd_bus_submit(struct hd_bus *bus, struct hd_transfer *transfer);
 void hd_bus_finish(struct hd_bus *bus, struct hd_transfer *transfer, int status);
-void hd_bus_unplug(struct hd_bus *bus);
 
 /* A write has just missed a frame, and the host hears of a transfer's end after the frame. So a
  * round trip costs what it does on a real bus. A frame never takes less than its real time. */

@@ -14,9 +14,9 @@ enum {
     SET_BIT_MODE,
 };
 
-enum { PURGE_TO_SEND = 1, PURGE_RECEIVED = 2 };
+enum { RESET_PORT, PURGE_TO_SEND, PURGE_RECEIVED };
 enum { MODE_SERIAL = 0, MODE_BIT_BANG = 1, MODE_MPSSE = 2, MODE_SYNCHRONOUS_BIT_BANG = 4 };
-enum { STATUS_BYTES = 2, OVERRUN = 0x02, FRAMING_ERROR = 0x08, SENDER_EMPTY = 0x60 };
+enum { OVERRUN = 0x02, FRAMING_ERROR = 0x08, SENDER_EMPTY = 0x60 };
 enum { EIGHT_N_ONE = 8, CHARACTER_ENABLED = 0x100 };
 
 static bool is_serial(const struct hd_ftdi_chip *chip, const struct hd_ftdi_port *port) {
@@ -43,7 +43,7 @@ static bool line_runs(const struct hd_ftdi_port *port) {
 /* Both boards are loaded through the first port. Its pins take no time. */
 static void run_loader(struct hd_ftdi_chip *chip) {
     struct hd_ftdi_port *port = &chip->ports[0];
-    if (chip->product.fast_chip) {
+    if (chip->product.release != HD_FT231X) {
         if (port->mode == MODE_MPSSE)
             hd_mpsse_run(&chip->mpsse, &chip->flash, &chip->line, &port->to_send, &port->received);
         else
@@ -73,7 +73,7 @@ void hd_chip_run(struct hd_ftdi_chip *chip, uint32_t microseconds) {
 static double baud_of(const struct hd_ftdi_chip *chip, uint32_t code) {
     static const double fractions[] = {0, 0.5, 0.25, 0.125, 0.375, 0.625, 0.75, 0.875};
     double divisor = (code & 0x3fff) + fractions[code >> 14 & 7];
-    double base = chip->product.fast_chip && code >> 17 & 1 ? 12e6 : 3e6;
+    double base = chip->product.release == HD_FT2232H && code >> 17 & 1 ? 12e6 : 3e6;
     return base / (divisor == 0 ? 1 : divisor == 1 ? 1.5 : divisor);
 }
 
@@ -85,7 +85,7 @@ static int put_status(struct hd_ftdi_chip *chip, const struct hd_ftdi_port *port
         bytes[1] |= (line->overrun ? OVERRUN : 0) | (line->framing_error ? FRAMING_ERROR : 0);
         line->overrun = line->framing_error = false;
     }
-    return STATUS_BYTES;
+    return HD_CHIP_STATUS_BYTES;
 }
 
 static int vendor_request(struct hd_ftdi_chip *chip, struct hd_ftdi_port *port,
@@ -93,6 +93,8 @@ static int vendor_request(struct hd_ftdi_chip *chip, struct hd_ftdi_port *port,
     uint16_t value = request->wValue;
     switch (request->bRequest) {
     case RESET:
+        if (value == RESET_PORT)
+            port->flow_control = port->event_character = 0;
         if (value != PURGE_RECEIVED)
             port->to_send.taken = port->to_send.put;
         if (value != PURGE_TO_SEND)
@@ -153,8 +155,9 @@ size_t hd_chip_write(struct hd_ftdi_chip *chip, unsigned port, const uint8_t *pa
     return size;
 }
 
+/* By FTDI's note AN232B-04, it does nothing as the buffer's first byte. */
 static bool holds_event(const struct hd_ftdi_port *port) {
-    for (size_t i = port->received.taken; i < port->received.put; i++)
+    for (size_t i = port->received.taken + 1; i < port->received.put; i++)
         if ((port->received.bytes[i % HD_FIFO_MAX_BYTES] | CHARACTER_ENABLED) ==
             port->event_character)
             return true;
@@ -164,7 +167,7 @@ static bool holds_event(const struct hd_ftdi_port *port) {
 size_t hd_chip_read(struct hd_ftdi_chip *chip, unsigned number, uint8_t *packet) {
     struct hd_ftdi_port *port = &chip->ports[number];
     size_t capacity = hd_packet_size(&chip->product);
-    if (hd_fifo_size(&port->received) < capacity - STATUS_BYTES &&
+    if (hd_fifo_size(&port->received) < capacity - HD_CHIP_STATUS_BYTES &&
         port->waited_us < 1000U * port->latency_ms && !holds_event(port))
         return 0;
     port->waited_us = 0;

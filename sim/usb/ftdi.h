@@ -1,4 +1,4 @@
-/* An FT231X or FT2232H, between USB packets and its pins. It shares no code with the driver. */
+/* An FT231X or FT2232, between USB packets and its pins. It shares no code with the driver. */
 #ifndef HEDDLE_SIM_USB_FTDI_H
 #define HEDDLE_SIM_USB_FTDI_H
 
@@ -6,6 +6,8 @@
 #include "sim/usb/products.h"
 
 #include <linux/usb/ch9.h>
+
+enum { HD_CHIP_STATUS_BYTES = 2 }; /* At the start of each packet to the host */
 
 struct hd_ftdi_port {
     struct hd_fifo to_send, received;

@@ -23,6 +23,7 @@ static const char usage[] =
     "  --seed N              Of the noise\n"
     "  --worn-flash          Its flash keeps what it has\n"
     "  --full-speed          It is behind a full-speed hub\n"
+    "  --ft2232d             An icebreaker has this older chip, with the same USB IDs\n"
     "  --product TEXT, --serial TEXT\n"
     "                        Its USB strings\n";
 
@@ -74,6 +75,8 @@ static void set_option(struct board *board, int letter, const char *name, const 
         chip->line.random[1] = (unsigned short)number(name, value, 0, UINT16_MAX);
     else if (letter == 'f')
         chip->product.high_speed = false;
+    else if (letter == 'd')
+        hd_use_ft2232d(&chip->product);
     else if (letter == 'w')
         chip->flash.worn = true;
     else if (letter == 'P')
@@ -83,19 +86,14 @@ static void set_option(struct board *board, int letter, const char *name, const 
 }
 
 static void read_options(int argc, char **argv) {
-    static const struct option options[] = {{"help", 0, NULL, 'h'},
-                                            {"report", 0, NULL, 'r'},
-                                            {"board", 1, NULL, 'b'},
-                                            {"pins", 1, NULL, 'p'},
-                                            {"blank", 0, NULL, 'k'},
-                                            {"baud-error", 1, NULL, 'e'},
-                                            {"noise", 1, NULL, 'n'},
-                                            {"seed", 1, NULL, 's'},
-                                            {"full-speed", 0, NULL, 'f'},
-                                            {"product", 1, NULL, 'P'},
-                                            {"serial", 1, NULL, 'S'},
-                                            {"worn-flash", 0, NULL, 'w'},
-                                            {0}};
+    static const struct option options[] = {
+        {"help", 0, NULL, 'h'},       {"report", 0, NULL, 'r'},
+        {"board", 1, NULL, 'b'},      {"pins", 1, NULL, 'p'},
+        {"blank", 0, NULL, 'k'},      {"baud-error", 1, NULL, 'e'},
+        {"noise", 1, NULL, 'n'},      {"seed", 1, NULL, 's'},
+        {"full-speed", 0, NULL, 'f'}, {"ft2232d", 0, NULL, 'd'},
+        {"product", 1, NULL, 'P'},    {"serial", 1, NULL, 'S'},
+        {"worn-flash", 0, NULL, 'w'}, {0}};
     for (int letter, index; (letter = getopt_long(argc, argv, "+", options, &index)) != -1;) {
         if (letter == 'h' || letter == '?') {
             fputs(usage, letter == 'h' ? stdout : stderr);

@@ -4,10 +4,10 @@
 #include <string.h>
 
 static const struct hd_product products[] = {
-    {"ulx3s", "FER-RADIONA-EMARD", "ULX3S FPGA 85K v3.0.8", "K00001", 0x6015, 0x1000, .ports = 1,
+    {"ulx3s", "FER-RADIONA-EMARD", "ULX3S FPGA 85K v3.0.8", "K00001", 0x6015, HD_FT231X, .ports = 1,
      .fifo_bytes = 512},
-    {"icebreaker", "1BitSquared", "iCEBreaker V1.0e", "ib000001", 0x6010, 0x0700, .ports = 2,
-     .serial_port = 1, .fifo_bytes = 4096, .fast_chip = true, .high_speed = true},
+    {"icebreaker", "1BitSquared", "iCEBreaker V1.0e", "ib000001", 0x6010, HD_FT2232H, .ports = 2,
+     .serial_port = 1, .fifo_bytes = 4096, .high_speed = true},
 };
 
 enum { FTDI = 0x0403, MANUFACTURER = 1, NAME, SERIAL, US_ENGLISH = 0x0409 };
@@ -17,6 +17,12 @@ const struct hd_product *hd_product_of(const char *board) {
         if (g_str_has_prefix(board, products[i].board_prefix))
             return &products[i];
     return NULL;
+}
+
+void hd_use_ft2232d(struct hd_product *product) {
+    product->release = HD_FT2232D;
+    product->high_speed = false;
+    product->fifo_bytes = 384;
 }
 
 uint32_t hd_idcode_of(const char *board) {
@@ -37,8 +43,8 @@ static void append_descriptor(GString *text, const void *descriptor) {
 static void append_descriptors(GString *text, const struct hd_product *product) {
     append_descriptor(text, &(struct usb_device_descriptor){
                                 USB_DT_DEVICE_SIZE, USB_DT_DEVICE, .bcdUSB = 0x0200,
-                                .bMaxPacketSize0 = product->fast_chip ? 64 : 8, FTDI, product->id,
-                                product->release, MANUFACTURER, NAME, SERIAL, 1});
+                                .bMaxPacketSize0 = product->release == HD_FT2232H ? 64 : 8, FTDI,
+                                product->id, product->release, MANUFACTURER, NAME, SERIAL, 1});
     unsigned port_bytes = USB_DT_INTERFACE_SIZE + 2 * USB_DT_ENDPOINT_SIZE;
     append_descriptor(
         text, &(struct usb_config_descriptor){USB_DT_CONFIG_SIZE, USB_DT_CONFIG,
@@ -64,9 +70,11 @@ char *hd_product_record(const struct hd_product *product, unsigned port, unsigne
                     "E: DEVNAME=/dev/bus/usb/001/%03u\nE: DEVTYPE=usb_device\nE: SUBSYSTEM=usb\n"
                     "A: busnum=1\\n\nA: devnum=%u\\n\nA: dev=189:%u\\n\nA: speed=%u\\n\n"
                     "A: bConfigurationValue=1\\n\nA: idVendor=%04x\\n\nA: idProduct=%04x\\n\n"
+                    "A: bcdDevice=%04x\\n\n"
                     "A: manufacturer=%s\\n\nA: product=%s\\n\nA: serial=%s\\n\nH: descriptors=",
                     port, address, address, address, address - 1, product->high_speed ? 480 : 12,
-                    FTDI, product->id, product->manufacturer, product->name, product->serial);
+                    FTDI, product->id, product->release, product->manufacturer, product->name,
+                    product->serial);
     append_descriptors(text, product);
     return g_string_free(g_string_append_c(text, '\n'), false);
 }

@@ -8,18 +8,22 @@
 
 enum { HD_MAX_PORTS = 2 };
 
+/* A chip's release number is what tells its type. */
+enum { HD_FT2232D = 0x0500, HD_FT2232H = 0x0700, HD_FT231X = 0x1000 };
+
 struct hd_product {
     const char *board_prefix;
     const char *manufacturer, *name, *serial;
     uint16_t id, release;
     unsigned ports, serial_port;
     unsigned fifo_bytes;
-    bool fast_chip;  /* Has the 12 MHz baud generator. */
     bool high_speed; /* On the bus; a full-speed hub takes this away. */
 };
 
 /* Returns NULL for a board without an FTDI chip. */
 const struct hd_product *hd_product_of(const char *board);
+
+void hd_use_ft2232d(struct hd_product *product);
 
 /* That of the board's ECP5. */
 uint32_t hd_idcode_of(const char *board);

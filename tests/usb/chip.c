@@ -65,6 +65,25 @@ static void the_event_character_does_not_wait(void) {
     request(SET_EVENT, 0);
 }
 
+static void check_waits_for_the_timer(int size) {
+    struct hd_emulator_counts before = board_counts();
+    send_bytes(size);
+    CHECK_EQ(receive(), STATUS_BYTES + size);
+    CHECK(SINCE(before, time_us) > 50000);
+}
+
+static void the_event_character_waits_when_it_is_first(void) {
+    request(SET_EVENT, 0x100 | sent[0]);
+    check_waits_for_the_timer(1);
+    request(SET_EVENT, 0);
+}
+
+static void a_reset_turns_the_event_character_off(void) {
+    request(SET_EVENT, 0x100 | sent[2]);
+    request(RESET, 0);
+    check_waits_for_the_timer(3);
+}
+
 static void bytes_that_nobody_reads_overrun_the_buffer(void) {
     struct hd_emulator_counts before = board_counts();
     send_bytes(buffer_size + 100);
@@ -102,6 +121,8 @@ int main(int argc, char **argv) {
     RUN(an_idle_chip_sends_status_when_the_timer_ends);
     RUN(each_packet_starts_with_status);
     RUN(the_event_character_does_not_wait);
+    RUN(the_event_character_waits_when_it_is_first);
+    RUN(a_reset_turns_the_event_character_off);
     RUN(bytes_that_nobody_reads_overrun_the_buffer);
     RUN(bytes_leave_at_the_baud_rate);
     libusb_close(handle);

@@ -28,6 +28,8 @@ finding() {
         $emulate --report --board icebreaker --product 'Dual RS232-HS' -- $heddle list
     matches another_product_may_be_named 0 '2 lanes' \
         $emulate --board icebreaker --product 'Dual RS232-HS' -- $heddle list --device usb:ib000001
+    matches an_ft2232d_has_a_slower_clock 0 '^usb:ib000001: 2 lanes' \
+        $emulate --board icebreaker --ft2232d -- $heddle list
     matches a_blank_board_is_only_a_warning 0 'blank.*rtl:ulx3s' \
         $emulate --board icebreaker --blank -- $heddle list
     matches a_named_board_is_not_replaced 1 'absent' $emulate -- $heddle run --allow-no-kernel --device usb -- true
@@ -124,6 +126,8 @@ flash() {
     matches no_file 1 'cannot read .*No such file' $emulate -- $heddle flash "$scratch/none.bit"
     matches no_simulator 1 'flash needs --device usb' $emulate -- $heddle flash --device rtl:ulx3s
     matches no_loader 1 'Install the package openfpgaloader' $icebreaker -- env PATH=/none $heddle flash
+    printf '#!/bin/sh\ntest "$1" = -V\n' > "$scratch/openFPGALoader" && chmod +x "$scratch/openFPGALoader"
+    matches a_loader_without_the_old_version_option 0 'has an iCE40' $icebreaker -- env PATH="$scratch" $heddle flash
     matches make_needs_a_board 2 'make flash needs a BOARD' make flash
     matches make_checks_the_chip_first 2 'wrong chip: .*make flash BOARD=ulx3s-45f' \
         $emulate --board ulx3s-45f $fpga -- make flash BOARD=ulx3s
