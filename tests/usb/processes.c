@@ -107,7 +107,6 @@ static void check_next_program_works(pid_t child) {
 
 static void a_board_is_busy_until_its_program_is_killed(void) {
     pid_t child = start_endless(SPINS);
-    kill(child, SIGSTOP);
     struct capture capture = capture_begin(STDERR_FILENO);
     check_failure(start("usb", ENDS), capture, "busy: another program has the board");
     check_next_program_works(child);
