@@ -13,6 +13,15 @@ _Static_assert(HD_LIMIT_ALIGNMENT % HD_DATA_ALIGNMENT == 0, "one alignment serve
 /* Keeps the freeing of a storage, which any thread does, apart from the moving of blocks. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
+/* A forked child may release buffers, and lacks the thread that was moving them. */
+static void forget_lock(void) {
+    pthread_mutex_init(&lock, NULL);
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    pthread_atfork(NULL, NULL, forget_lock);
+}
+
 void hd_storage_release_after(struct hd_storage *storage, uint64_t ticket) {
     pthread_mutex_lock(&lock);
     storage->released_after = ticket;

@@ -55,10 +55,11 @@ static void quote_line(const char *text, uint32_t line, struct hd_error *error) 
     for (text = hd_past_byte_order_mark(text); *text && line > 1; line--)
         text = hd_next_line(text);
     text += strspn(text, " \t");
-    size_t length = hd_line_length(text);
+    size_t length = hd_line_length(text), shown = hd_min(length, MAX_QUOTED_BYTES);
+    while (shown && (text[shown] & 0xc0) == 0x80) /* Inside a character of UTF-8 */
+        shown--;
     if (length)
-        hd_error_append(error, "\n      %.*s%s", (int)hd_min(length, MAX_QUOTED_BYTES), text,
-                        length > MAX_QUOTED_BYTES ? "..." : "");
+        hd_error_append(error, "\n      %.*s%s", (int)shown, text, shown < length ? "..." : "");
 }
 
 void hd_append_line(struct hd_error *error, const struct hd_binary *binary, uint32_t file,

@@ -1,6 +1,7 @@
 /* The transport to a board on any serial port. */
 #include "heddle_hw.h"
 #include "host/base/clock.h"
+#include "host/base/numbers.h"
 #include "host/link/transport.h"
 
 #include <errno.h>
@@ -50,7 +51,9 @@ static bool await(const struct serial *serial, short event, int ms, bool *ready,
     if (serial->owner != getpid())
         return HD_ERROR(error, HD_FORKED_MESSAGE);
     struct pollfd port = {serial->descriptor, event, 0};
-    while (poll(&port, 1, ms) < 0)
+    /* An application's timer may interrupt every call. */
+    for (uint64_t end = hd_whole_ms() + ms; poll(&port, 1, ms) < 0;
+         ms = (int)(end - hd_min(end, hd_whole_ms())))
         if (errno != EINTR)
             return explain(errno, error);
     *ready = port.revents & event;

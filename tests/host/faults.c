@@ -72,6 +72,26 @@ static void a_line_of_a_header_is_quoted(void) {
     free(path);
 }
 
+static void a_long_line_is_cut_between_characters(void) {
+    char *source =
+        check_format("kernel void k(global int *p) {\n*p = 1; // %0226d\xc3\xa9\xc3\xa9\n}", 0);
+    CHECK_CONTAINS(fault_of(source, one_item), "000\xc3\xa9...\n");
+    free(source);
+}
+
+static void output_comes_before_the_report(void) {
+    cl_kernel kernel =
+        build_kernel("kernel void k(global int *p) { printf(\"last %d\", 7); *p = 1; }", NULL);
+    gpu_set_buffer(kernel, 0, NULL);
+    struct capture output = capture_begin(STDOUT_FILENO), errors = capture_begin(STDERR_FILENO);
+    dup2(STDOUT_FILENO, STDERR_FILENO);
+    gpu_try_run(&gpu, kernel, one_item, NULL);
+    free(capture_end(errors));
+    char *text = capture_end(output);
+    CHECK_CONTAINS(text, "last 7heddle: null pointer");
+    free(text);
+}
+
 static void the_watchdog_stops_a_loop(void) {
     static const char spin[] = "kernel void k(global int *p) { for (volatile int on = 1; on;) {} }";
     setenv("HEDDLE_WATCHDOG_MS", "0.5", 1);
@@ -122,6 +142,8 @@ int main(void) {
     RUN(a_report_names_item_group_and_line);
     RUN(each_kind_has_its_name);
     RUN(a_line_of_a_header_is_quoted);
+    RUN(a_long_line_is_cut_between_characters);
+    RUN(output_comes_before_the_report);
     RUN(the_watchdog_stops_a_loop);
     RUN(what_does_not_fit_gets_the_sizes);
     return check_finish();

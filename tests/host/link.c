@@ -5,6 +5,11 @@
 #include "tests/host/fixture.h"
 #include "tests/support/rng.h"
 
+#include <pty.h>
+#include <signal.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+
 static const char *plugin, *config_path;
 static int rounds;
 static struct hd_error error;
@@ -18,6 +23,7 @@ static struct line {
     uint32_t bytes_per_fault; /* 0 for a clean line */
     bool dead;
     size_t faults, sent;
+    void (*before_receiving)(void);
 } line;
 
 static size_t disturb(uint8_t *bytes, size_t size) {
@@ -47,6 +53,8 @@ static bool line_receive(struct hd_transport *self, uint8_t *bytes, size_t capac
                          struct hd_error *why) {
     (void)self;
     *size = 0;
+    if (line.before_receiving)
+        line.before_receiving();
     if (!line.dead && !line.simulator->receive(line.simulator, bytes, capacity, size, why))
         return false;
     *size = disturb(bytes, *size);
@@ -171,6 +179,55 @@ static void a_dead_line_is_an_error(void) {
     hd_link_close(link);
 }
 
+static void release_in_a_child(void) {
+    line.before_receiving = NULL;
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(20);
+        hd_storage_free(hd_storage_create(4, NULL, 0));
+        _exit(EXIT_SUCCESS);
+    }
+    int status;
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
+}
+
+/* The second buffer drives the first off the device. */
+static void a_child_forked_during_an_eviction_can_release(void) {
+    static struct hd_device device = {.config.memory_bytes = HD_WINDOW_FIRST_MAPPED + 128};
+    device.link = connect_line(0);
+    line.before_receiving = release_in_a_child;
+    for (device.ticket = 1; device.ticket <= 2; device.ticket++) {
+        static struct hd_claim claims[2];
+        struct hd_claim *claim = &claims[device.ticket - 1];
+        *claim = (struct hd_claim){.storage = hd_storage_create(128, NULL, 0), .size = 128};
+        REQUIRE_DONE(hd_claim_memory(&device, claim, 1, &error));
+    }
+    hd_link_close(device.link);
+}
+
+enum { MAX_TICKS = 1000 };
+static volatile sig_atomic_t ticks;
+
+static void tick(int number) {
+    if (++ticks == MAX_TICKS)
+        signal(number, SIG_IGN);
+}
+
+static void a_timer_does_not_keep_a_silent_port_waiting(void) {
+    int master, slave;
+    REQUIRE(openpty(&master, &slave, NULL, NULL, NULL) == 0, "no pseudo-terminal");
+    struct hd_transport *port = hd_serial_open(ttyname(slave), &error);
+    REQUIRE_DONE(port);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = tick}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 2000}, {0, 2000}}, NULL);
+    uint8_t byte;
+    size_t size;
+    CHECK(port->receive(port, &byte, 1, &size, &error) && size == 0);
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    CHECK(ticks < MAX_TICKS);
+    port->close(port);
+}
+
 int main(int argc, char **argv) {
     REQUIRE(argc == 4, "usage: link PLUGIN CONFIG ROUNDS");
     plugin = argv[1];
@@ -181,5 +238,7 @@ int main(int argc, char **argv) {
     RUN(a_repeated_launch_sends_little);
     RUN(noise_neither_repeats_nor_loses_a_launch);
     RUN(a_dead_line_is_an_error);
+    RUN(a_child_forked_during_an_eviction_can_release);
+    RUN(a_timer_does_not_keep_a_silent_port_waiting);
     return check_finish();
 }
