@@ -65,6 +65,11 @@ scale="$heddle exec all.cl --kernel scale --global 4"
     says checked 3 'read at byte 12 of `x` (global, 12 bytes)' $scale --check x=range:3 y=zeros:4 a=2
     says checked_access 3 'read-only memory' $scale --check x=range:4 y=ro:zeros:4 a=2
 
+    printf '.kernel k\nk: li r0, 5\ntrap r0, 2\n' > trap.S
+    printf '.kernel k\nk: .word 0\n' > illegal.S
+    says trap 3 'trap: the kernel stopped itself with code 7' $heddle exec trap.S
+    says illegal_instruction 3 'illegal instruction: icebreaker has none like that' $heddle exec illegal.S
+
     # ---- Files as other editors save them ----
     printf '\357\273\277// caf\303\251, caf\351\r\n\r\nkernel void k(global int *p) {\r\n  *p = 1; }' > odd.cl
     printf '\357\273\277# caf\303\251, caf\351\r\n.kernel k\r\n.argument p, global\r\nk: mov r0, c22\r\nstw [r0], r0\r\nexit' > odd.S

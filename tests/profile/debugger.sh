@@ -35,6 +35,17 @@ for kind in rtl model; do
         "$(session 'si\nsi\nsi\nsi\nsi\nsi\nsi\nsi\nsi' "$@" | grep 'next:' | sort | uniq -d | wc -l)" 0
 done
 
+set -- --kernel reverse --global 8 --local 8 out=zeros:8 scale=1.5
+says another_warp_can_be_chosen 0 '* warp 1 ' session 'b 25 warp 0\nc\nwarp 1\nwarps' "$@"
+says the_code_marks_the_next_instruction 0 'line 25 bar' session 'b 25\nc\ncode' "$@"
+equal a_deleted_breakpoint_stops_nothing \
+    "$(session 'b 25\nb 26\ndelete 1\nc\nquit' "$@" | grep -o 'Breakpoint .:')" 'Breakpoint 2:'
+says help_lists_the_commands 0 'si stepi' session help "$@"
+printf 'break 26\ncontinue\n' > commands
+says commands_come_from_a_file 0 'Breakpoint 1: warp' \
+    "$heddle" debug --device "$device" --commands commands -- "$heddle" exec "$kernels" "$@"
+
+set -- --kernel conflicts --global 4 out=zeros:4 stride=4
 says an_unknown_command_is_explained 0 "no command \`jump\`" session 'jump' "$@"
 says a_line_without_code_is_mentioned 0 'has no code' session 'break 999' "$@"
 says a_bad_register_is_explained 0 'neither a register' session 'r r99' "$@"
