@@ -4,13 +4,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* glibc takes UTF-8 for numbers past U+10FFFF, and readers of JSON do not. */
+static void spoil_what_is_past_unicode(char *text, size_t size) {
+    for (unsigned char *at = (unsigned char *)text; size; at++, size--)
+        if (*at > 0xf4 || (*at == 0xf4 && at[1] >= 0x90))
+            *at = 0xff;
+}
+
 cJSON *hd_json_text(const char *text, size_t size) {
     static const char replacement[] = "\xef\xbf\xbd";
     static iconv_t validator;
     if (!validator)
         validator = iconv_open("UTF-8", "UTF-8");
     size_t room = size * strlen(replacement);
-    char *valid = calloc(room + 1, 1), *in = (char *)text, *out = valid;
+    char *copy = calloc(size + 1, 1), *valid = copy ? calloc(room + 1, 1) : NULL;
+    char *in = copy, *out = valid;
+    if (copy)
+        spoil_what_is_past_unicode(memcpy(copy, text, size), size);
     while (valid && size && iconv(validator, &in, &size, &out, &room) == (size_t)-1) {
         out = stpcpy(out, replacement);
         room -= strlen(replacement);
@@ -18,6 +28,7 @@ cJSON *hd_json_text(const char *text, size_t size) {
     }
     cJSON *string = cJSON_CreateString(valid ? valid : "");
     free(valid);
+    free(copy);
     return string;
 }
 

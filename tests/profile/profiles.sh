@@ -59,6 +59,11 @@ says a_fault_fails_the_run 3 'null pointer' "$heddle" run --device "$tiny" --pro
     "$heddle" exec "$kernels" --kernel reverse --global 8 out=null scale=2
 holds a_fault_still_has_its_profile fault.json ".kernels[0].faults == 1 and ($ADDS_UP)"
 
+printf '// \366\240\240\240 \364\220\200\200 \360\237\247\265\nkernel void k(void) {}' > latin.cl
+"$heddle" run --device model:ulx3s --profile latin.json -- "$heddle" exec latin.cl > log 2>&1
+says a_profile_is_unicode_whatever_the_source 0 "$(printf '\357\277\275 \360\237\247\265')" \
+    sh -c 'iconv -f UTF-8 -t UTF-16 latin.json > /dev/null && cat latin.json'
+
 # ---- Traces ----
 
 set -- --kernel reverse --global 16 --local 8 out=zeros:16 scale=2
