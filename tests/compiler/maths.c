@@ -29,7 +29,9 @@ static real rootn_of(real x, real n) {
 }
 
 static real fract_of(real x) {
-    return isinf(x) ? copysignl(0, x) : isnan(x) ? x : fminl(x - floorl(x), 1 - 0x1p-24L);
+    if (x == 0 || isinf(x))
+        return copysignl(0, x);
+    return isnan(x) ? x : fminl(x - floorl(x), 1 - 0x1p-24L);
 }
 
 static real frexp_of(real x) {
@@ -56,11 +58,16 @@ static real selected(const struct sample *s, real x_margin) {
     return float_of(x_margin < 0 || (x_margin == 0 && s->result == s->y) ? s->y : s->x);
 }
 
+/* Where OpenCL leaves the sign of a zero open. */
+static real either_zero(const struct sample *s, real value) {
+    return value == 0 ? copysignl(0, float_of(s->result)) : value;
+}
+
 static real remquo_of(real x, real y) {
     if (isnan(remainderl(x, y)) || isinf(y))
         return 0;
     real part = fmodl(x, 256 * y);
-    return fmodl((part - remainderl(part, y)) / y, 128);
+    return (int)((part - remainderl(part, y)) / y) % 128;
 }
 
 /* X(name, OpenCL C, ulps, when the bound holds, reference). The int z is `n` in a reference. */
@@ -90,8 +97,8 @@ static real remquo_of(real x, real y) {
     X(expm1, "expm1(x)", 3, true, expm1l(x))                                                       \
     X(fabs, "fabs(x)", 0, true, fabsl(x))                                                          \
     X(fdim, "fdim(x, y)", 0.5, true, fdiml(x, y))                                                  \
-    X(fmax, "fmax(x, y)", 0, true, fmaxl(x, y))                                                    \
-    X(fmin, "fmin(x, y)", 0, true, fminl(x, y))                                                    \
+    X(fmax, "fmax(x, y)", 0, true, either_zero(s, fmaxl(x, y)))                                    \
+    X(fmin, "fmin(x, y)", 0, true, either_zero(s, fminl(x, y)))                                    \
     X(fmod, "fmod(x, y)", 0, true, fmodl(x, y))                                                    \
     X(fract, "fract(x, &y)", 0.5, true, fract_of(x))                                               \
     X(fract_floor, "(fract(x, &y), y)", 0, true, floorl(x))                                        \
@@ -111,9 +118,9 @@ static real remquo_of(real x, real y) {
     X(logb, "logb(x)", 0, true, logbl(x))                                                          \
     X(max, "max(x, y)", 0, isfinite(x) && isfinite(y), selected(s, x - y))                         \
     X(min, "min(x, y)", 0, isfinite(x) && isfinite(y), selected(s, y - x))                         \
-    X(maxmag, "maxmag(x, y)", 0, true, fmaxmagl(x, y))                                             \
-    X(minmag, "minmag(x, y)", 0, true, fminmagl(x, y))                                             \
-    X(modf, "modf(x, &y)", 0, true, isinf(x) ? 0 : x - truncl(x))                                  \
+    X(maxmag, "maxmag(x, y)", 0, true, either_zero(s, fmaxmagl(x, y)))                             \
+    X(minmag, "minmag(x, y)", 0, true, either_zero(s, fminmagl(x, y)))                             \
+    X(modf, "modf(x, &y)", 0, true, copysignl(isinf(x) ? 0 : x - truncl(x), x))                    \
     X(modf_whole, "(modf(x, &y), y)", 0, true, truncl(x))                                          \
     X(nan, "nan(as_uint@(z))", 0, true, NAN)                                                       \
     X(nextafter, "nextafter(x, y)", 0, true, nextafterf((float)x, (float)y))                       \
@@ -161,17 +168,25 @@ static real remquo_of(real x, real y) {
     X(native_rsqrt, "native_rsqrt(x)", 4, true, 1 / sqrtl(x))                                      \
     X(native_recip, "native_recip(x)", 4, isinf(x) || !(fabsl(x) >= 0x1p125L), 1 / x)              \
     X(native_powr, "native_powr(x, y)", 16, true, powr_of(x, y))                                   \
-    X(native_tan, "native_tan(x)", 8, fabsl(x) < 100, tanl(x))                                     \
+    X(native_tan, "native_tan(x)", 8, fabsl(x) < 100, either_zero(s, tanl(x)))                     \
     X(native_divide, "native_divide(x, y)", 4, isinf(y) || !(fabsl(y) >= 0x1p125L), x / y)         \
-    X(native_sin, "native_sin(x)", 4, fabsl(x) < 100, sinl(x))                                     \
+    X(native_sin, "native_sin(x)", 4, fabsl(x) < 100, either_zero(s, sinl(x)))                     \
     X(native_cos, "native_cos(x)", 4, fabsl(x) < 100, cosl(x))
+
+/* An exact zero has a sign too, unless it comes of a denormal operand. */
+static bool is_right(const struct sample *s, real expected, real ulps) {
+    float got = float_of(s->result);
+    bool flushed = issubnormal(float_of(s->x)) || issubnormal(float_of(s->y));
+    return is_within(got, expected, ulps) &&
+           (expected != 0 || flushed || !signbit(got) == !signbit(expected));
+}
 
 #define JUDGE(name, text, ulps, holds, reference)                                                  \
     static bool judge_##name(const struct operation *o, const struct sample *s) {                  \
         for (int choice = 0; choice < 9; choice++) {                                               \
             real x = reading(s->x, choice % 3), y = reading(s->y, choice / 3), n = (real)s->z;     \
             (void)o, (void)x, (void)y, (void)n;                                                    \
-            if (!(holds) || is_within(float_of(s->result), reference, ulps))                       \
+            if (!(holds) || is_right(s, reference, ulps))                                          \
                 return true;                                                                       \
         }                                                                                          \
         return false;                                                                              \

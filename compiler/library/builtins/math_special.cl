@@ -1,5 +1,5 @@
-/* The maths functions for which libclc misses OpenCL's error bounds. The polynomials are minimax
- * fits. */
+/* The maths functions for which libclc misses OpenCL's error bounds or special values. The
+ * polynomials are minimax fits. */
 #include "compiler/library/overloads.h"
 
 /* With q = (a - 2) / (a + 2), erfc(a) * exp(a^2) * (1 + 2a) is close to a polynomial in q. */
@@ -46,3 +46,18 @@ BUILTIN float tgamma(float x) {
     float product = high + low;
     return n > 0 ? product / inverse * (abs(n) > 20 ? 0x1p64f : 1) : scale / (product * inverse);
 }
+
+/* libclc's gives +0 for -infinity. */
+#define FRACT(space)                                                                               \
+    BUILTIN float fract(float x, space float *whole) {                                             \
+        float below = __builtin_floorf(x);                                                         \
+        *whole = below;                                                                            \
+        if (is_nan(as_uint(x)))                                                                    \
+            return x;                                                                              \
+        if (x == 0 || !is_finite(as_uint(x)))                                                      \
+            return as_float(as_uint(x) & SIGN);                                                    \
+        return as_float(smaller(as_uint(x - below), as_uint(0x1.fffffep-1f)));                     \
+    }
+FRACT(private)
+FRACT(global)
+FRACT(local)

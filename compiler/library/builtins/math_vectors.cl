@@ -53,6 +53,8 @@ EACH_VECTOR_WIDTH(WITH_INTEGER, rootn)
 #define WITH_POINTER(width, space)                                                                 \
     BUILTIN float##width sincos(float##width x, space float##width *second)                        \
         TWO_RESULTS(width, float, sincos(x[i], &part))                                             \
+    BUILTIN float##width fract(float##width x, space float##width *second)                         \
+        TWO_RESULTS(width, float, fract(x[i], &part))                                              \
     BUILTIN float##width lgamma_r(float##width x, space int##width *second)                        \
         TWO_RESULTS(width, int, lgamma_r(x[i], &part))                                             \
     BUILTIN float##width remquo(float##width x, float##width y, space int##width *second)          \
