@@ -46,6 +46,8 @@ $(LINT)/%.c.tidy: %.c $(BUILD)/obj/%.o .clang-tidy
 # Any other check walks all of LLVM's headers for each file, so the compiler gets only the analyzer,
 # with its checks of object lifetimes.
 LLVM_CHECKS := --checks='-bugprone-*,-readability-*,-misc-*,clang-analyzer-cplusplus.*'
+# Inside std::optional the analyzer destroys the value twice, and reports its own mistake.
+LLVM_CHECKS += $(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang c++-stdlib-inlining=false)
 
 $(LINT)/compiler/%.cpp.tidy: compiler/%.cpp $(BUILD)/obj/compiler/%.o .clang-tidy
 	$(call tidy,$(COMPILER_FLAGS) -include-pch $(COMPILER_PCH),$(LLVM_CHECKS))
