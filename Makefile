@@ -18,6 +18,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 
 include hw/hw.mk
+include rtl/rtl.mk
 include compiler/compiler.mk
 include host/host.mk
 include sim/sim.mk

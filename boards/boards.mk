@@ -38,7 +38,7 @@ $(GEN)/safe/%-safe.ini: %.ini always
 # ---- One build: $(1) is its folder, $(2) its board, $(3) its configuration, $(4) its family ----
 
 config_value = $$(sed -n 's/.* $(2) = \([0-9]*\);/\1/Ip' $(GEN)/$(1)/config_pkg.sv)
-board_sources = $(filter-out sim/%,$(call rtl_sources,$(2))) \
+board_sources = $(call design_sources,$(2)) \
     $(sort $(wildcard boards/common/*.sv $($(1)_FOLDER)/*.sv))
 
 define build_rules

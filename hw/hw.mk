@@ -19,7 +19,7 @@ ifeq ($(wildcard $(filter %.ini,$(CONFIG)) hw/configs/$(CONFIG).ini),)
 $(error There is no configuration `$(CONFIG)`. CONFIG may be an .ini file, or one of: $(CONFIGS))
 endif
 endif
-vpath %.ini $(dir $(filter %.ini,$(CONFIG))) hw/configs tests/configs
+vpath %.ini $(dir $(filter %.ini,$(CONFIG))) hw/configs
 
 .PHONY: hw reference always
 hw: $(CONTRACT_OUTPUTS) $(CONFIGS:%=$(GEN)/%/config_pkg.sv) $(INSTALLED_CONFIGS) $(CONFIG_OBJECT)

@@ -20,10 +20,7 @@ $(PLUGINS)/model.so: $(call sim_objects,model/plugin byte_queue) $(BUILD)/obj/hw
 
 # ---- The RTL, through Verilator ----
 
-# The files of configuration $(1), packages first.
-RTL_FILES := $(sort $(wildcard rtl/*.sv)) $(sort $(wildcard rtl/*/*.sv))
-rtl_sources = $(GEN)/heddle_pkg.sv $(GEN)/$(1)/config_pkg.sv $(filter %_pkg.sv,$(RTL_FILES)) \
-    $(filter-out %_pkg.sv,$(RTL_FILES)) $(sort $(wildcard sim/rtl/*.sv))
+rtl_sources = $(call design_sources,$(1)) $(sort $(wildcard sim/rtl/*.sv))
 
 VERILATED := $(BUILD)/verilated
 VERILATOR_INCLUDE = $(shell verilator --getenv VERILATOR_ROOT)/include

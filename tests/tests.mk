@@ -8,6 +8,8 @@ SUITES ?= $(sort $(wildcard tests/*/*.suite $(if $(FPGA),tests/*/*.fpga-suite)))
 # Puts Heddle, and only Heddle, behind the ICD loader.
 WITH_HEDDLE = OCL_ICD_VENDORS='$(abspath $(BUILD))/etc/OpenCL/vendors'
 
+vpath %.ini tests/configs
+
 PACKAGES += ocl-icd-opencl-dev
 TEST_PROGRAMS += $(TEST_RUNNER) $(BUILD)/tests/runner/verdicts
 TEST_PROGRAMS += $(patsubst tests/configs/%.ini,$(PLUGINS)/rtl-%.so,$(wildcard tests/configs/*.ini))

@@ -1,6 +1,7 @@
 // The command line, and OpenCL's build options.
 #include "compiler/driver/Driver.h"
 #include "hw/config.h"
+#include "hw/version.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -149,7 +150,7 @@ Options heddle::parseCommandLine(ArrayRef<const char *> Arguments) {
         } else if (Word == "--help" || Word == "-h") {
             answer(Usage);
         } else if (Word == "--version") {
-            answer("heddle-cc: ISA " + Twine(HD_ISA_VERSION) + ", binary format " +
+            answer("heddle-cc " HD_VERSION "\nISA " + Twine(HD_ISA_VERSION) + ", binary format " +
                    Twine(HD_BINARY_VERSION) + ", LLVM " LLVM_VERSION_STRING "\n");
         } else if (Word == "-o") {
             O.OutputPath = Rest.valueOf(Word);

@@ -4,8 +4,8 @@
 
 #include "host/api/object.h"
 #include "host/base/files.h"
-#include "host/base/version.h"
 #include "host/driver/device.h"
+#include "hw/version.h"
 
 #define HD_OPENCL_VERSION "OpenCL 3.0 Heddle " HD_VERSION
 #define HD_PROFILE "EMBEDDED_PROFILE"

@@ -1,7 +1,7 @@
 #include "host/base/settings.h"
-#include "host/base/version.h"
 #include "host/cli/commands.h"
 #include "host/driver/device.h"
+#include "hw/version.h"
 
 #include <getopt.h>
 #include <stdarg.h>

@@ -3,7 +3,7 @@ RTL_UNITS := fpu uart
 RTL_TESTS := $(BUILD)/tests/rtl
 TEST_PROGRAMS += $(RTL_UNITS:%=$(RTL_TESTS)/%)
 
-unit_sources = $(filter-out sim/%,$(call rtl_sources,ulx3s)) $(wildcard boards/common/*.sv) \
+unit_sources = $(call design_sources,ulx3s) $(wildcard boards/common/*.sv) \
     tests/rtl/$(1)_top.sv
 unit_flags = $(VERILATED_CXXFLAGS) -O2 -I. -isystem $(VERILATED)/unit-$(1)
 

@@ -21,7 +21,7 @@ $(PEER)/%.bin: tests/bench/peer/start.c $(wildcard tests/bench/plain/* tests/ben
 	    -Wl,--no-warn-rwx-segments $(filter %.c,$^) -lgcc -o $(@:.bin=.elf)
 	@riscv64-unknown-elf-objcopy -O binary $(@:.bin=.elf) $@
 
-peer_sources = $(filter-out sim/%,$(call rtl_sources,$(1))) tests/bench/peer/cpu.sv \
+peer_sources = $(call design_sources,$(1)) tests/bench/peer/cpu.sv \
     tests/bench/peer/$(1)/peer.sv
 peer_core = $(PEER_VERILOG)/VexRiscv_$(PEER_$(1)).v
 peer_flags = $(VERILATED_CXXFLAGS) -O2 -Wall -Wextra -I. -I$(GEN) -isystem $(VERILATED)/peer-$(1) \
