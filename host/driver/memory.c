@@ -68,20 +68,24 @@ static bool evict(struct hd_block *block, struct hd_error *error) {
 }
 
 static void collect_garbage(struct hd_device *device) {
-    struct hd_block **oldest_code = NULL;
-    size_t kernels = 0;
     for (struct hd_block **place = &device->blocks; *place;) {
         struct hd_block *block = *place;
-        if (!block->storage && !block->code_key && block->garbage_after < device->ticket) {
+        if (!block->storage && !block->code_key && block->garbage_after < device->ticket)
             remove_block(place);
-            continue;
-        }
-        if (block->code_key && (!kernels++ || block->last_used < (*oldest_code)->last_used))
-            oldest_code = place;
-        place = &block->next;
+        else
+            place = &block->next;
     }
-    if (kernels > MAX_RESIDENT_KERNELS)
-        remove_block(oldest_code);
+}
+
+/* Done before new code is placed, so that its first launch finds the same gaps as its repeats. */
+static void drop_surplus_code(struct hd_device *device) {
+    struct hd_block **oldest = NULL;
+    size_t kernels = 0;
+    for (struct hd_block **place = &device->blocks; *place; place = &(*place)->next)
+        if ((*place)->code_key && (!kernels++ || (*place)->last_used < (*oldest)->last_used))
+            oldest = place;
+    if (kernels >= MAX_RESIDENT_KERNELS)
+        remove_block(oldest);
 }
 
 void hd_forget_code(struct hd_device *device) {
@@ -168,6 +172,8 @@ static enum outcome allocate(struct hd_device *device, struct hd_claim *claim,
     struct hd_storage *storage = claim->storage;
     if (storage && storage->block && !evict(storage->block, error))
         return FAILED;
+    if (claim->code_key)
+        drop_surplus_code(device);
     struct hd_block **place;
     while (!(place = find_gap(device, claim, &claim->address))) {
         struct hd_block *victim = least_recently_used(device);
