@@ -26,4 +26,4 @@ include $(wildcard tests/*/*.mk)
 
 .PHONY: run-tests
 run-tests: $(TEST_RUNNER) ## Run built tests; SUITES=files or ONLY=text picks some
-	@$(WITH_HEDDLE) $(TEST_RUNNER) -k "$${ONLY-}" $(SUITES)
+	@$(WITH_HEDDLE) $(TEST_RUNNER) $(TIME_LIMIT:%=-t %) -k "$${ONLY-}" $(SUITES)

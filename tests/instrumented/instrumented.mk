@@ -51,5 +51,5 @@ counted-tests: export RTL_COVERAGE_FOLDER := $(abspath $(BUILD))/counts
 counted-tests: all
 	@$(MAKE) $(filter-out $(BUILD)/fuzz/% $(addprefix $(BUILD)/tests/,$(addsuffix /%,$(UNCOUNTED_FOLDERS))),$(TEST_PROGRAMS)) $(TEST_RUNNER) $(COVERAGE_SHARED:%=-o %)
 	@rm -rf $(RTL_COVERAGE_FOLDER) && mkdir $(RTL_COVERAGE_FOLDER) && find $(BUILD) -name '*.gcda' -delete
-	@grep -hv 'rtl.*ulx3s' $(filter-out $(addprefix tests/,$(addsuffix /%,$(UNCOUNTED_FOLDERS))),$(SUITES)) > $(BUILD)/counted.suite
+	@grep -hvE 'rtl.*ulx3s|benchmarks.sh|first_use.sh' $(filter-out $(addprefix tests/,$(addsuffix /%,$(UNCOUNTED_FOLDERS))),$(SUITES)) > $(BUILD)/counted.suite
 	@$(MAKE) run-tests SUITES=$(BUILD)/counted.suite

@@ -16,4 +16,4 @@ $(call usb_tests,stranger.so): $(BUILD)/obj/tests/usb/stranger.o
 usb-tests: $(USB_TESTS)
 
 test-ulx3s-usb: all $(USB_TESTS) $(BOARD_SIMS)/board-ulx3s.so $(BUILD)/tests/kernels/kernels ## Run the USB tests on the whole ULX3S 85F, which takes minutes
-	@$(MAKE) run-tests SUITES=tests/usb/ulx3s.long-suite
+	@$(MAKE) run-tests SUITES=tests/usb/ulx3s.long-suite TIME_LIMIT=3600
