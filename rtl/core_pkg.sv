@@ -41,7 +41,8 @@ package core_pkg;
   localparam int unsigned RESULT_STAGE = larger(LOAD_STAGE, FLOAT_STAGE);
   // Late enough that the warp's next instruction reads its registers after this one wrote.
   localparam int unsigned COMMIT_STAGE = DEEP != 0 ? OUTCOME_STAGE : larger(3, RESULT_STAGE - 3);
-  // Cycles from an atomic's issue until a load or store may follow.
+  // Cycles from the issue of an `atom.add`, or of another atomic, until a load or store may follow.
+  localparam int unsigned ADD_CYCLES = 3;
   localparam int unsigned ATOMIC_CYCLES = 7;
 
   localparam bit HAS_QUEUE = DEEP != 0 || SHARED_FMA;

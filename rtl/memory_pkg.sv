@@ -71,6 +71,11 @@ package memory_pkg;
     return {1'b1, HALF_ROW_BITS'(place)};
   endfunction
 
+  // The banks do `atom.add` themselves. Other atomics go through the atomic unit.
+  function automatic logic adds_in_banks(access_e kind, logic [3:0] fn);
+    return kind == ACCESS_ATOMIC && fn == 4'(heddle_pkg::FN_ATOM_ADD);
+  endfunction
+
   // ---- SDRAM ----
 
   localparam int unsigned CODE_LINE_WORDS = 16;

@@ -93,6 +93,7 @@ module pipeline
         .upper_first_i(upper_first),
         .ticket_i(fetched),
         .instruction_i,
+        .fetched_i,
         .trip_i(trip_o),
         .trip_warp_i(ended_warp),
         .ticket_o(issued),

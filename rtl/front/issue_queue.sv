@@ -13,6 +13,7 @@ module issue_queue
     input  logic    upper_first_i,
     input  ticket_t ticket_i,
     input  word_t   instruction_i,
+    input  logic    fetched_i,  // Otherwise the word is an earlier launch's, and must not affect time
     // COMMIT_STAGE
     // verilator lint_off UNUSEDSIGNAL
     input  trip_t   trip_i,
@@ -25,12 +26,14 @@ module issue_queue
   localparam int LOWER_FLOAT = 0, UPPER_FLOAT = 1, MEMORY = 2, OTHER = 3;
 
   logic [5:0] opcode;
-  logic is_float, is_memory, is_atomic;
+  logic is_float, is_memory, is_add, is_atomic;
 
   assign opcode = instruction_i[FIELD_OPCODE_LOW+:FIELD_OPCODE_BITS];
-  assign is_float = SHARED_FMA && between(opcode, OP_FADD, OP_FNMA);
-  assign is_memory = DEEP != 0 && between(opcode, OP_LDBU, OP_STX);
-  assign is_atomic = opcode inside {OP_ATOM_ADD, OP_ATOM_CAS};
+  assign is_float = SHARED_FMA && fetched_i && between(opcode, OP_FADD, OP_FNMA);
+  assign is_memory = DEEP != 0 && fetched_i && between(opcode, OP_LDBU, OP_STX);
+  assign is_add = opcode == OP_ATOM_ADD &&
+      instruction_i[FIELD_ATOMIC_FN_LOW+:FIELD_ATOMIC_FN_BITS] == FN_ATOM_ADD;
+  assign is_atomic = opcode inside {OP_ATOM_ADD, OP_ATOM_CAS} && !is_add;
 
   // An atomic that was not served goes alone the next time. Otherwise the warps that spin on a lock
   // could turn its holder away for ever.
@@ -45,7 +48,8 @@ module issue_queue
   end
 
   typedef struct packed {
-    logic  atomic;
+    logic  add;
+    logic  atomic;    // Any other than `atom.add`
     logic  overlaps;  // It may go while earlier atomics have yet to store
     warp_t warp;
   } entry_t;
@@ -63,7 +67,7 @@ module issue_queue
         .clk_i,
         .rst_i  (clear_i),
         .push_i (push[n]),
-        .data_i ({is_atomic, is_atomic && !refused[ticket_i.warp], ticket_i.warp}),
+        .data_i ({is_add, is_atomic, is_atomic && !refused[ticket_i.warp], ticket_i.warp}),
         .pop_i  (pop[n]),
         .valid_o(waiting[n]),
         .head_o (head[n])
@@ -73,18 +77,20 @@ module issue_queue
   // The FMA units go first, as they leave every other cycle free. The rest take turns.
   // Of the units' turns, the favoured half of the warps gets 15 in 16.
   logic [3:0] float_turn_q;
-  logic takes_float, takes_upper, takes_atomic, banks_free;
+  logic takes_float, takes_upper, takes_add, takes_atomic, banks_free;
   logic fma_busy_q, upper_due_q, other_due_q, quiet_q, alone_q, valid_q;
   logic [ATOMIC_CYCLES-1:1] atomics_q;  // Bit n: an atomic went n cycles ago
+  logic [ADD_CYCLES-2:1] adds_q;
   warp_t warp_q;
 
   assign takes_float = (waiting[LOWER_FLOAT] || waiting[UPPER_FLOAT]) && !fma_busy_q;
   assign takes_upper = waiting[UPPER_FLOAT] && (!waiting[LOWER_FLOAT] || upper_due_q);
 
   // Until an atomic has stored, only other atomics may follow it, and not in the next cycle. That
-  // makes rounds of three in seven cycles.
+  // makes rounds of three in seven cycles. Nothing may follow an `atom.add` until it has stored.
   assign banks_free = quiet_q ||
       (head[MEMORY].overlaps && !alone_q && !atomics_q[1] && !atomics_q[ATOMIC_CYCLES-1]);
+  assign takes_add = pop[MEMORY] && head[MEMORY].add;
   assign takes_atomic = pop[MEMORY] && head[MEMORY].atomic;
 
   always_comb begin
@@ -102,8 +108,9 @@ module issue_queue
     if (takes_float) float_turn_q <= float_turn_q + 1'b1;
     upper_due_q <= upper_first_i != (float_turn_q == '0);
     atomics_q <= {atomics_q[ATOMIC_CYCLES-2:1], takes_atomic};
-    if (takes_atomic) alone_q <= !head[MEMORY].overlaps;
-    quiet_q <= !takes_atomic && atomics_q[ATOMIC_CYCLES-2:1] == '0;
+    adds_q <= $bits(adds_q)'({adds_q, takes_add});
+    if (pop[MEMORY]) alone_q <= !head[MEMORY].overlaps;
+    quiet_q <= !takes_add && !takes_atomic && {adds_q, atomics_q[ATOMIC_CYCLES-2:1]} == '0;
     if (pop[MEMORY] || pop[OTHER]) other_due_q <= pop[MEMORY];
     valid_q <= pop != '0;
     for (int n = 0; n < 4; n++) if (pop[n]) warp_q <= head[n].warp;

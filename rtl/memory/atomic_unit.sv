@@ -1,6 +1,6 @@
-// The second half of an atomic. The first pass loads the leader's word into lane 0's path as well.
-// Six cycles later this unit borrows that path for a store. The issue queue lets only other atomics
-// in between, and one of those that may want the same word is not served.
+// The second half of an atomic other than `atom.add`. The first pass loads the leader's word into
+// lane 0's path as well. Six cycles later this unit borrows that path for a store. The issue queue
+// lets only more of these in between, and one that may want the same word is not served.
 module atomic_unit
   import config_pkg::*;
   import core_pkg::*;

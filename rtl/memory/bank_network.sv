@@ -9,6 +9,8 @@ module bank_network
   import memory_pkg::*;
 (
     input  logic                      clk_i,
+    // X3
+    input  logic                      alone_i,  // Lanes that want one word may not share it
     // X4
     input  mask_t                     valid_i,
     input  spot_t [LANES-1:0]         spot_i,
@@ -34,15 +36,23 @@ module bank_network
   word_t link_store_q[FAR][NEAR], link_load_q[FAR][NEAR];
   logic [NEAR-1:0] link_granted[FAR];
 
+  logic alone_q;
+
+  always_ff @(posedge clk_i) alone_q <= alone_i;
+
   for (genvar f = 0; f < FAR; f++) begin : g_first
     spot_t key_in[NEAR];
     logic [LINK_BITS-1:0] key[NEAR];
     logic [3:0] bytes_in[NEAR], bytes[NEAR];
     word_t store_in[NEAR], store[NEAR], load[NEAR];
     logic [NEAR-1:0] granted, granted_q, valid;
+    logic alone;
+
+    local_copy own_alone (clk_i, alone_i, alone);
 
     bank_switch #(.PORTS(NEAR), .KEY_BITS(SPOT_BITS), .READ_CYCLES(4)) switch (
         .clk_i,
+        .alone_i(alone),
         .valid_i(valid_i[NEAR*f+:NEAR]),
         .key_i(key_in),
         .bytes_i(bytes_in),
@@ -83,9 +93,13 @@ module bank_network
     logic [3:0] bytes_in[FAR], bytes[FAR];
     word_t store_in[FAR], store[FAR], load_in[FAR], load[FAR];
     logic [FAR-1:0] valid_in, granted;
+    logic alone;
+
+    local_copy own_alone (clk_i, alone_q, alone);
 
     bank_switch #(.PORTS(FAR), .KEY_BITS(LINK_BITS), .READ_CYCLES(2)) switch (
         .clk_i,
+        .alone_i(alone),
         .valid_i(valid_in),
         .key_i(key_in),
         .bytes_i(bytes_in),

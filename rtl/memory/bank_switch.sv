@@ -2,7 +2,7 @@
 //
 // The low bits of an input's key name its output. The first input that wants an output gets it,
 // and shares it with any input whose whole key is the same. That makes broadcast loads free, and
-// merges byte stores to one word.
+// merges byte stores to one word. Additions to one word must each go alone.
 module bank_switch
   import core_pkg::*;
 #(
@@ -13,6 +13,7 @@ module bank_switch
 ) (
     input  logic                 clk_i,
     // Requests pass through within the cycle.
+    input  logic                 alone_i,
     input  logic [PORTS-1:0]     valid_i,
     input  logic [KEY_BITS-1:0]  key_i  [PORTS],
     output logic [PORTS-1:0]     granted_o,
@@ -52,7 +53,7 @@ module bank_switch
     always_comb begin
       granted_o[i] = leads[i];
       for (int j = 0; j < i; j++)
-        if (valid_i[i] && leads[j] && key_i[j] == key_i[i]) granted_o[i] = 1'b1;
+        if (!alone_i && valid_i[i] && leads[j] && key_i[j] == key_i[i]) granted_o[i] = 1'b1;
     end
 
     delay #($bits(port_t), READ_CYCLES) remember (clk_i, wanted[i], loaded_from);

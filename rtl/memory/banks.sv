@@ -10,6 +10,7 @@ module banks
     input  logic       clk_i,
     input  row_t       row_i  [LANES],
     input  logic [3:0] write_i[LANES],
+    input  mask_t      add_i,           // These banks add store_i to the word that they read
     input  word_t      store_i[LANES],
     output word_t      load_o [LANES],  // A cycle later
 
@@ -35,11 +36,27 @@ module banks
   end
 
   for (genvar n = 0; n < LANES; n++) begin : g_bank
+    row_t row;
+    logic [3:0] write;
+    word_t store;
+
+    bank_adder adder (
+        .clk_i,
+        .adds_i(add_i[n]),
+        .row_i(row_i[n]),
+        .write_i(write_i[n]),
+        .store_i(store_i[n]),
+        .load_i(load_o[n]),
+        .row_o(row),
+        .write_o(write),
+        .store_o(store)
+    );
+
     dual_port_ram #(2 ** $bits(row_t)) bank (
         .clk_i,
-        .a_address_i(row_i[n]),
-        .a_write_i(write_i[n]),
-        .a_data_i(store_i[n]),
+        .a_address_i(row),
+        .a_write_i(write),
+        .a_data_i(store),
         .a_data_o(load_o[n]),
         .b_address_i(line_row_q),
         .b_write_i(fill_q[n]),

@@ -1,77 +1,64 @@
-// Walks the data cache's sets: to empty them before a launch, and to write them back after it.
+// Walks the data cache's sets: to empty them before a launch, and to write dirty lines back.
+//
+// A probe of a set starts the write-back of one dirty line, which stays in the cache. After a launch
+// the probes go on until none is left. During a launch they use the cycles that both the tags and
+// the SDRAM can spare, so that a later miss, or the end, finds less to write. A store to a line
+// that is on its way out makes it dirty again.
 module cache_sweeper
   import core_pkg::*;
   import memory_pkg::*;
 (
-    input  logic     clk_i,
-    input  logic     rst_i,
-    input  logic     start_i,
-    input  logic     flush_i,
-    input  logic     stored_i,   // Without any store there is nothing to write back
-    output logic     busy_o,
-
-    output logic     clear_o,
-    output set_t     set_o,
-    // verilator lint_off UNUSEDSIGNAL
-    input  tag_set_t tags_i,     // Two cycles after set_o
-    // verilator lint_on UNUSEDSIGNAL
-
-    input  logic     backlog_i,
-    output logic     evict_o,
-    output refill_t  refill_o
+    input  logic clk_i,
+    input  logic rst_i,
+    input  logic start_i,
+    input  logic flush_i,
+    input  logic stored_i,   // Without any store there is nothing to write back
+    input  logic backlog_i,  // The SDRAM has not yet taken every refill
+    output logic busy_o,
+    // X2
+    input  logic spare_i,    // The instruction needs no tags
+    // X3
+    output logic clear_o,
+    output logic probe_o,
+    output set_t set_o,
+    // X6
+    input  logic clean_i,    // The probe found no dirty line
+    input  logic evicts_i,   // It found one
+    input  logic miss_i
 );
-  typedef enum logic [2:0] {IDLE, CLEAR, READ, WAIT, EVICT} state_e;
+  typedef enum logic [1:0] {IDLE, CLEAR, FLUSH} state_e;
 
   state_e state_q;
-  logic stored_q;
-  logic [WAYS-1:0] written_q, dirty;
-  way_t way;
+  logic stored_q, may_clean_q;
+  logic [1:0] probing_q;
 
-  always_comb begin
-    way = '0;
-    for (int w = 0; w < WAYS; w++) begin
-      dirty[w] = tags_i.ways[w].dirty && !written_q[w];
-      if (dirty[w]) way = way_t'(w);
-    end
-  end
+  // Each miss pays for one early write-back. So a kernel that rewrites lines within the cache does
+  // not fill the SDRAM's time with them.
+  logic [$bits(place_t)-1:0] credit_q;
 
   assign busy_o  = state_q != IDLE;
   assign clear_o = state_q == CLEAR;
 
   always_ff @(posedge clk_i) begin
-    evict_o <= 1'b0;
-    refill_o <= '{
-        evict: 1'b1,
-        place: '{index: set_o, way: way},
-        old_line: line_at(set_o, tags_i.ways[way].tag),
-        default: '0
-    };
-    stored_q <= !start_i && (stored_q || stored_i);
+    stored_q <= stored_q || stored_i;
+    may_clean_q <= stored_q && !backlog_i && credit_q != '0;
 
-    unique case (state_q)
-      IDLE: begin
-        set_o <= '0;
-        if (start_i) state_q <= CLEAR;
-        else if (flush_i && stored_q) state_q <= READ;
-      end
-      CLEAR: begin
-        set_o <= set_o + 1'b1;
-        if (set_o == '1) state_q <= IDLE;
-      end
-      READ: state_q <= WAIT;
-      WAIT: begin
-        written_q <= '0;
-        state_q   <= EVICT;
-      end
-      default:
-      if (dirty == '0) begin
-        set_o   <= set_o + 1'b1;
-        state_q <= set_o == '1 ? IDLE : READ;
-      end else if (!backlog_i && !evict_o) begin
-        evict_o <= 1'b1;
-        written_q[way] <= 1'b1;
-      end
-    endcase
+    // One probe at a time. During a launch it rides with an instruction, so none outlasts the last.
+    probing_q <= {probing_q[0], probe_o};
+    probe_o <= !probe_o && probing_q == '0 && !evicts_i &&
+        (state_q == FLUSH ? !backlog_i && !(clean_i && set_o == '1) : spare_i && may_clean_q);
+
+    if (miss_i && credit_q != '1) credit_q <= credit_q + 1'b1;
+    else if (evicts_i && credit_q != '0) credit_q <= credit_q - 1'b1;
+
+    if (clear_o || clean_i) begin
+      set_o <= set_o + 1'b1;
+      if (set_o == '1) state_q <= IDLE;
+    end
+
+    if (flush_i && stored_q) {state_q, set_o} <= {FLUSH, set_t'(0)};
+    if (start_i) state_q <= CLEAR;
     if (rst_i) state_q <= IDLE;
+    if (start_i || rst_i) {set_o, probe_o, stored_q, credit_q} <= '0;
   end
 endmodule

@@ -22,13 +22,16 @@ module cache_tags
     output logic     miss_o,
     output refill_t  refill_o,
 
-    // While no kernel runs, a set can be cleared, or read with a delay of two cycles.
-    input  logic     sweep_i,
+    // In X3 the sweeper may clear a set, or probe it in place of a lookup.
     input  logic     clear_i,
+    input  logic     probe_i,
     input  set_t     sweep_set_i,
-    output tag_set_t sweep_tags_o
+    // X6 of a probe: the set had no dirty line, or refill_o writes one back. With neither, try again.
+    output logic     clean_o,
+    output logic     evicts_o
 );
   typedef struct packed {
+    logic  probe;
     logic  store;
     warp_t warp;
     line_t line;
@@ -38,15 +41,17 @@ module cache_tags
 
   lookup_t x4, x5;
   tag_set_t tags, tags_q, new_tags_q;
-  set_t set5, set6, set7;
+  set_t set3, set4, set5, set6, set7;
   logic [2:0] wrote_q;  // The lookups that are in X6, X7 and X8 changed their set
+
+  assign set3 = probe_i ? sweep_set_i : set_of(line_i);
 
   ram #(.WIDTH($bits(tag_set_t)), .DEPTH(SETS)) directory (
       .clk_i,
       .write_i(wrote_q[0]),
       .write_address_i(set6),
       .write_data_i(new_tags_q),
-      .read_address_i(sweep_i ? sweep_set_i : set_of(line_i)),
+      .read_address_i(set3),
       .read_data_o(tags)
   );
 
@@ -55,9 +60,12 @@ module cache_tags
   logic [WAYS-1:0] present_q, usable_q;
   logic [2:0] same_set_q;
   logic valid_q;
+  way_t first_dirty, victim_q;
+
+  assign first_dirty = tags.ways[0].dirty ? 0 : tags.ways[1].dirty ? 1 : tags.ways[2].dirty ? 2 : 3;
 
   always_ff @(posedge clk_i) begin
-    x4 <= '{store: store_i, warp: warp_i, line: line_i};
+    x4 <= '{probe: probe_i, store: store_i, warp: warp_i, line: line_i};
     x5 <= x4;
     valid_q <= valid_i;
     tags_q <= tags;
@@ -65,19 +73,20 @@ module cache_tags
       present_q[w] <= tags.ways[w].valid && tags.ways[w].tag == tag_of(x4.line);
       usable_q[w]  <= !tags.ways[w].reserved || tags.ways[w].owner == x4.warp;
     end
-    set5 <= set_of(x4.line);
-    same_set_q <= {set7 == set_of(x4.line), set6 == set_of(x4.line), set5 == set_of(x4.line)};
+    victim_q <= x4.probe ? first_dirty : tags.oldest;
+    {set4, set5} <= {set3, set4};
+    same_set_q <= {set7 == set4, set6 == set4, set5 == set4};
   end
-
-  assign sweep_tags_o = tags_q;
 
   // ---- X5: decide ----
 
   // A lookup that read its set just before another changed it is tried again.
-  logic fresh, allocates, changes;
+  logic current, fresh, allocates, changes, evicts;
   tag_set_t new_tags;
 
-  assign fresh = valid_q && (same_set_q & wrote_q) == '0;
+  assign current = (same_set_q & wrote_q) == '0;
+  assign fresh = valid_q && current;
+  assign evicts = x5.probe && current && tags_q.ways[victim_q].dirty;
   assign hit_o = fresh && (present_q & usable_q) != '0;
   assign place_o =
       '{index: set5, way: {present_q[3] || present_q[2], present_q[3] || present_q[1]}};
@@ -86,9 +95,10 @@ module cache_tags
   always_comb begin
     new_tags = tags_q;
     changes  = 1'b0;
-    if (present_q == '0) new_tags.oldest = tags_q.oldest + 1'b1;
+    if (present_q == '0 && !x5.probe) new_tags.oldest = tags_q.oldest + 1'b1;
     for (int w = 0; w < WAYS; w++)
-      if (present_q[w]) begin
+      if (x5.probe) new_tags.ways[w].dirty &= victim_q != way_t'(w);
+      else if (present_q[w]) begin
         new_tags.ways[w].reserved = 1'b0;
         new_tags.ways[w].dirty |= x5.store;
         changes |= tags_q.ways[w].reserved || (x5.store && !tags_q.ways[w].dirty);
@@ -100,15 +110,17 @@ module cache_tags
 
   always_ff @(posedge clk_i) begin
     new_tags_q <= clear_i ? '0 : new_tags;
-    wrote_q <= {wrote_q[1:0], clear_i || allocates || (hit_o && changes)};
+    wrote_q <= {wrote_q[1:0], clear_i || evicts || allocates || (hit_o && changes)};
     set6 <= clear_i ? sweep_set_i : set5;
     set7 <= set6;
     miss_o <= fresh && !hit_o;
+    evicts_o <= evicts;
+    clean_o <= x5.probe && current && !evicts;
     refill_o <= '{
-        evict: allocates && tags_q.ways[tags_q.oldest].dirty,
+        evict: (allocates || x5.probe) && tags_q.ways[victim_q].dirty,
         fill: allocates,
-        place: '{index: set5, way: tags_q.oldest},
-        old_line: line_at(set5, tags_q.ways[tags_q.oldest].tag),
+        place: '{index: set5, way: victim_q},
+        old_line: line_at(set5, tags_q.ways[victim_q].tag),
         new_line: x5.line
     };
   end

@@ -67,12 +67,13 @@ module cached_memory
       .data_i(read_data)
   );
 
-  logic lookup, lookup_store, hit, miss, whole_line;
+  logic spare, lookup, lookup_store, hit, miss, whole_line;
   warp_t lookup_warp;
   line_t lookup_line;
   place_t place;
   row_t bank_row[LANES];
   logic [3:0] bank_write[LANES];
+  mask_t bank_add;
   word_t bank_store[LANES], bank_load[LANES];
 
   load_store load_store (
@@ -82,6 +83,7 @@ module cached_memory
       .b_i,
       .c_i,
       .address_i,
+      .spare_o(spare),
       .lookup_o(lookup),
       .lookup_store_o(lookup_store),
       .lookup_warp_o(lookup_warp),
@@ -93,6 +95,7 @@ module cached_memory
       .outcome_o,
       .bank_row_o(bank_row),
       .bank_write_o(bank_write),
+      .bank_add_o(bank_add),
       .bank_store_o(bank_store),
       .bank_load_i(bank_load),
       .load_o
@@ -104,6 +107,7 @@ module cached_memory
       .start_i,
       .flush_i,
       .busy_o(data_busy),
+      .spare_i(spare),
       .valid_i(lookup),
       .store_i(lookup_store),
       .warp_i(lookup_warp),
@@ -122,6 +126,7 @@ module cached_memory
       .clk_i,
       .row_i(bank_row),
       .write_i(bank_write),
+      .add_i(bank_add),
       .store_i(bank_store),
       .load_o(bank_load),
       .announced_i(announced),

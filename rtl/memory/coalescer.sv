@@ -13,6 +13,7 @@ module coalescer
     input  word_t             address_i[LANES],
     // X3
     output access_t           access_o,
+    output logic              adds_o,
     output word_t             value_o,
     output logic              local_o,
     output address_t          memory_o,
@@ -23,17 +24,19 @@ module coalescer
     output logic [LANES-1:0][1:0] offset_o
 );
   word_t address_q[LANES];
-  word_t ignored;
-  logic is_private, is_jump_q, compares_q;
+  logic is_private, is_jump_q, adds, compares_q;
   mask_t candidates_q;
+
+  assign adds = adds_in_banks(access_i.op.kind, access_i.op.atomic);
 
   always_ff @(posedge clk_i) begin
     access_o  <= access_i;
     address_q <= address_i;
     value_o   <= address_i[access_i.leader];
     is_jump_q <= access_i.op.kind == ACCESS_JUMP;
-    compares_q <= access_i.op.kind inside {ACCESS_LOAD, ACCESS_STORE, ACCESS_JUMP};
-    candidates_q <= access_i.op.kind inside {ACCESS_ATOMIC, ACCESS_VALUE} ?
+    adds_o <= adds;
+    compares_q <= adds || access_i.op.kind inside {ACCESS_LOAD, ACCESS_STORE, ACCESS_JUMP};
+    candidates_q <= !adds && access_i.op.kind inside {ACCESS_ATOMIC, ACCESS_VALUE} ?
         mask_t'(1) << access_i.leader : access_i.mask;
   end
 
@@ -48,11 +51,13 @@ module coalescer
       .group_base_o
   );
 
-  // The address bits in which a lane may differ from the leader.
-  always_comb
-    if (local_o) ignored = 32'(windows_i.local_mask);
-    else if (is_private || is_jump_q) ignored = 3;
-    else ignored = LANES * 4 - 1;
+  // The window, which is known late, only picks one of three comparisons.
+  function automatic logic near_leader(word_t address);
+    word_t differs = address ^ value_o;
+    if (local_o) return (differs & ~32'(windows_i.local_mask)) == '0;
+    if (is_private || is_jump_q) return differs >> 2 == '0;
+    return differs >> LINE_SHIFT == '0;
+  endfunction
 
   // A private word lies in its lane's own bank.
   function automatic spot_t spot_of(word_t address, lane_t lane);
@@ -79,6 +84,6 @@ module coalescer
     assign spot_o[l] = spot_of(address_q[l], lane_t'(l));
     assign offset_o[l] = address_q[l][1:0];
     assign match_o[l] = candidates_q[l] && !shut_out[l] && (!compares_q ||
-        (aligned(access_o.op.size, offset_o[l]) && ((address_q[l] ^ value_o) & ~ignored) == '0));
+        (aligned(access_o.op.size, offset_o[l]) && near_leader(address_q[l])));
   end
 endmodule

@@ -8,6 +8,8 @@ module data_cache
     input  logic      start_i,
     input  logic      flush_i,
     output logic      busy_o,
+    // X2
+    input  logic      spare_i,  // The instruction leaves the cache alone
     // X3
     input  logic      store_i,
     input  warp_t     warp_i,
@@ -26,10 +28,9 @@ module data_cache
     input  logic      accepted_i,
     input  logic      finished_i
 );
-  logic sweeping, clear, backlog, idle, sweep_evicts, stored, queues_q;
+  logic sweeping, clear, probe, clean, evicts, backlog, idle, stored, queues_q, sleeps_q;
   set_t sweep_set;
-  tag_set_t sweep_tags;
-  refill_t missed, swept, refill_q;
+  refill_t refill, refill_q;
   warp_t warp;
 
   delay #(WARP_BITS, 4) hold_warp (clk_i, warp_i, warp);
@@ -44,11 +45,12 @@ module data_cache
       .hit_o,
       .place_o,
       .miss_o,
-      .refill_o(missed),
-      .sweep_i(sweeping),
+      .refill_o(refill),
       .clear_i(clear),
+      .probe_i(probe),
       .sweep_set_i(sweep_set),
-      .sweep_tags_o(sweep_tags)
+      .clean_o(clean),
+      .evicts_o(evicts)
   );
 
   cache_sweeper sweeper (
@@ -57,25 +59,29 @@ module data_cache
       .start_i,
       .flush_i,
       .stored_i(stored),
+      .backlog_i(backlog || queues_q || evicts),
       .busy_o(sweeping),
+      .spare_i,
       .clear_o(clear),
+      .probe_o(probe),
       .set_o(sweep_set),
-      .tags_i(sweep_tags),
-      .backlog_i(backlog || queues_q),
-      .evict_o(sweep_evicts),
-      .refill_o(swept)
+      .clean_i(clean),
+      .evicts_i(evicts),
+      .miss_i(miss_o)
   );
 
   always_ff @(posedge clk_i) begin
-    queues_q <= miss_o || sweep_evicts;
-    refill_q <= sweep_evicts ? swept : missed;
+    queues_q <= miss_o || evicts;
+    sleeps_q <= miss_o;
+    refill_q <= refill;
     if (whole_line_i) refill_q.fill <= 1'b0;
   end
 
   cache_refill refills (
       .clk_i,
       .rst_i,
-      .miss_i(queues_q),
+      .queue_i(queues_q),
+      .sleeps_i(sleeps_q),
       .warp_i(warp),
       .refill_i(refill_q),
       .wake_o,

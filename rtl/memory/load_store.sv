@@ -17,6 +17,7 @@ module load_store
     input  word_t      c_i         [LANES],
     // X2
     input  word_t      address_i   [LANES],
+    output logic       spare_o,  // An instruction passes that needs no memory
     // X3
     output logic       lookup_store_o,
     output warp_t      lookup_warp_o,
@@ -32,6 +33,7 @@ module load_store
     output outcome_t   outcome_o,
     output row_t       bank_row_o  [LANES],
     output logic [3:0] bank_write_o[LANES],
+    output mask_t      bank_add_o,
     output word_t      bank_store_o[LANES],
     // X7
     input  word_t      bank_load_i [LANES],
@@ -43,7 +45,8 @@ module load_store
     size_e                     size;
     logic                      is_local;
     logic                      is_store;
-    logic                      is_atomic;
+    logic                      is_add;
+    logic                      is_atomic;  // Any other than `atom.add`
     logic [LOCAL_ROW_BITS-1:0] group_row;  // Where the group's local memory starts
     mask_t                     match;
     word_t                     value;
@@ -62,9 +65,10 @@ module load_store
   logic [LANES-1:0][1:0] offset;
   logic [LANES-1:0][3:0] bytes_q;
   mask_t request_q;
-  logic borrowed3, borrowed4, borrowed5, atomic_writes4, atomic_writes5;
+  logic adds3, borrowed3, borrowed4, borrowed5, atomic_writes4, atomic_writes5;
 
   delay #($bits(access_t)) to_x2 (clk_i, access_i, x2);
+  delay hold_spare (clk_i, access_i.op.kind == ACCESS_NONE && access_i.mask != '0, spare_o);
 
   coalescer coalescer (
       .clk_i,
@@ -72,6 +76,7 @@ module load_store
       .access_i(x2),
       .address_i,
       .access_o(x3),
+      .adds_o(adds3),
       .value_o(pass3.value),
       .local_o(pass3.is_local),
       .memory_o(physical),
@@ -85,10 +90,11 @@ module load_store
   assign pass3.kind = x3.op.kind;
   assign pass3.size = x3.op.size;
   assign pass3.is_store = x3.op.kind == ACCESS_STORE;
-  assign pass3.is_atomic = x3.op.kind == ACCESS_ATOMIC;
+  assign pass3.is_add = adds3;
+  assign pass3.is_atomic = x3.op.kind == ACCESS_ATOMIC && !adds3;
   assign pass3.group_row = LOCAL_ROW_BITS'(group_base >> LINE_SHIFT);
 
-  assign lookup_store_o = pass3.is_store || pass3.is_atomic;
+  assign lookup_store_o = x3.op.kind inside {ACCESS_STORE, ACCESS_ATOMIC};
   assign lookup_warp_o = x3.warp;
   assign lookup_line_o = physical[MEMORY_BITS-1:LINE_SHIFT];
 
@@ -127,6 +133,7 @@ module load_store
 
   bank_network network (
       .clk_i,
+      .alone_i(adds3),
       .valid_i(request_q),
       .spot_i(spot_q),
       .bytes_i(bytes_q),
@@ -146,7 +153,7 @@ module load_store
   } base_t;
 
   base_t base, atomic_base;
-  logic goes, collides, stores_q, writes_q, atomic_served_q, hit_q, in_banks_q;
+  logic goes, collides, stores_q, writes_q, adds_q, atomic_served_q, hit_q, in_banks_q;
   mask_t served_q;
   fault_kind_t fault_q;
   word_t value_q;
@@ -162,6 +169,7 @@ module load_store
       bank_row_o[n] <= base.row | (base.is_local ? row_t'(local_row[n]) : '0);
     stores_q <= pass5.is_store;
     writes_q <= atomic_writes5 || (goes && pass5.is_store);
+    adds_q <= goes && pass5.is_add;
     atomic_served_q <= goes && pass5.is_atomic;
 
     if (uses_banks5) served_q <= goes ? pass5.match & granted : '0;
@@ -188,6 +196,7 @@ module load_store
     for (int n = 0; n < LANES; n++) begin
       whole_line_o &= bank_bytes[n] == '1;
       bank_write_o[n] = writes_q ? bank_bytes[n] : '0;
+      bank_add_o[n] = adds_q && bank_bytes[n][0];
     end
   end
 

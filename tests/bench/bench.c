@@ -15,6 +15,10 @@ static const char usage_text[] =
 
 enum { SCALE = 10 };
 
+/* A small problem has a larger share of its output in the final write-back, which never waits for
+ * the SDRAM to turn between reading and writing. */
+#define SCALE_SLACK 1.05
+
 struct options {
     const char *results_path, *peer_folder;
     bool checks_cycles, checks_scaling;
@@ -54,8 +58,8 @@ static uint64_t scaled_cycles(const struct gpu *gpu, const struct benchmark *ben
     shape.scale = SCALE;
     benchmark->pose(&problem, shape);
     uint64_t scaled = run_on_heddle(gpu, benchmark, &problem, shape).cycles;
-    CHECK_THAT(scaled <= SCALE * cycles, "%s takes %.3f times the cycles", problem.size,
-               (double)scaled / (double)cycles);
+    CHECK_THAT((double)scaled <= SCALE_SLACK * SCALE * (double)cycles,
+               "%s takes %.3f times the cycles", problem.size, (double)scaled / (double)cycles);
     discard(&problem);
     return scaled;
 }

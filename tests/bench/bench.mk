@@ -29,7 +29,7 @@ bench: all $(BENCH) $(PEER_PRODUCTS)
 	$(foreach board,$(BENCH_BOARDS),$(call run_bench,$(board),-p $(PEER)/$(board)))
 endif
 
-bench-scaling: all $(BENCH) ## Check that ten times each problem takes at most ten times the cycles
+bench-scaling: all $(BENCH) ## Check that ten times each problem takes at most 5% more cycles for each operation
 	@$(WITH_HEDDLE) $(BENCH) -s -- $${ONLY-}
 
 bench-record: all $(BENCH) ## Record the benchmarks' cycles, which the tests hold within 2%

@@ -71,6 +71,7 @@ static void global_atomics_happen_one_at_a_time(const struct fixture *f) {
 static void local_atomics_happen_one_at_a_time(const struct fixture *f) {
     check_operations(f, "on_local", groups_of(f->ragged, 1), 1);
     check_operations(f, "on_local", groups_of(f->ragged, 1), 3);
+    check_operations(f, "on_local", groups_of(f->ragged, 1), 11);
 }
 
 static void compare_and_swap_loop_loses_nothing(const struct fixture *f) {
@@ -79,8 +80,24 @@ static void compare_and_swap_loop_loses_nothing(const struct fixture *f) {
     CHECK_EQ(total, 5 + 3 * 2 * (f->lanes + 1));
 }
 
+static void scatter(uint32_t *data, struct range range, uint32_t bins) {
+    for (uint32_t id = 0; id < range.global[0]; id++)
+        for (uint32_t round = 1; round <= 3; round++) {
+            data[id * id * round % bins] += id + round;
+            data[bins + id % 5] ^= id << round;
+            data[bins + 5 + id] += round;
+        }
+}
+
+static void scattered_additions_lose_nothing(const struct fixture *f) {
+    for (uint32_t bins = 7; bins < 100; bins *= 3)
+        check_against(f, "scatter", groups_of(f->ragged, 2), bins + 5 + 2 * f->ragged, bins,
+                      scatter);
+}
+
 void test_atomics(const struct fixture *f) {
     TEST(f, global_atomics_happen_one_at_a_time);
     TEST(f, local_atomics_happen_one_at_a_time);
+    TEST(f, scattered_additions_lose_nothing);
     TEST(f, compare_and_swap_loop_loses_nothing);
 }

@@ -25,7 +25,7 @@ kernel void on_global(global uint *data, uint sets) {
 }
 
 kernel void on_local(global uint *data, uint sets) {
-    local uint targets[3 * OPERATIONS];
+    local uint targets[11 * OPERATIONS];
     uint id = get_local_id(0), size = get_local_size(0);
     global uint *old = data + (sets + id) * OPERATIONS;
     local uint *at = targets + id % sets * OPERATIONS;
@@ -46,4 +46,14 @@ kernel void retry(volatile global uint *data, uint n) {
         expected = seen;
         seen = atomic_cmpxchg(data, expected, expected + n);
     } while (seen != expected);
+}
+
+// Neighbouring lanes add to the same word, the same bank or neither. Other accesses follow closely.
+kernel void scatter(global uint *data, uint bins) {
+    uint id = get_global_id(0);
+    for (uint round = 1; round <= 3; round++) {
+        atomic_add(data + id * id * round % bins, id + round);
+        atomic_xor(data + bins + id % 5, id << round);
+        ((volatile global uint *)data)[bins + 5 + id] += round;
+    }
 }

@@ -105,6 +105,21 @@ static void warps_evict_each_others_lines(const struct fixture *f) {
                   set_stride(f), lines_of_one_set);
 }
 
+static void rewrite(uint32_t *data, struct range range, uint32_t pause) {
+    for (uint32_t id = 0; id < range.global[0]; id++)
+        for (uint32_t round = 0, x = id; round < 24; round++) {
+            for (uint32_t i = 0; i < (pause + round) % 7; i++)
+                x = x * 5 + i;
+            uint32_t *own = data + round % 6 * 160 + id;
+            *own = round < 6 ? x : round % 2 ? *own + x : *own ^ x;
+        }
+}
+
+static void lines_change_while_they_are_written_back(const struct fixture *f) {
+    for (uint32_t pause = 0; pause < 3; pause++)
+        check_against(f, "rewrite", groups_of(16, 10), WORDS, pause, rewrite);
+}
+
 static void launches_see_the_hosts_writes_and_each_others(const struct fixture *f) {
     uint32_t *expected = random_words(WORDS), *got = random_words(WORDS);
     cl_mem buffer = gpu_buffer(&f->gpu, expected, WORDS * sizeof *got);
@@ -134,5 +149,6 @@ void test_global_memory(const struct fixture *f) {
     TEST(f, one_lane_wins_a_store_to_the_same_word);
     TEST(f, lanes_evict_each_others_lines);
     TEST(f, warps_evict_each_others_lines);
+    TEST(f, lines_change_while_they_are_written_back);
     TEST(f, launches_see_the_hosts_writes_and_each_others);
 }

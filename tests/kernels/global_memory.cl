@@ -52,3 +52,19 @@ kernel void lines_of_one_set(global uint *data, uint stride) {
     if (*own % 3 == 0)
         *own = ~*own;
 }
+
+// Arithmetic between the stores lets the cache write lines back while they still change.
+kernel void rewrite(global uint *data, uint pause) {
+    uint id = get_global_id(0), x = id;
+    for (uint round = 0; round < 24; round++) {
+        for (uint i = 0; i < (pause + round) % 7; i++)
+            x = x * 5 + i;
+        global uint *own = data + round % 6 * 160 + id;
+        if (round < 6)
+            *own = x;
+        else if (round % 2)
+            atomic_add(own, x);
+        else
+            atomic_xor(own, x);
+    }
+}

@@ -85,9 +85,27 @@ static void each_line_misses_once_and_then_hits(void) {
     CHECK(COUNT(STALL_MEMORY) > 0);
 }
 
+static void a_line_is_written_back_early_once_for_each_miss(void) {
+    measure("mov r0, c22; mov r1, c23; again: stw [r0 + 0], r1; addi r1, r1, -1; bne r1, 0, again; "
+            "exit",
+            1, 1, 500);
+    CHECK_EQ(COUNT(STALL_MISS), 1);
+    CHECK_EQ(COUNT(WORDS_WRITTEN), 2 * rig.config.lanes);
+}
+
+static void additions_in_different_banks_share_a_pass(void) {
+    static const char source[] =
+        "lid.x r0, 0; mul r0, r0, c23; add r0, r0, c24; atom.add r1, [r0], r0; exit";
+    uint64_t lanes = rig.config.lanes;
+    measure(source, lanes, 1, 4);
+    CHECK_EQ(COUNT(STALL_CONFLICT), lanes / rig.config.local_banks - 1);
+    measure(source, lanes, 1, 0);
+    CHECK_EQ(COUNT(STALL_CONFLICT), lanes - 1);
+}
+
 static void atomics_keep_their_unit_busy(void) {
     uint64_t items = rig.config.max_group_size;
-    measure("mov r0, c24; li r2, 1; atom.add r1, [r0], r2; exit", items, 1, 0);
+    measure("mov r0, c24; li r2, 1; atom.or r1, [r0], r2; exit", items, 1, 0);
     CHECK_EQ(COUNT(STALL_REPLAY), items - items / rig.config.lanes);
     CHECK_EQ(COUNT(STALL_CONFLICT), 0);
     CHECK(COUNT(STALL_UNIT) > 0);
@@ -116,6 +134,8 @@ int main(int argc, char **argv) {
     if (rig.config.cache_bytes) {
         RUN(lanes_in_one_bank_take_a_pass_each);
         RUN(each_line_misses_once_and_then_hits);
+        RUN(a_line_is_written_back_early_once_for_each_miss);
+        RUN(additions_in_different_banks_share_a_pass);
         RUN(atomics_keep_their_unit_busy);
     } else {
         RUN(memory_on_the_chip_serves_one_lane_in_a_pass);
