@@ -48,7 +48,7 @@ clean: ## Remove everything that was built
 	rm -rf $(BUILD)
 
 help: ## List these targets
-	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' $(filter-out $(BUILD)/%,$(MAKEFILE_LIST)) | \
+	@sed -n 's/^\([a-z0-9-]*\):.*## \(.*\)/\1\t\2/p' $(filter-out $(BUILD)/%,$(MAKEFILE_LIST)) | \
 	    sort | expand -t 16
 
 # Make deletes what a chain of patterns made on the way, unless it is precious. `.SECONDARY` would
