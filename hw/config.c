@@ -142,6 +142,17 @@ static struct message problem_at_line(struct parser *parser) {
     return (struct message){parser->problem, sizeof parser->problem};
 }
 
+/* Gives LF for every kind of line end. */
+static int next_character(FILE *file) {
+    int c = getc(file);
+    if (c != '\r')
+        return c;
+    int following = getc(file);
+    if (following != '\n')
+        ungetc(following, file);
+    return '\n';
+}
+
 /* Feeds inih one line without its indentation, which it would take for a continued value, and
  * without its comment, which may be longer than its buffer. Returns NULL after a problem. */
 static char *read_line(char *line, int capacity, void *context) {
@@ -150,7 +161,7 @@ static char *read_line(char *line, int capacity, void *context) {
     bool in_comment = false;
     int c = EOF;
     parser->line++;
-    while (!parser->failed_line && (c = getc(parser->file)) != EOF) {
+    while (!parser->failed_line && (c = next_character(parser->file)) != EOF) {
         in_comment |= c == ';' || c == '#';
         if (++parser->bytes > MAX_FILE_BYTES)
             refuse(problem_at_line(parser), "the file is longer than %d bytes", MAX_FILE_BYTES);

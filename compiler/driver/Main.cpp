@@ -42,6 +42,10 @@ Input readInput(StringRef Path, const Options &O) {
         failAt(In.Name, "the file is UTF-16; save it as UTF-8");
     Text.consume_front("\xef\xbb\xbf");
     In.Source = Text;
+    // Clang ends a line at a lone CR, and the assembler would not.
+    for (size_t I = 0; I < Text.size(); I++)
+        if (Text[I] == '\r' && !Text.substr(I + 1).starts_with("\n"))
+            In.Source[I] = '\n';
     In.IsAssembly = O.Language == Options::ByFileName ? Path.ends_with_insensitive(".s")
                                                       : O.Language == Options::AssemblyLanguage;
     return In;

@@ -123,7 +123,7 @@ static void compiled_kernels_survive_a_round_trip(void) {
 
 static void other_spellings_mean_the_same(void) {
     const char *clean = HEADER "ldw r1, [r2 + 0]\nstw [r2 + -8], r1\nlui r3, -1\nmov r3, c5\n";
-    const char *other = "\xef\xbb\xbf# caf\xc3\xa9\r\n.equ back, 8\r\n\r\n .KERNEL k\r\n"
+    const char *other = "\xef\xbb\xbf# caf\xc3\xa9\r.equ back, 8\r\n\r .KERNEL k\r\n"
                         "k: LDW R1, [r2]\r\n\tstw [r2-back],r1\r\nlui r3, 0xfffff\r\nMov r3, C5";
     CHECK_TEXT(plain(HEDDLE_CC(other, "-x", "assembly", "-S").output),
                plain(HEDDLE_CC(clean, "-x", "assembly", "-S").output));

@@ -46,7 +46,7 @@ static void a_board_has_its_name_and_values(void) {
 
 static void other_editors_files_read_as_clean_ones(void) {
     char *text = check_format("\xef\xbb\xbf; caf\xc3\xa9 %0500d\r\n\r\nLANES=2\r\n  Warps = 08\r\n"
-                              "\tgroups = 1 # one\r\nregisters = 32;no space\r\nfma_units = 0\r\n"
+                              "\tgroups = 1 # one\rregisters = 32;no space\r\rfma_units = 0\r\n"
                               "max_group_size = 0x10\r\nlocal_bytes = 4096\r\n   \r\n"
                               "memory_bytes = 131072\r\ncode_bytes = 65536\r\ncache_bytes = 0\r\n"
                               "icache_bytes = 0\r\nprintf_entries = 256\r\nclock_mhz = 24",
