@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -41,6 +42,39 @@ bool hd_read_file(const char *path, struct hd_bytes *bytes) {
     bool whole = hd_read_all(descriptor, bytes);
     close(descriptor);
     return whole;
+}
+
+/* Returns 0, or the errno of the failure. */
+static int copy_stream(FILE *from, FILE *to) {
+    char block[BUFSIZ];
+    size_t total = 0;
+    while (!feof(from)) {
+        size_t count = fread(block, 1, sizeof block, from);
+        if (ferror(from) || fwrite(block, 1, count, to) != count)
+            return errno;
+        if ((total += count) > HD_MAX_FILE_BYTES)
+            return EFBIG;
+    }
+    return 0;
+}
+
+bool hd_read_input(const char *path, struct hd_bytes *bytes, struct hd_error *error) {
+    *bytes = (struct hd_bytes){0};
+    char *data = NULL;
+    size_t size = 0;
+    FILE *file = fopen(path, "re");
+    FILE *copy = file ? open_memstream(&data, &size) : NULL;
+    int failure = copy ? copy_stream(file, copy) : errno;
+    if (copy && (fclose(copy) != 0 || !data))
+        failure = ENOMEM;
+    if (file)
+        fclose(file);
+    if (failure) {
+        free(data);
+        return HD_ERROR(error, "cannot read %s: %s", path, strerror(failure));
+    }
+    *bytes = (struct hd_bytes){(uint8_t *)data, size};
+    return true;
 }
 
 bool hd_write_all(int descriptor, const void *data, size_t size) {

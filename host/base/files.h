@@ -18,6 +18,8 @@ enum { HD_MAX_FILE_BYTES = 1 << 28 };
 
 bool hd_read_all(int descriptor, struct hd_bytes *bytes);
 bool hd_read_file(const char *path, struct hd_bytes *bytes);
+/* For a path that the user gave: it may be a pipe, so this may wait. */
+bool hd_read_input(const char *path, struct hd_bytes *bytes, struct hd_error *error);
 bool hd_write_all(int descriptor, const void *data, size_t size);
 bool hd_write_file(const char *path, const void *data, size_t size);
 bool hd_make_parents(const char *path);

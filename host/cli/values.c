@@ -118,9 +118,8 @@ static bool require_type(struct hd_type type, struct hd_error *error) {
 static bool load(const char *path, struct hd_type type, size_t limit, struct hd_bytes *bytes,
                  struct hd_error *error) {
     struct hd_bytes file;
-    errno = EFBIG;
-    if (!hd_read_file(path, &file))
-        return HD_ERROR(error, "cannot read %s: %s", path, strerror(errno));
+    if (!hd_read_input(path, &file, error))
+        return false;
     if (!is_text_file(path)) {
         *bytes = file;
         if (type.bytes && file.size % hd_type_bytes(type))

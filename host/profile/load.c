@@ -1,7 +1,6 @@
 /* Reads a profile back from its JSON. */
 #include "host/profile/reports.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,9 +18,8 @@ static bool is_profile(const cJSON *profile) {
 
 cJSON *hd_load_profile(const char *path, struct hd_error *error) {
     struct hd_bytes file;
-    errno = EFBIG;
-    if (!hd_read_file(path, &file))
-        return hd_error_format(error, "cannot read %s: %s", path, strerror(errno)), NULL;
+    if (!hd_read_input(path, &file, error))
+        return NULL;
     cJSON *profile = cJSON_Parse((const char *)file.data);
     free(file.data);
     if (is_profile(profile))

@@ -56,6 +56,9 @@ scale="$heddle exec all.cl --kernel scale --global 4"
     says wrong_size 2 'takes 4 bytes, and this value has 8' $scale a=1,2
     says unknown_type 2 'put one first' $heddle exec all.cl --kernel mixed p=1,2
     says too_large 2 '4000000000 elements' $scale x=zeros:4000000000
+    says data_from_a_pipe 0 'y = 2 4 6 8' sh -c 'cat out.bin | "$@"' - $scale x=@/dev/stdin y=zeros:4 a=1
+    says endless_data 2 'cannot read /dev/zero: File too large' $scale x=@/dev/zero
+    says folder_for_data 2 'cannot read .: Is a directory' $scale x=@.
     says missing_data 2 'cannot read none.bin: No such file' $scale x=@none.bin
     says not_a_buffer 2 '`a` is not a buffer' $scale x=range:4 y=zeros:4 a=2 --print a
     says bad_sizes 2 '`4,0` is not one to three sizes' $scale --local 4,0

@@ -96,6 +96,7 @@ jq '.kernels[0].cycles = 1000' stride1.json > before.json
 jq '.kernels[0].cycles = 1020' stride1.json > limit.json
 jq '.kernels[0].cycles = 1021' stride4.json > slower.json
 says a_rise_up_to_the_threshold_passes 0 '+2.00%' "$heddle" compare before.json limit.json
+says a_profile_may_come_from_a_pipe 0 '+2.00%' sh -c 'cat before.json | "$@"' - "$heddle" compare /dev/stdin limit.json
 says a_rise_past_it_fails 1 'FAILS: slower, most in stall_' "$heddle" compare before.json slower.json
 says the_threshold_can_be_set 0 '+2.10%' "$heddle" compare --threshold 5% before.json slower.json
 says a_faster_kernel_passes 0 '-2.06%' "$heddle" compare slower.json before.json
