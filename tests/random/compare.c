@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -52,12 +53,38 @@ static void report_failure(const struct trial *trial, const struct batch *batch,
     batch_free(&alone);
 }
 
+/* PoCL 6 miscompiles a few kernels with each of its work-group methods, but not the same ones. */
+static bool other_method_agrees(const struct trial *trial, const struct batch *batch,
+                                uint32_t index, const uint32_t *output) {
+    char *folder = check_format("%s/cbs", trial->settings->folder);
+    char *seed = check_format("--seeds=%u", batch->first_seed + index);
+    char *command[] = {
+        "env", "POCL_WORK_GROUP_METHOD=cbs", program_invocation_name, seed, "--folder", folder,
+        NULL};
+    pid_t child;
+    struct answer answer;
+    bool agrees = posix_spawnp(&child, command[0], NULL, NULL, command, environ) == 0 &&
+                  waitpid(child, NULL, 0) == child && answer_load(folder, batch, index, &answer) &&
+                  memcmp(output, answer.output[trial->width], OUTPUT_WORDS * sizeof *output) == 0;
+    if (agrees)
+        printf("  seed %u: PoCL's two methods differ, and `cbs` agrees\n",
+               batch->first_seed + index);
+    free(seed);
+    free(folder);
+    return agrees;
+}
+
 static bool matches_answer(const struct trial *trial, const struct batch *batch, uint32_t index,
                            const uint32_t *output) {
     struct answer answer;
-    return CHECK_THAT(answer_load(trial->settings->folder, batch, index, &answer),
-                      "PoCL gave no answer") &&
-           CHECK_ARRAY(output, answer.output[trial->width], OUTPUT_WORDS);
+    if (!CHECK_THAT(answer_load(trial->settings->folder, batch, index, &answer),
+                    "PoCL gave no answer"))
+        return false;
+    const uint32_t *expected = answer.output[trial->width];
+    if (memcmp(output, expected, OUTPUT_WORDS * sizeof *output) != 0 &&
+        other_method_agrees(trial, batch, index, output))
+        return true;
+    return CHECK_ARRAY(output, expected, OUTPUT_WORDS);
 }
 
 static void compare_batch(struct trial *trial, const struct batch *batch) {
