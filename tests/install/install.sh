@@ -35,7 +35,7 @@ expect a_failed_installation_fails $? 100
 
 expect help_lists_the_main_targets "$(make help | grep -cE '^(demo|test|install|lint|rtl) +[A-Z]')" 5
 expect help_lists_every_described_target "$(make help | wc -l)" \
-    "$(find . -path ./build -prune -o \( -name Makefile -o -name '*.mk' \) -exec cat {} + | grep -c '^[a-z].* ## ')"
+    "$(find -L . -path ./build -prune -o \( -name Makefile -o -name '*.mk' \) -exec cat {} + | grep -c '^[a-z].* ## ')"
 
 # Staged with DESTDIR and then moved into place, as a package would be.
 make --old-file=all install DESTDIR="$scratch/stage" PREFIX="$scratch/my prefix" > "$scratch/log" 2>&1
