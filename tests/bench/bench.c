@@ -10,7 +10,7 @@ static const char usage_text[] =
     "usage: bench [-o RESULTS.json] [-p PEER_FOLDER] [-c | -s] [BENCHMARK]...\n"
     "  -p  Run the soft CPU too\n"
     "  -c  Fail when a benchmark's cycles are not within 2% of " CYCLES_PATH "\n"
-    "  -s  Fail when ten times the problem takes more than ten times the cycles\n"
+    "  -s  Fail when ten times the problem takes over 5% more cycles for each operation\n"
     "The benchmarks are:";
 
 enum { SCALE = 10 };
