@@ -29,10 +29,11 @@ kernel void scan(global const uint *in, global uint *out, volatile global uint *
     }
 
     if (id == GROUP - 1) {
-        while (chain[SUMMED] != chunk) {}
-        chain[TOTAL] = (carry = chain[TOTAL]) + sum;
+        // Between groups, any access but an atomic one is a race.
+        while (atomic_or(&chain[SUMMED], 0) != chunk) {}
+        carry = atomic_add(&chain[TOTAL], sum);
         mem_fence(CLK_GLOBAL_MEM_FENCE);
-        chain[SUMMED] = chunk + 1;
+        atomic_inc(&chain[SUMMED]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint i = 0; i < RUN; i++)
