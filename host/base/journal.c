@@ -2,6 +2,7 @@
 
 #include "host/base/clock.h"
 #include "host/base/numbers.h"
+#include "host/base/settings.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -13,7 +14,7 @@
 
 /* Opened for each use, since a program may close descriptors that it does not know. */
 static int open_journal(void) {
-    const char *path = getenv(HD_JOURNAL_VARIABLE);
+    const char *path = hd_setting_text(HD_RUN_JOURNAL);
     return path ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
 }
 
@@ -41,7 +42,7 @@ static bool is_new(const char *kernel) {
 }
 
 int hd_journal_begin_launch(const char *kernel) {
-    if (getenv(HD_JOURNAL_VARIABLE) && is_new(kernel))
+    if (hd_setting_text(HD_RUN_JOURNAL) && is_new(kernel))
         hd_journal_add(HD_ENTRY_LAUNCH, kernel, "");
     int lock = hd_has_deadline() ? open_journal() : -1;
     if (lock >= 0)
@@ -57,10 +58,9 @@ void hd_journal_end_launch(int lock) {
 }
 
 bool hd_has_deadline(void) {
-    return getenv(HD_DEADLINE_VARIABLE) != NULL;
+    return hd_setting_text(HD_RUN_DEADLINE) != NULL;
 }
 
 bool hd_past_deadline(void) {
-    const char *deadline = getenv(HD_DEADLINE_VARIABLE);
-    return deadline && hd_whole_ms() >= strtoull(deadline, NULL, 10);
+    return hd_has_deadline() && (double)hd_whole_ms() >= hd_setting_number(HD_RUN_DEADLINE);
 }

@@ -5,9 +5,6 @@
 
 #include <stdbool.h>
 
-#define HD_JOURNAL_VARIABLE "HEDDLE_RUN_JOURNAL"   /* The file's path */
-#define HD_DEADLINE_VARIABLE "HEDDLE_RUN_DEADLINE" /* As hd_whole_ms counts */
-
 /* An entry is one of these bytes, a kernel's name and a text. A zero ends each of the two. */
 enum hd_entry_kind { HD_ENTRY_LAUNCH = 'L', HD_ENTRY_FAULT = 'F', HD_ENTRY_TIMEOUT = 'T' };
 

@@ -1,36 +1,71 @@
-/* Environment variables that several layers read. */
+/* The HEDDLE_ variables of the environment. settings.c has their table, and alone reads them.
+ *
+ * A program may change them as it runs, so nothing is remembered. No device is found and no launch
+ * starts unless hd_check_settings passes. */
 #ifndef HEDDLE_BASE_SETTINGS_H
 #define HEDDLE_BASE_SETTINGS_H
 
-#include <stdbool.h>
+#include "host/base/error.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-static inline bool hd_setting_is(const char *variable, const char *value) {
-    const char *actual = getenv(variable);
-    return actual && strcmp(actual, value) == 0;
-}
+enum hd_setting {
+    HD_SETTING_DEVICE,
+    HD_SETTING_WATCHDOG_MS,
+    HD_SETTING_CACHE_DIR,
+    HD_SETTING_CHECK,
+    HD_SETTING_EXPLAIN,
+    HD_SETTING_RACES,
+    HD_SETTING_SHUFFLE,
+    HD_SETTING_LOCKSTEP,
+    HD_SETTING_RTL_STATS,
+    HD_SETTING_SOURCE_DIR,
+
+    /* From the `heddle` command to the library in the programs below it. */
+    HD_RUN_JOURNAL,  /* The journal's path */
+    HD_RUN_DEADLINE, /* As hd_whole_ms counts */
+    HD_RUN_RECORDS,  /* The folder of a profile's records */
+    HD_RUN_WINDOW,   /* FIRST:END */
+    HD_RUN_TRACE,    /* Set if steps are wanted */
+    HD_RUN_WAVE,     /* The FST file */
+    HD_RUN_DEBUG,    /* The debugger's file of commands, or - */
+    HD_RUN_NOTED,    /* Set once hd_note_idle_settings has spoken */
+    HD_SETTING_COUNT
+};
+
+/* Refuses a value that is not understood, and a name that is a slip for one of ours. */
+bool hd_check_settings(struct hd_error *error);
+
+/* These say on stderr which variables have no effect: at all, or on one kind of device. */
+void hd_note_idle_settings(void);
+void hd_note_settings_ignored_by(const char *device_kind);
+
+const char *hd_setting_name(enum hd_setting setting);
+bool hd_set(enum hd_setting setting, const char *value);
+
+/* As it stands in the environment; NULL if it is unset or blank. */
+const char *hd_setting_text(enum hd_setting setting);
+bool hd_setting_is_on(enum hd_setting setting);
+/* 0 if it is unset or off. */
+double hd_setting_number(enum hd_setting setting);
+/* Without blanks around it, and with `~/` expanded; NULL if it is unset. The caller frees it. */
+char *hd_setting_path(enum hd_setting setting);
+
+/* NULL if the cache is off. The caller frees it. */
+char *hd_cache_folder(void);
 
 static inline bool hd_checking(void) {
-    return hd_setting_is("HEDDLE_CHECK", "1");
+    return hd_setting_is_on(HD_SETTING_CHECK);
 }
 
-#define HD_EXPLAIN_VARIABLE "HEDDLE_EXPLAIN"
-
 static inline bool hd_explaining(void) {
-    return hd_checking() || hd_setting_is(HD_EXPLAIN_VARIABLE, "1");
+    return hd_checking() || hd_setting_is_on(HD_SETTING_EXPLAIN);
 }
 
 static inline bool hd_finding_races(void) {
-    return !hd_setting_is("HEDDLE_RACES", "0");
-}
-
-/* Decimal digits and nothing else, below 2^32. */
-static inline bool hd_parse_count(const char *text, uint32_t *count) {
-    unsigned long long value = strtoull(text, NULL, 10);
-    *count = (uint32_t)value;
-    return *text && !text[strspn(text, "0123456789")] && value <= UINT32_MAX;
+    return hd_setting_is_on(HD_SETTING_RACES);
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 char *hd_format(const char *format, ...) {
@@ -16,6 +17,12 @@ char *hd_format(const char *format, ...) {
 bool hd_has_suffix(const char *path, const char *suffix) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, suffix) == 0;
+}
+
+bool hd_parse_count(const char *text, uint32_t *count) {
+    unsigned long long value = strtoull(text, NULL, 10);
+    *count = (uint32_t)value;
+    return *text && !text[strspn(text, "0123456789")] && value <= UINT32_MAX;
 }
 
 const char *hd_past_byte_order_mark(const char *text) {

@@ -5,12 +5,16 @@
 #include "host/base/error.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* The caller frees the text, which is NULL when the host is out of memory. */
 HD_PRINTF(1) char *hd_format(const char *format, ...);
 
 /* Whether a file's name ends in a suffix such as ".ini", in either case. */
 bool hd_has_suffix(const char *path, const char *suffix);
+
+/* Decimal digits and nothing else, below 2^32. */
+bool hd_parse_count(const char *text, uint32_t *count);
 
 const char *hd_past_byte_order_mark(const char *text);
 

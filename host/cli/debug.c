@@ -1,8 +1,8 @@
 /* `heddle debug`: `heddle run`, with the library's debugger switched on. */
+#include "host/base/settings.h"
 #include "host/cli/commands.h"
 #include "host/cli/words.h"
 #include "host/driver/device.h"
-#include "host/profile/records.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -11,10 +11,12 @@
 
 static const char *commands_path;
 
+static bool is_a(const char *kind, const char *name) {
+    return strncasecmp(name + strspn(name, " \t"), kind, strlen(kind)) == 0;
+}
+
 static bool is_one_simulator(const char *name) {
-    name += strspn(name, " \t");
-    return !strchr(name, ',') && (strncasecmp(name, "rtl:", strlen("rtl:")) == 0 ||
-                                  strncasecmp(name, "model:", strlen("model:")) == 0);
+    return !strchr(name, ',') && (is_a("rtl:", name) || is_a("model:", name));
 }
 
 static int debug(int count, char **arguments) {
@@ -31,8 +33,8 @@ static int debug(int count, char **arguments) {
 
     char **command = hd_join_words(HD_WORDS("heddle", "run", "--"), arguments);
     /* The RTL's registers and memory are read from the model that checks it. */
-    if (command && setenv("HEDDLE_DEVICE", device, 1) == 0 &&
-        setenv(HD_DEBUG_VARIABLE, path, 1) == 0 && setenv("HEDDLE_LOCKSTEP", "1", 1) == 0)
+    if (command && hd_set(HD_SETTING_DEVICE, device) && hd_set(HD_RUN_DEBUG, path) &&
+        (!is_a("rtl:", device) || hd_set(HD_SETTING_LOCKSTEP, "1")))
         execv("/proc/self/exe", command);
     free((void *)command);
     return hd_complain(EXIT_FAILURE, "cannot start the program: %s", strerror(errno));

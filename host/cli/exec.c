@@ -228,7 +228,7 @@ static int exec(int count, char **arguments) {
         offset.dimensions > global.dimensions)
         return hd_complain(HD_EXIT_USAGE, "--local and --offset need the %u dimensions of --global",
                            global.dimensions);
-    if (setenv(HD_EXPLAIN_VARIABLE, "1", 1) != 0 || !hd_find_devices(note_first_device))
+    if (!hd_set(HD_SETTING_EXPLAIN, "1") || !hd_find_devices(note_first_device))
         return EXIT_FAILURE;
     struct hd_compiler_result built = hd_run_compiler(
         &(struct hd_compiler_job){HD_STEP_BUILD, &config, build_options, .path = arguments[0]});

@@ -1,6 +1,7 @@
 #include "host/cli/exec_arguments.h"
 
 #include "host/base/settings.h"
+#include "host/base/text.h"
 
 struct hd_exec_argument *hd_find_argument(const struct hd_exec_arguments *arguments,
                                           const char *word, struct hd_error *error) {

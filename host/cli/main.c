@@ -1,4 +1,5 @@
 #include "host/base/settings.h"
+#include "host/base/text.h"
 #include "host/cli/commands.h"
 #include "host/driver/device.h"
 #include "hw/version.h"
@@ -111,6 +112,11 @@ static int run(const struct hd_subcommand *command, int argc, char **argv) {
     if (!command->arguments && optind < argc)
         return hd_complain(HD_EXIT_USAGE, "%s takes no argument, but got `%s`", command->name,
                            argv[optind]);
+    struct hd_error error;
+    if (!hd_check_settings(&error))
+        return hd_complain(HD_EXIT_USAGE, "%s", error.text);
+    hd_note_idle_settings();
+    hd_set(HD_RUN_NOTED, "1");
     return command->run(argc - optind, argv + optind);
 }
 

@@ -1,5 +1,6 @@
 #include "host/cli/recording.h"
 
+#include "host/base/settings.h"
 #include "host/base/text.h"
 #include "host/cli/commands.h"
 #include "host/cli/scratch.h"
@@ -96,7 +97,7 @@ bool hd_check_recording(void) {
 /* The program may change its folder. */
 static bool export_wave(const char *path) {
     char *absolute = realpath(path, NULL);
-    bool exported = absolute && setenv(HD_WAVE_VARIABLE, absolute, 1) == 0;
+    bool exported = absolute && hd_set(HD_RUN_WAVE, absolute);
     free(absolute);
     return exported;
 }
@@ -105,8 +106,7 @@ bool hd_begin_recording(void) {
     if (!file_count)
         return true;
     /* A board shows neither a trace nor a wave, so the default device is then the simulator. */
-    if (wants_window() && !hd_named_devices(NULL) &&
-        setenv("HEDDLE_DEVICE", HD_DEFAULT_DEVICE, 1) != 0)
+    if (wants_window() && !hd_named_devices(NULL) && !hd_set(HD_SETTING_DEVICE, HD_DEFAULT_DEVICE))
         return hd_complain(false, "the host is out of memory");
     struct hd_error error;
     if (!(folder = hd_scratch_folder(&error)))
@@ -120,9 +120,8 @@ bool hd_begin_recording(void) {
                        ? hd_format("%" PRIu64 ":", window.first)
                        : hd_format("%" PRIu64 ":%" PRIu64, window.first, window.end);
     bool ready = records && bounds && hd_write_file(records, "", 0) &&
-                 setenv(HD_RECORDS_VARIABLE, folder, 1) == 0 &&
-                 setenv(HD_WINDOW_VARIABLE, bounds, 1) == 0 &&
-                 (!wants_trace() || setenv(HD_TRACE_VARIABLE, "1", 1) == 0);
+                 hd_set(HD_RUN_RECORDS, folder) && hd_set(HD_RUN_WINDOW, bounds) &&
+                 (!wants_trace() || hd_set(HD_RUN_TRACE, "1"));
     if (!ready)
         hd_complain(0, "cannot prepare the records in %s: %s", folder, strerror(errno));
     free(records);

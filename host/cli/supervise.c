@@ -1,5 +1,6 @@
 /* Runs the program of `heddle run`, passes signals on to it, and ends it at its deadline. */
 #include "host/base/clock.h"
+#include "host/base/settings.h"
 #include "host/cli/commands.h"
 #include "host/cli/outcome.h"
 #include "host/cli/words.h"
@@ -91,8 +92,8 @@ static bool export_journal(int journal, uint64_t deadline) {
     char path[64], number[24];
     snprintf(path, sizeof path, "/proc/%d/fd/%d", getpid(), journal);
     snprintf(number, sizeof number, "%" PRIu64, deadline);
-    return setenv(HD_JOURNAL_VARIABLE, path, 1) == 0 &&
-           (deadline == UINT64_MAX || setenv(HD_DEADLINE_VARIABLE, number, 1) == 0);
+    return hd_set(HD_RUN_JOURNAL, path) &&
+           (deadline == UINT64_MAX || hd_set(HD_RUN_DEADLINE, number));
 }
 
 bool hd_supervise(char **arguments, uint64_t timeout_ms, struct hd_outcome *outcome,

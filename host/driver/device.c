@@ -1,6 +1,7 @@
 /* Opening a device, and its control space. device_names.c finds it. */
 #include "host/driver/device.h"
 
+#include "host/base/settings.h"
 #include "host/driver/board.h"
 
 static bool check_identity(struct hd_device *device, struct hd_link *link, struct hd_error *error) {
@@ -28,9 +29,12 @@ static struct hd_link *start_simulator(struct hd_device *device, struct hd_error
 }
 
 bool hd_device_open(struct hd_device *device, struct hd_error *error) {
-    if (!device->link)
-        device->link =
-            *device->plugin_path ? start_simulator(device, error) : hd_take_board(device, error);
+    if (device->link)
+        return true;
+    device->link =
+        *device->plugin_path ? start_simulator(device, error) : hd_take_board(device, error);
+    if (device->link)
+        hd_note_settings_ignored_by(device->kind);
     return device->link != NULL;
 }
 

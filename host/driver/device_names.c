@@ -1,9 +1,11 @@
 /* From the names in HEDDLE_DEVICE to devices. */
 #include "host/base/files.h"
 #include "host/base/numbers.h"
+#include "host/base/settings.h"
 #include "host/base/text.h"
 #include "host/driver/board.h"
 #include "host/driver/rtl_builder.h"
+#include "hw/switches.h"
 
 #include <glob.h>
 #include <stdarg.h>
@@ -14,7 +16,6 @@
 #include <unistd.h>
 
 #define CONFIG_SUFFIX ".ini"
-#define BLANKS " \t\r\n"
 
 /* A path that is too long becomes empty, and so names no file. */
 HD_PRINTF(2) static void set_path(char path[PATH_MAX], const char *format, ...) {
@@ -155,11 +156,11 @@ static void find_named(struct search *search, const char *name) {
     report(search, name, &device, found ? NULL : &error);
 }
 
-static char *trim(char *text) {
-    text += strspn(text, BLANKS);
-    for (size_t end = strlen(text); end && strchr(BLANKS, text[end - 1]); end--)
-        text[end - 1] = '\0';
-    return text;
+static const char *trim(char *text) {
+    const char *start = text;
+    size_t length = hd_trim(&start);
+    text[(size_t)(start - text) + length] = '\0';
+    return start;
 }
 
 bool hd_visit_devices(const char *names, hd_device_visitor *visit, void *context) {
@@ -177,8 +178,8 @@ bool hd_visit_devices(const char *names, hd_device_visitor *visit, void *context
 }
 
 const char *hd_named_devices(const char *otherwise) {
-    const char *setting = getenv("HEDDLE_DEVICE");
-    return setting && setting[strspn(setting, BLANKS)] ? setting : otherwise;
+    const char *setting = hd_setting_text(HD_SETTING_DEVICE);
+    return setting ? setting : otherwise;
 }
 
 struct taker {
@@ -195,5 +196,11 @@ static void take_or_explain(const char *name, const struct hd_device *device,
 }
 
 bool hd_find_devices(void (*take)(const char *name, const struct hd_device *device)) {
+    struct hd_error error;
+    if (!hd_check_settings(&error)) {
+        fprintf(stderr, "heddle: no device is offered: %s\n", error.text);
+        return false;
+    }
+    hd_note_idle_settings();
     return hd_visit_devices(hd_named_devices(NULL), take_or_explain, &(struct taker){take});
 }

@@ -8,21 +8,12 @@
 
 #include <stdio.h>
 
-static bool read_seed(uint32_t *seed, struct hd_error *error) {
-    const char *text = getenv("HEDDLE_SHUFFLE");
-    if (!text || !*text || hd_parse_count(text, seed))
-        return true;
-    return HD_ERROR(error,
-                    "HEDDLE_SHUFFLE is `%.40s`; give a seed from 1 to %u, or 0 for the usual order",
-                    text, UINT32_MAX);
-}
-
 bool hd_prepare_inspection(struct hd_device *device, const struct hd_launch *launch,
                            const struct hd_placement *placement, struct hd_error *error) {
     const struct hd_transport *transport = hd_link_transport(device->link);
-    struct hd_inspection inspection = {.follow_warps = hd_has_deadline()};
-    if (!read_seed(&inspection.shuffle_seed, error))
-        return false;
+    struct hd_inspection inspection = {.follow_warps = hd_has_deadline(),
+                                       .shuffle_seed =
+                                           (uint32_t)hd_setting_number(HD_SETTING_SHUFFLE)};
     if (!transport->inspector)
         return true;
     size_t count = hd_checking() && hd_finding_races() ? launch->kernel->arguments.count : 0;

@@ -3,6 +3,7 @@
 
 #include "host/base/journal.h"
 #include "host/base/numbers.h"
+#include "host/base/settings.h"
 #include "host/base/text.h"
 #include "host/driver/check.h"
 #include "host/driver/inspection.h"
@@ -172,31 +173,13 @@ static bool write_grid(struct run *run) {
     return hd_link_write(run->device->link, HD_CONTROL_GRID, grid, sizeof grid / 4, run->error);
 }
 
-/* Milliseconds in digits and at most one point, which is how every locale has to write them. */
-static bool parse_milliseconds(const char *text, double *result) {
-    double scale = 1;
-    bool fraction = false, digits = false;
-    for (*result = 0; *text; text++) {
-        if (*text == '.' && !fraction) {
-            fraction = true;
-        } else if (*text >= '0' && *text <= '9') {
-            scale = fraction ? scale / 10 : scale;
-            *result = (fraction ? *result : *result * 10) + (*text - '0') * scale;
-            digits = true;
-        } else {
-            return false;
-        }
-    }
-    return digits;
-}
-
 static bool read_watchdog(const struct hd_config *config, uint32_t *units, struct hd_error *error) {
     enum { MAX_UNITS = (1 << 24) - 1 };
-    const char *text = getenv("HEDDLE_WATCHDOG_MS");
-    double units_per_ms = config->clock_mhz * 1000.0 / (1 << HD_LIMIT_WATCHDOG_SHIFT), ms = 0;
-    if (text && *text && (!parse_milliseconds(text, &ms) || ms * units_per_ms > MAX_UNITS))
-        return HD_ERROR(error, "HEDDLE_WATCHDOG_MS is `%s`; give milliseconds, from 0 (off) to %u",
-                        text, (unsigned)(MAX_UNITS / units_per_ms));
+    double ms = hd_setting_number(HD_SETTING_WATCHDOG_MS);
+    double units_per_ms = config->clock_mhz * 1000.0 / (1 << HD_LIMIT_WATCHDOG_SHIFT);
+    if (ms * units_per_ms > MAX_UNITS)
+        return HD_ERROR(error, "HEDDLE_WATCHDOG_MS is too large; this device counts up to %u ms",
+                        (unsigned)(MAX_UNITS / units_per_ms));
     *units = (uint32_t)(ms * units_per_ms);
     *units += *units < ms * units_per_ms;
     return true;
@@ -334,7 +317,8 @@ static bool run_on_open_device(struct hd_device *device, const struct hd_launch 
 bool hd_run_launch(struct hd_device *device, const struct hd_launch *launch,
                    struct hd_error *error) {
     int lock = hd_journal_begin_launch(hd_kernel_name(launch));
-    bool succeeded = hd_device_open(device, error) && run_on_open_device(device, launch, error);
+    bool succeeded = hd_check_settings(error) && hd_device_open(device, error) &&
+                     run_on_open_device(device, launch, error);
     if (!succeeded && !error->quiet)
         hd_journal_add(HD_ENTRY_FAULT, hd_kernel_name(launch), error->text);
     hd_journal_end_launch(lock);

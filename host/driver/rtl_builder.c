@@ -1,8 +1,8 @@
 #include "host/driver/rtl_builder.h"
 
 #include "host/base/numbers.h"
+#include "host/base/settings.h"
 #include "host/base/text.h"
-#include "host/profile/records.h"
 #include "host/program/cache.h"
 #include "host/program/child.h"
 
@@ -12,13 +12,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *own_source(void) {
-    const char *folder = getenv("HEDDLE_SOURCE_DIR");
-    return folder && *folder ? folder : NULL;
-}
-
 char *hd_source_folder(void) {
-    return own_source() ? strdup(own_source()) : hd_format("%s/share/heddle/source", hd_prefix());
+    return hd_setting_text(HD_SETTING_SOURCE_DIR)
+               ? hd_setting_path(HD_SETTING_SOURCE_DIR)
+               : hd_format("%s/share/heddle/source", hd_prefix());
 }
 
 static bool run_builder(struct hd_device *device, const char *builder, const char *source,
@@ -28,7 +25,7 @@ static bool run_builder(struct hd_device *device, const char *builder, const cha
         {.text = source},
         {.text = device->config_path},
         {.text = cache},
-        {.text = getenv(HD_WAVE_VARIABLE) ? "waves" : "plain"}};
+        {.text = hd_setting_text(HD_RUN_WAVE) ? "waves" : "plain"}};
     struct hd_child_result result;
     bool found = hd_run_child_aloud(arguments, HD_COUNT(arguments), &result, error);
     if (found) {
@@ -78,7 +75,8 @@ static uint64_t hash_files(const char *folder, const char *patterns, uint64_t se
 static XXH128_hash_t question(const struct hd_device *device, const char *source) {
     uint32_t words[HD_IDENTITY_WORDS];
     hd_config_to_identity(&device->config, words);
-    uint64_t seed = hash_files(source, "{hw/*.ini,rtl/*.sv,rtl/*/*.sv}", !getenv(HD_WAVE_VARIABLE));
+    uint64_t seed =
+        hash_files(source, "{hw/*.ini,rtl/*.sv,rtl/*/*.sv}", !hd_setting_text(HD_RUN_WAVE));
     seed = hash_files(hd_prefix(), "lib/heddle/{build-rtl,kit/*}", seed);
     return XXH3_128bits_withSeed(words, sizeof words, seed);
 }
@@ -116,7 +114,7 @@ bool hd_find_rtl(struct hd_device *device, const char *name, struct hd_error *er
         return HD_ERROR(
             error, "%s has memory_bytes = %u, but the RTL's SDRAM pins reach %d; use the model",
             device->config_path, device->config.memory_bytes, HD_SDRAM_MAX_BYTES);
-    if (name && !own_source() && !getenv(HD_WAVE_VARIABLE)) {
+    if (name && !hd_setting_text(HD_SETTING_SOURCE_DIR) && !hd_setting_text(HD_RUN_WAVE)) {
         snprintf(device->plugin_path, sizeof device->plugin_path, "%s/lib/heddle/rtl-%s.so",
                  hd_prefix(), name);
         if (access(device->plugin_path, F_OK) == 0)

@@ -8,13 +8,7 @@
 
 #include <inttypes.h>
 
-#define HD_RECORDS_VARIABLE "HEDDLE_RUN_RECORDS" /* The folder */
-#define HD_WINDOW_VARIABLE "HEDDLE_RUN_WINDOW"   /* FIRST:END */
-#define HD_TRACE_VARIABLE "HEDDLE_RUN_TRACE"     /* Set if steps are wanted */
-#define HD_WAVE_VARIABLE "HEDDLE_RUN_WAVE"       /* The FST file */
-#define HD_DEBUG_VARIABLE "HEDDLE_RUN_DEBUG"     /* The file of commands, or - */
-
-/* In the folder. Whoever creates the claim writes the wave. */
+/* In the folder that HD_RUN_RECORDS names. Whoever creates the claim writes the wave. */
 #define HD_RECORDS_FILE "%s/records"
 #define HD_BINARY_FILE "%s/%016" PRIx64
 #define HD_WAVE_CLAIM_FILE "%s/wave"

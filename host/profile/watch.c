@@ -2,6 +2,7 @@
 
 #include "host/base/clock.h"
 #include "host/base/numbers.h"
+#include "host/base/settings.h"
 #include "host/base/text.h"
 #include "host/debugger/debugger.h"
 #include "host/profile/tally.h"
@@ -69,7 +70,7 @@ static int append_record(const char *folder, enum hd_record_kind kind, const voi
 
 void hd_watch_transfer(const struct hd_device *device, bool to_device, size_t bytes,
                        uint64_t started) {
-    const char *folder = getenv(HD_RECORDS_VARIABLE);
+    const char *folder = hd_setting_text(HD_RUN_RECORDS);
     if (!folder)
         return;
     struct hd_transfer_record record = {bytes, hd_now_ns() - started, to_device,
@@ -135,7 +136,7 @@ static void save_binary(struct hd_watch *watch, const struct hd_binary *binary) 
 static bool start_wave(const struct hd_watch *watch, struct hd_window window,
                        struct hd_error *error) {
     const struct hd_transport *transport = hd_link_transport(watch->device->link);
-    const char *path = getenv(HD_WAVE_VARIABLE);
+    const char *path = hd_setting_text(HD_RUN_WAVE);
     if (!path || !transport->inspector || !transport->inspector->record_wave)
         return true;
     int claim = create_once(hd_format(HD_WAVE_CLAIM_FILE, watch->folder));
@@ -165,8 +166,8 @@ static bool start_recording(struct hd_watch *watch, const struct hd_launch *laun
     save_binary(watch, launch->binary);
 
     struct hd_window window;
-    hd_parse_window(getenv(HD_WINDOW_VARIABLE), &window);
-    if (getenv(HD_TRACE_VARIABLE))
+    hd_parse_window(hd_setting_text(HD_RUN_WINDOW), &window);
+    if (hd_setting_text(HD_RUN_TRACE))
         watch->window = window;
     watch->now = device->cycles;
     if (hd_link_transport(device->link)->inspector &&
@@ -185,7 +186,7 @@ static void observe(struct hd_watch *watch, struct hd_observer observer) {
 bool hd_watch_begin(struct hd_watch **result, struct hd_device *device,
                     const struct hd_launch *launch, const struct hd_placement *placement,
                     struct hd_error *error) {
-    const char *folder = getenv(HD_RECORDS_VARIABLE), *commands = getenv(HD_DEBUG_VARIABLE);
+    const char *folder = hd_setting_text(HD_RUN_RECORDS), *commands = hd_setting_text(HD_RUN_DEBUG);
     *result = NULL;
     if (!folder && !commands)
         return true;

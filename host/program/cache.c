@@ -1,6 +1,7 @@
 #include "host/program/cache.h"
 
 #include "host/base/numbers.h"
+#include "host/base/settings.h"
 #include "host/base/text.h"
 
 #include <dirent.h>
@@ -21,16 +22,10 @@ struct entry_header {
 };
 
 char *hd_cache_path(const char *name) {
-    const char *root = getenv("HEDDLE_CACHE_DIR"), *below = "";
-    if (!root) {
-        root = getenv("XDG_CACHE_HOME");
-        below = "/heddle";
-        if (!root || !*root) {
-            root = getenv("HOME");
-            below = "/.cache/heddle";
-        }
-    }
-    return root && *root ? hd_format("%s%s/%s", root, below, name) : NULL;
+    char *folder = hd_cache_folder();
+    char *path = folder ? hd_format("%s/%s", folder, name) : NULL;
+    free(folder);
+    return path;
 }
 
 static char *entry_path(XXH128_hash_t key) {

@@ -122,6 +122,6 @@ scale="$heddle exec all.cl --kernel scale --global 4"
         says "races_can_be_allowed_$HEDDLE_DEVICE" 0 'out = ' env HEDDLE_RACES=0 $collide
     done
     says bad_seed 2 '--shuffle takes a seed' $order --shuffle x
-    says bad_seed_in_the_environment 3 'HEDDLE_SHUFFLE is `x`' env HEDDLE_SHUFFLE=x $order
+    says bad_seed_in_the_environment 2 'HEDDLE_SHUFFLE is `x`' env HEDDLE_SHUFFLE=x $order
 }
 exit $status
