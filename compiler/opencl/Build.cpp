@@ -74,6 +74,7 @@ static Kernel buildKernel(Function &Original, const Options &O) {
 }
 
 std::vector<Kernel> heddle::buildKernels(Module &Whole, const Options &O) {
+    narrowComponentAccesses(Whole, O.Check);
     linkBuiltins(Whole);
     std::vector<Kernel> Kernels;
     for (Function &F : Whole)

@@ -97,7 +97,7 @@ std::vector<std::string> argumentsFor(StringRef Name, const Options &O) {
         " -finclude-default-header -fdeclare-opencl-builtins -nostdsysteminc"
         " -internal-isystem " HEDDLE_CLANG_RESOURCES "/include"
         " -debug-info-kind=line-tables-only -dwarf-version=5 -fdebug-compilation-dir=."
-        " -ferror-limit 19 -disable-free";
+        " -fpreserve-vec3-type -ferror-limit 19 -disable-free";
     std::vector<std::string> Arguments;
     for (StringRef Word : split(Always, ' '))
         Arguments.emplace_back(Word);

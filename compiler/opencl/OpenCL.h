@@ -25,6 +25,9 @@ void linkHelpers(Module &M, const Machine &Target);
 
 std::vector<Kernel> buildKernels(Module &Whole, const Options &O);
 
+/// Makes each access to some components of a vector touch only those.
+void narrowComponentAccesses(Module &M, bool Checking);
+
 /// Refuses recursion, undefined names and whatever else the machine cannot run.
 void checkKernel(Function &Body);
 [[noreturn]] void failAt(const Instruction &I, const Twine &Message);

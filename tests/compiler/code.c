@@ -54,6 +54,16 @@ static void local_arrays_and_tables_need_no_address(void) {
                     "lid.x ldx ldx stx exit ");
 }
 
+static void components_are_accessed_alone(void) {
+    check_mnemonics(KERNEL("((volatile global float4 *)f)->y = 1;"), "mov lui stw exit ");
+    check_mnemonics(KERNEL("*a = ((volatile global int8 *)f)->hi.z;"), "mov mov ldw stw exit ");
+    const char *code = compiled(KERNEL("volatile global int4 *v = (global int4 *)a;"
+                                       "v[0].wzyx = n; v[1].even = v[2].zw; v[3].x++;"),
+                                "ulx3s");
+    CHECK_EQ(occurrences(plain(code), "\nld"), 3);
+    CHECK_EQ(occurrences(plain(code), "\nst"), 7);
+}
+
 static void private_arrays_move_to_registers(void) {
     const char *code = compiled(KERNEL("int s[16] = {0}; for (int r = 0; r < n; r++)"
                                        " for (int j = 0; j < 16; j++) s[j] += a[r + j];"
@@ -122,6 +132,7 @@ int main(void) {
     RUN(arguments_and_literals_are_operands);
     RUN(compound_instructions_are_used);
     RUN(local_arrays_and_tables_need_no_address);
+    RUN(components_are_accessed_alone);
     RUN(private_arrays_move_to_registers);
     RUN(frames_of_functions_that_never_meet_overlap);
     RUN(more_registers_are_taken_only_against_spills);

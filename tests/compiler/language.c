@@ -1,4 +1,4 @@
-/* Runs the kernels of language.cl, which check themselves. */
+/* Runs the kernels of the files that it is given, which check themselves. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,23 +25,27 @@ static void check_kernel(const struct gpu *gpu, cl_kernel kernel) {
         clReleaseMemObject(buffers[i]);
 }
 
-int main(void) {
-    static const char *const options[] = {"-cl-std=CL3.0", "-cl-std=CL3.0 -cl-opt-disable"};
-    struct gpu gpu = gpu_open(NULL);
-    char *source = read_text_file("tests/compiler/language.cl");
-    for (size_t i = 0; i < COUNT_OF(options); i++) {
-        cl_program program = gpu_build(&gpu, source, options[i]);
-        char names[1024];
-        REQUIRE_CL(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL));
-        for (char *name = strtok(names, ";"); name; name = strtok(NULL, ";")) {
-            cl_kernel kernel = gpu_kernel(program, name);
-            if (check_case("%s (%s)", name, options[i]))
-                check_kernel(&gpu, kernel);
-            clReleaseKernel(kernel);
-        }
-        clReleaseProgram(program);
+static void check_file(const struct gpu *gpu, const char *path, const char *options) {
+    char *source = read_text_file(path);
+    cl_program program = gpu_build(gpu, source, options);
+    char names[2048];
+    REQUIRE_CL(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL));
+    for (char *name = strtok(names, ";"); name; name = strtok(NULL, ";")) {
+        cl_kernel kernel = gpu_kernel(program, name);
+        if (check_case("%s (%s)", name, options))
+            check_kernel(gpu, kernel);
+        clReleaseKernel(kernel);
     }
+    clReleaseProgram(program);
     free(source);
+}
+
+int main(int count, char **paths) {
+    struct gpu gpu = gpu_open(NULL);
+    for (int i = 1; i < count; i++) {
+        check_file(&gpu, paths[i], "-cl-std=CL3.0");
+        check_file(&gpu, paths[i], "-cl-std=CL3.0 -cl-opt-disable");
+    }
     gpu_close(&gpu);
     return check_finish();
 }

@@ -1,8 +1,5 @@
-// Each kernel runs as one group of 8, with data[i] = i. EXPECT records the line of a failure.
-#define TEST(name) kernel void name(global int *data, global int *verdict)
-#define EXPECT(condition) (atomic_inc(verdict), (condition) ? 0 : atomic_xchg(verdict + 1, __LINE__))
-#define ID ((int)get_local_id(0))
-#define CALLED __attribute__((noinline))
+#include "tests/compiler/expect.cl"
+
 #define RELAXED memory_order_relaxed, memory_scope_work_group
 
 CALLED long16 blend(long16 a, char b, int3 c, long16 d) {
