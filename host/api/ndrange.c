@@ -1,11 +1,13 @@
 /* Enqueueing a kernel. The command keeps the arguments as they were at that moment. */
 #include "host/api/memory.h"
 #include "host/api/program.h"
+#include "host/base/journal.h"
 
 struct kernel_work {
     struct hd_work work;
     struct hd_launch launch; /* Holds its binary, so the program can be built again meanwhile. */
     struct hd_bytes values;
+    struct hd_pending *pending; /* For `heddle run` */
     struct hd_storage **storages;
     cl_mem memories[]; /* Held, one for each argument */
 };
@@ -15,12 +17,19 @@ struct range {
     const size_t *offset, *global, *local;
 };
 
-static bool run_kernel(struct hd_work *work, struct hd_device *device, struct hd_error *error) {
-    return hd_run_launch(device, &((struct kernel_work *)work)->launch, error);
+static bool run_kernel(struct hd_work *base, struct hd_device *device, struct hd_error *error) {
+    struct kernel_work *work = (struct kernel_work *)base;
+    bool succeeded = hd_run_launch(device, &work->launch, error);
+    /* One that the process's exit cut short stays unfinished. */
+    if (succeeded || !error->quiet)
+        hd_journal_finish(work->pending);
+    work->pending = NULL;
+    return succeeded;
 }
 
 static void dispose_kernel(struct hd_work *base) {
     struct kernel_work *work = (struct kernel_work *)base;
+    hd_journal_finish(work->pending);
     for (size_t i = 0; i < work->launch.kernel->arguments.count; i++)
         hd_drop(work->memories[i]);
     hd_binary_drop(work->launch.binary);
@@ -143,8 +152,10 @@ static cl_int enqueue(struct hd_command command, cl_kernel kernel, struct range 
     hd_binary_hold(launch.binary);
     status = prepare(work, kernel, command.queue, range);
     const uint32_t *global = work->launch.global;
-    if (!status && global[0] && global[1] && global[2])
+    if (!status && global[0] && global[1] && global[2]) {
+        work->pending = hd_journal_enqueue(hd_kernel_name(&launch));
         return hd_submit(&command, &work->work);
+    }
     dispose_kernel(&work->work);
     /* An empty range is a marker. */
     return status ? status : hd_submit(&command, NULL);

@@ -5,6 +5,8 @@
 #include "host/base/settings.h"
 
 #include <fcntl.h>
+#include <pthread.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -13,21 +15,98 @@
 #include <xxhash.h>
 
 /* Opened for each use, since a program may close descriptors that it does not know. */
-static int open_journal(void) {
+static int open_journal(int flags) {
     const char *path = hd_setting_text(HD_RUN_JOURNAL);
-    return path ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
+    return path ? open(path, O_WRONLY | O_CLOEXEC | flags) : -1;
 }
 
-void hd_journal_add(enum hd_entry_kind kind, const char *kernel, const char *text) {
-    int journal = open_journal();
+/* Returns where the entry starts, or -1. */
+static off_t append(enum hd_entry_kind kind, const char *kernel, const char *text) {
+    int journal = open_journal(O_APPEND);
     if (journal < 0)
-        return;
+        return -1;
     struct iovec parts[] = {{&(char){(char)kind}, 1},
                             {(void *)kernel, strlen(kernel) + 1},
                             {(void *)text, strlen(text) + 1}};
-    (void)!writev(journal, parts, HD_COUNT(parts));
+    ssize_t size = writev(journal, parts, HD_COUNT(parts));
+    off_t start = size > 0 ? lseek(journal, 0, SEEK_CUR) - size : -1;
+    close(journal);
+    return start;
+}
+
+void hd_journal_add(enum hd_entry_kind kind, const char *kernel, const char *text) {
+    append(kind, kernel, text);
+}
+
+/* ---- Launches that have not ended ---- */
+
+/* One for each process and kernel name. A forked child leaves its parent's alone. */
+struct hd_pending {
+    pid_t process;
+    uint64_t name_hash;
+    size_t launches;
+    off_t entry;
+};
+
+static pthread_mutex_t pending_lock = PTHREAD_MUTEX_INITIALIZER;
+static void *pending_tree;
+
+static void lock_pending(void) {
+    pthread_mutex_lock(&pending_lock);
+}
+
+static void unlock_pending(void) {
+    pthread_mutex_unlock(&pending_lock);
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    pthread_atfork(lock_pending, unlock_pending, unlock_pending);
+}
+
+static int compare_pending(const void *left, const void *right) {
+    const struct hd_pending *a = left, *b = right;
+    return a->process != b->process ? a->process - b->process
+                                    : (a->name_hash > b->name_hash) - (a->name_hash < b->name_hash);
+}
+
+static void rewrite(const struct hd_pending *pending, enum hd_entry_kind kind) {
+    int journal = open_journal(0);
+    if (journal < 0)
+        return;
+    (void)!pwrite(journal, &(char){(char)kind}, 1, pending->entry);
     close(journal);
 }
+
+struct hd_pending *hd_journal_enqueue(const char *kernel) {
+    struct hd_pending *fresh = hd_setting_text(HD_RUN_JOURNAL) ? malloc(sizeof *fresh) : NULL;
+    if (!fresh)
+        return NULL;
+    *fresh = (struct hd_pending){getpid(), XXH3_64bits(kernel, strlen(kernel)), .entry = -1};
+    lock_pending();
+    struct hd_pending **node = (struct hd_pending **)tsearch(fresh, &pending_tree, compare_pending);
+    struct hd_pending *pending = node ? *node : NULL;
+    if (pending && pending->launches++ == 0) {
+        if (pending->entry < 0)
+            pending->entry = append(HD_ENTRY_UNFINISHED, kernel, "");
+        else
+            rewrite(pending, HD_ENTRY_UNFINISHED);
+    }
+    unlock_pending();
+    if (pending != fresh)
+        free(fresh);
+    return pending;
+}
+
+void hd_journal_finish(struct hd_pending *pending) {
+    if (!pending || pending->process != getpid())
+        return;
+    lock_pending();
+    if (--pending->launches == 0)
+        rewrite(pending, HD_ENTRY_FINISHED);
+    unlock_pending();
+}
+
+/* ---- Launches that run ---- */
 
 /* Keeps a million launches of a few kernels from making a million entries. */
 static bool is_new(const char *kernel) {
@@ -44,7 +123,7 @@ static bool is_new(const char *kernel) {
 int hd_journal_begin_launch(const char *kernel) {
     if (hd_setting_text(HD_RUN_JOURNAL) && is_new(kernel))
         hd_journal_add(HD_ENTRY_LAUNCH, kernel, "");
-    int lock = hd_has_deadline() ? open_journal() : -1;
+    int lock = hd_has_deadline() ? open_journal(0) : -1;
     if (lock >= 0)
         flock(lock, LOCK_SH | LOCK_NB);
     return lock;

@@ -65,7 +65,7 @@ static void add_kernels(xmlNode *suite, const struct hd_outcome *outcome) {
         if (!test && (test = add_case(suite, "kernel", entry.kernel)))
             xmlHashAddEntry(cases, BAD_CAST entry.kernel, test);
         /* `extra` is the application's to use. */
-        if (test && entry.kind != HD_ENTRY_LAUNCH && test->extra < MAX_REPORTS) {
+        if (test && *entry.text && test->extra < MAX_REPORTS) {
             test->extra++;
             add_report(test, entry.text);
         }
