@@ -24,10 +24,6 @@ $(HOST_LIBRARY): $(call host_objects,api) $(HOST_CORE) host/exports.map
 	$(CC) $(CFLAGS) -shared -Wl,--version-script=host/exports.map,-Bsymbolic,-z,nodelete,-z,defs \
 	    $(filter-out %.map,$^) $(HOST_LIBS) -o $@.tmp && $(RENAME)
 
-# An error's explanation finds the name of the call on the stack.
-$(BUILD)/obj/host/api/%.o: private CFLAGS += -fno-optimize-sibling-calls -fno-reorder-blocks-and-partition
-$(call host_objects,api): host/host.mk
-
 $(BUILD)/obj/host/cli/junit.o $(BUILD)/lint/host/cli/junit.c.tidy: \
     private CFLAGS += -isystem /usr/include/libxml2
 

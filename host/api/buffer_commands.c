@@ -1,9 +1,10 @@
 /* Reads, writes, copies and fills of buffers. */
 #include "host/api/memory.h"
 
-cl_int hd_buffer_box(const struct hd_command *command, cl_mem buffer, size_t offset, size_t size,
+cl_int hd_buffer_box(const struct hd_command *command, cl_mem handle, size_t offset, size_t size,
                      struct hd_box *box) {
-    cl_int status = hd_check_in(buffer, HD_MEMORY, command->queue->object.context);
+    struct hd_memory *buffer;
+    cl_int status = HD_FIND_IN(buffer, handle, HD_MEMORY, command->queue->object.context);
     if (status)
         return status;
     if (buffer->type != CL_MEM_OBJECT_BUFFER)
@@ -28,6 +29,7 @@ static cl_int transfer(struct hd_command command, cl_mem buffer, size_t offset, 
 cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read,
                            size_t offset, size_t size, void *ptr, cl_uint num_events_in_wait_list,
                            const cl_event *event_wait_list, cl_event *event) {
+    HD_ENTER();
     struct hd_command command = HD_COMMAND(READ_BUFFER, blocking_read);
     return transfer(command, buffer, offset, size, ptr);
 }
@@ -36,6 +38,7 @@ cl_int clEnqueueWriteBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bo
                             size_t offset, size_t size, const void *ptr,
                             cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                             cl_event *event) {
+    HD_ENTER();
     struct hd_command command = HD_COMMAND(WRITE_BUFFER, blocking_write);
     return transfer(command, buffer, offset, size, ptr);
 }
@@ -44,6 +47,7 @@ cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl
                            size_t src_offset, size_t dst_offset, size_t size,
                            cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                            cl_event *event) {
+    HD_ENTER();
     struct hd_command command = HD_COMMAND(COPY_BUFFER, false);
     struct hd_box to, from;
     cl_int status = hd_check_command(&command);
@@ -57,6 +61,7 @@ cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const 
                            size_t pattern_size, size_t offset, size_t size,
                            cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                            cl_event *event) {
+    HD_ENTER();
     struct hd_command command = HD_COMMAND(FILL_BUFFER, false);
     struct hd_box to;
     cl_int status = hd_check_command(&command);
@@ -85,6 +90,7 @@ static cl_int rectangle_box(const struct hd_command *command, struct rectangle s
     cl_int status = side.on_host ? CL_SUCCESS : hd_buffer_box(command, side.buffer, 0, 0, box);
     if (status)
         return status;
+    struct hd_memory *buffer = side.on_host ? NULL : box->memory;
     if (!side.origin || !region || !region[0] || !region[1] || !region[2])
         return HD_FAIL(CL_INVALID_VALUE, "an origin or the region is NULL, or the region is empty");
     uint64_t row = side.row_pitch ? side.row_pitch : region[0];
@@ -97,12 +103,11 @@ static cl_int rectangle_box(const struct hd_command *command, struct rectangle s
                                      hd_multiply_add(side.origin[1], row, side.origin[0]));
     uint64_t span =
         hd_multiply_add(region[2] - 1, slice, hd_multiply_add(region[1] - 1, row, region[0]));
-    if (side.on_host ? !hd_within(start, span, PTRDIFF_MAX)
-                     : !hd_within(start, span, side.buffer->size))
+    if (!hd_within(start, span, buffer ? buffer->size : PTRDIFF_MAX))
         return HD_FAIL(CL_INVALID_VALUE, "a rectangle of %zu bytes at offset %zu is out of bounds",
                        (size_t)span, (size_t)start);
     *box = (struct hd_box){
-        side.buffer, (uint8_t *)side.host, start, row, slice, {region[0], region[1], region[2]}};
+        buffer, (uint8_t *)side.host, start, row, slice, {region[0], region[1], region[2]}};
     return CL_SUCCESS;
 }
 
@@ -125,6 +130,7 @@ cl_int clEnqueueReadBufferRect(cl_command_queue command_queue, cl_mem buffer, cl
                                size_t buffer_slice_pitch, size_t host_row_pitch,
                                size_t host_slice_pitch, void *ptr, cl_uint num_events_in_wait_list,
                                const cl_event *event_wait_list, cl_event *event) {
+    HD_ENTER();
     return copy_rectangle(
         (struct hd_command)HD_COMMAND(READ_BUFFER_RECT, blocking_read),
         (struct rectangle){NULL, ptr, true, host_origin, host_row_pitch, host_slice_pitch},
@@ -140,6 +146,7 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue command_queue, cl_mem buffer,
                                 size_t host_row_pitch, size_t host_slice_pitch, const void *ptr,
                                 cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                                 cl_event *event) {
+    HD_ENTER();
     return copy_rectangle(
         (struct hd_command)HD_COMMAND(WRITE_BUFFER_RECT, blocking_write),
         (struct rectangle){buffer, NULL, false, buffer_origin, buffer_row_pitch,
@@ -153,6 +160,7 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue command_queue, cl_mem src_buffer
                                size_t dst_row_pitch, size_t dst_slice_pitch,
                                cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                                cl_event *event) {
+    HD_ENTER();
     return copy_rectangle(
         (struct hd_command)HD_COMMAND(COPY_BUFFER_RECT, false),
         (struct rectangle){dst_buffer, NULL, false, dst_origin, dst_row_pitch, dst_slice_pitch},

@@ -3,18 +3,17 @@
 #include "host/base/settings.h"
 #include "host/program/compiler.h"
 
-typedef void(CL_CALLBACK *build_callback)(cl_program, void *);
-
 struct request {
     enum hd_step step;
     cl_uint device_count;
     const cl_device_id *devices; /* NULL for all of the program's */
     const char *options;
     cl_uint input_count;
-    const cl_program *inputs; /* Headers, or objects to link */
+    const cl_program *input_handles; /* Headers, or objects to link */
     const char **header_names;
-    build_callback notify;
+    hd_build_callback notify;
     void *user_data;
+    struct hd_program **inputs; /* Set by check_request, and freed by its caller */
 };
 
 static const struct {
@@ -31,7 +30,7 @@ static bool wants_device(const struct request *request, cl_device_id device) {
 }
 
 /* Copies a program's object or library for a device, if it has one. */
-static bool copy_object(cl_program program, cl_device_id device, struct hd_bytes *copy) {
+static bool copy_object(struct hd_program *program, cl_device_id device, struct hd_bytes *copy) {
     int index = hd_find_device(program->devices, program->device_count, device);
     pthread_mutex_lock(&program->lock);
     const struct hd_binary *binary =
@@ -49,7 +48,7 @@ static cl_uint count_objects(const struct request *request, cl_device_id device)
     return count;
 }
 
-static struct hd_compiler_result compile(cl_program program, cl_uint index,
+static struct hd_compiler_result compile(struct hd_program *program, cl_uint index,
                                          const struct request *request) {
     cl_device_id device = program->devices[index];
     const struct hd_binary *old = program->builds[index].binary;
@@ -79,7 +78,8 @@ static struct hd_compiler_result compile(cl_program program, cl_uint index,
     return result;
 }
 
-static cl_int build_for_device(cl_program program, cl_uint index, const struct request *request) {
+static cl_int build_for_device(struct hd_program *program, cl_uint index,
+                               const struct request *request) {
     struct hd_build *build = &program->builds[index];
     bool from_binary = program->origin == HD_FROM_BINARY;
     struct hd_compiler_result result = {.status = HD_CC_SUCCESS};
@@ -109,7 +109,8 @@ static cl_int build_for_device(cl_program program, cl_uint index, const struct r
 }
 
 /* Claims the program, and marks the devices to build for. */
-static bool begin(cl_program program, const struct request *request, bool chosen[HD_MAX_DEVICES]) {
+static bool begin(struct hd_program *program, const struct request *request,
+                  bool chosen[HD_MAX_DEVICES]) {
     for (cl_uint i = 0; i < program->device_count; i++)
         chosen[i] = request->step == HD_STEP_LINK ? count_objects(request, program->devices[i]) > 0
                                                   : wants_device(request, program->devices[i]);
@@ -123,10 +124,19 @@ static bool begin(cl_program program, const struct request *request, bool chosen
     return available;
 }
 
-static cl_int carry_out(cl_program program, struct request request) {
+static cl_int carry_out(struct hd_program *program, struct request request) {
     bool chosen[HD_MAX_DEVICES] = {false};
-    if (!begin(program, &request, chosen))
+    struct hd_callback *callback = NULL;
+    if (request.notify &&
+        !(callback = hd_new_callback((struct hd_callback){HD_ON_BUILD,
+                                                          {.build = request.notify},
+                                                          hd_handle(program),
+                                                          .user_data = request.user_data})))
+        return HD_OUT_OF_MEMORY;
+    if (!begin(program, &request, chosen)) {
+        free(callback);
         return HD_FAIL(CL_INVALID_OPERATION, "the program has kernels, or is being built");
+    }
     if (!request.options)
         request.options = "";
     cl_int status = CL_SUCCESS;
@@ -137,58 +147,77 @@ static cl_int carry_out(cl_program program, struct request request) {
     pthread_mutex_lock(&program->lock);
     program->building = false;
     pthread_mutex_unlock(&program->lock);
-    if (request.notify)
-        request.notify(program, request.user_data);
+    if (callback) {
+        callback->kept = hd_keep_handle(program);
+        hd_call_back(callback);
+    }
     return status;
 }
 
-static cl_int check_request(cl_program program, const struct request *request) {
-    cl_int status = hd_check(program, HD_PROGRAM);
-    if (status)
-        return status;
-    if (!request->devices != !request->device_count || !request->inputs != !request->input_count)
+static cl_int check_request(struct hd_program *program, struct request *request) {
+    if (!request->devices != !request->device_count ||
+        !request->input_handles != !request->input_count)
         return HD_FAIL(CL_INVALID_VALUE, "a list and its length disagree");
     if (request->user_data && !request->notify)
         return HD_FAIL(CL_INVALID_VALUE, "there is user data, but no callback");
     for (cl_uint i = 0; i < request->device_count; i++)
         if (hd_find_device(program->devices, program->device_count, request->devices[i]) < 0)
             return HD_FAIL(CL_INVALID_DEVICE, "device %u of the list is not the program's", i);
+    if (request->input_count &&
+        !(request->inputs = calloc(request->input_count, sizeof *request->inputs)))
+        return HD_OUT_OF_MEMORY;
+    cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; !status && i < request->input_count; i++)
-        status = hd_check(request->inputs[i], HD_PROGRAM);
+        status = HD_FIND(request->inputs[i], request->input_handles[i], HD_PROGRAM);
     return status;
 }
 
 cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
-                      const char *options, build_callback pfn_notify, void *user_data) {
+                      const char *options, hd_build_callback pfn_notify, void *user_data) {
+    HD_ENTER();
     struct request request = {HD_STEP_BUILD, num_devices,          device_list,
                               options,       .notify = pfn_notify, .user_data = user_data};
-    cl_int status = check_request(program, &request);
-    if (!status && program->origin == HD_FROM_LINK)
+    struct hd_program *found;
+    cl_int status = HD_FIND(found, program, HD_PROGRAM);
+    if (status || (status = check_request(found, &request)))
+        return status;
+    if (found->origin == HD_FROM_LINK)
         return HD_FAIL(CL_INVALID_OPERATION, "a linked program cannot be built");
-    return status ? status : carry_out(program, request);
+    return carry_out(found, request);
+}
+
+static cl_int check_compile(struct hd_program *program, struct request *request) {
+    if (!request->header_names != !request->input_count)
+        return HD_FAIL(CL_INVALID_VALUE, "the headers' names and their number disagree");
+    cl_int status = check_request(program, request);
+    if (status)
+        return status;
+    for (cl_uint i = 0; i < request->input_count; i++)
+        if (!request->header_names[i] || request->inputs[i]->origin != HD_FROM_SOURCE)
+            return HD_FAIL(CL_INVALID_VALUE, "header %u has no name, or no source", i);
+    if (program->origin != HD_FROM_SOURCE)
+        return HD_FAIL(CL_INVALID_OPERATION, "the program has no source");
+    return CL_SUCCESS;
 }
 
 cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
                         const char *options, cl_uint num_input_headers,
                         const cl_program *input_headers, const char **header_include_names,
-                        build_callback pfn_notify, void *user_data) {
-    struct request request = {HD_STEP_COMPILE,   num_devices,   device_list,          options,
-                              num_input_headers, input_headers, header_include_names, pfn_notify,
-                              user_data};
-    if (hd_is(program, HD_PROGRAM) && !header_include_names != !num_input_headers)
-        return HD_FAIL(CL_INVALID_VALUE, "the headers' names and their number disagree");
-    cl_int status = check_request(program, &request);
-    if (status)
-        return status;
-    for (cl_uint i = 0; i < num_input_headers; i++)
-        if (!header_include_names[i] || input_headers[i]->origin != HD_FROM_SOURCE)
-            return HD_FAIL(CL_INVALID_VALUE, "header %u has no name, or no source", i);
-    if (program->origin != HD_FROM_SOURCE)
-        return HD_FAIL(CL_INVALID_OPERATION, "the program has no source");
-    return carry_out(program, request);
+                        hd_build_callback pfn_notify, void *user_data) {
+    HD_ENTER();
+    struct request request = {
+        HD_STEP_COMPILE,       num_devices,   device_list,          options,
+        num_input_headers,     input_headers, header_include_names, pfn_notify,
+        .user_data = user_data};
+    struct hd_program *found;
+    cl_int status = HD_FIND(found, program, HD_PROGRAM);
+    if (!status && !(status = check_compile(found, &request)))
+        status = carry_out(found, request);
+    free(request.inputs);
+    return status;
 }
 
-static cl_int check_link(cl_program program, const struct request *request) {
+static cl_int check_link(struct hd_program *program, struct request *request) {
     cl_int status = check_request(program, request);
     if (status)
         return status;
@@ -207,18 +236,25 @@ static cl_int check_link(cl_program program, const struct request *request) {
 
 cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_device_id *device_list,
                          const char *options, cl_uint num_input_programs,
-                         const cl_program *input_programs, build_callback pfn_notify,
+                         const cl_program *input_programs, hd_build_callback pfn_notify,
                          void *user_data, cl_int *errcode_ret) {
+    HD_ENTER();
     struct request request = {HD_STEP_LINK, num_devices,        device_list,
                               options,      num_input_programs, input_programs,
-                              NULL,         pfn_notify,         user_data};
-    cl_program program = NULL;
+                              NULL,         pfn_notify,         .user_data = user_data};
+    struct hd_program *program = NULL;
     cl_int status = hd_create_program(context, HD_FROM_LINK, num_devices, device_list, &program);
-    if (!status && !(status = check_link(program, &request)))
-        status = carry_out(program, request);
-    if (status != CL_LINK_PROGRAM_FAILURE)
+    if (status)
         return hd_finish(program, status, errcode_ret);
+    /* The callback may release the program. */
+    cl_program handle = hd_handle(program);
+    if (!(status = check_link(program, &request)))
+        status = carry_out(program, request);
+    free(request.inputs);
     /* The program of a failed link is how the application gets the log. */
     hd_result(NULL, status, errcode_ret);
-    return program;
+    if (!status || status == CL_LINK_PROGRAM_FAILURE)
+        return handle;
+    hd_release(handle, HD_PROGRAM);
+    return NULL;
 }

@@ -1,12 +1,16 @@
 /* The work behind every read, write, copy, fill and map: moving a box of bytes row by row. */
 #include "host/api/memory.h"
 
+#include "hw/rates.h"
+
 struct copy {
     struct hd_work work;
     struct hd_box to, from;
     struct hd_storage *storages[2];
     uint8_t pattern[HD_MAX_PATTERN_BYTES]; /* Stands in for `from` when it has a size */
     size_t pattern_size;
+    uint8_t *snapshot; /* Stands in for the host's rows of `from`, and has no gaps */
+    bool may_change;   /* The host may write those rows until the command runs. */
 };
 
 static size_t row_count(const struct hd_box *box) {
@@ -17,6 +21,12 @@ static size_t row_count(const struct hd_box *box) {
 static size_t row_start(const struct hd_box *box, size_t row) {
     return (box->memory ? box->memory->offset : 0) + box->offset +
            row % box->size[1] * box->row_pitch + row / box->size[1] * box->slice_pitch;
+}
+
+struct hd_range hd_box_range(const struct hd_box *box) {
+    uint64_t base = (uintptr_t)box->host;
+    return (struct hd_range){.start = base + row_start(box, 0),
+                             .end = base + row_start(box, row_count(box) - 1) + box->size[0]};
 }
 
 static bool copy_row(const struct copy *copy, size_t row, struct hd_device *device,
@@ -30,7 +40,9 @@ static bool copy_row(const struct copy *copy, size_t row, struct hd_device *devi
     if (!to->memory)
         return hd_storage_read(from->memory->storage, source, to->host + target, size, error);
     if (!from->memory)
-        return hd_storage_write(to->memory->storage, target, from->host + source, size, error);
+        return hd_storage_write(to->memory->storage, target,
+                                copy->snapshot ? copy->snapshot + row * size : from->host + source,
+                                size, error);
     return hd_storage_copy(device, to->memory->storage, target, from->memory->storage, source, size,
                            error);
 }
@@ -46,12 +58,22 @@ static void join_rows(struct hd_box *box) {
     box->size[1] = box->size[2] = 1;
 }
 
+static void take_snapshot(struct copy *copy) {
+    const struct hd_box *from = &copy->from;
+    for (size_t row = 0; row < row_count(from); row++)
+        memcpy(copy->snapshot + row * from->size[0], from->host + row_start(from, row),
+               from->size[0]);
+}
+
 static bool run_copy(struct hd_work *work, struct hd_device *device, struct hd_error *error) {
     struct copy *copy = (struct copy *)work;
-    /* On a board, each row may cost a round trip. */
-    if (is_one_piece(&copy->to) && (copy->pattern_size || is_one_piece(&copy->from))) {
-        join_rows(&copy->to);
-        join_rows(&copy->from);
+    if (copy->snapshot && copy->may_change) {
+        /* An application that still has the object has its memory too. A release takes the lock. */
+        struct hd_memory *owner = hd_owner_of(copy->to.memory);
+        pthread_mutex_lock(&owner->lock);
+        if (copy->to.memory->object.references || owner->object.references)
+            take_snapshot(copy);
+        pthread_mutex_unlock(&owner->lock);
     }
     for (size_t row = 0; row < row_count(&copy->to); row++)
         if (!copy_row(copy, row, device, error))
@@ -63,24 +85,64 @@ static void dispose_copy(struct hd_work *work) {
     struct copy *copy = (struct copy *)work;
     hd_drop(copy->to.memory);
     hd_drop(copy->from.memory);
+    free(copy->snapshot);
     free(copy);
 }
 
-static cl_int submit(const struct hd_command *command, struct copy wanted) {
+/* The time of one row on a board that has the object, and of which the host knows nothing. */
+static uint64_t row_ns(const struct copy *copy, const struct hd_config *config) {
+    enum { LAUNCH_BYTES = 188 }; /* On the line, both ways; tests/usb/traffic.c counts them. */
+    uint64_t size = copy->to.size[0];
+    if (!copy->pattern_size && !(copy->to.memory && copy->from.memory))
+        return hd_payload_ns(size);
+    /* A kernel moves the bytes, unless they are so few that the link is quicker. */
+    uint64_t passes = copy->pattern_size ? 1 : 2;
+    uint64_t cycles = hd_divide_up(passes * size, hd_memory_bytes_per_cycle(config));
+    return hd_min(passes * hd_payload_ns(size),
+                  hd_line_ns(LAUNCH_BYTES) + cycles * 1000 / config->clock_mhz);
+}
+
+static cl_int submit(struct hd_command command, struct copy wanted) {
     struct copy *copy = malloc(sizeof *copy);
-    if (!copy)
+    if (!copy) {
+        free(wanted.snapshot);
         return HD_OUT_OF_MEMORY;
+    }
     *copy = wanted;
+    /* On a board, each row may cost a round trip. */
+    if (is_one_piece(&copy->to) && (copy->pattern_size || is_one_piece(&copy->from))) {
+        join_rows(&copy->to);
+        join_rows(&copy->from);
+    }
+    command.board_ns = row_count(&copy->to) * row_ns(copy, &command.queue->device->driver.config);
+    if (!copy->to.memory)
+        command.host_bytes = hd_box_range(&copy->to);
     copy->storages[0] = copy->to.memory ? copy->to.memory->storage : NULL;
     copy->storages[1] = copy->from.memory ? copy->from.memory->storage : NULL;
     copy->work = (struct hd_work){run_copy, dispose_copy, copy->storages, HD_COUNT(copy->storages)};
     hd_hold(copy->to.memory);
     hd_hold(copy->from.memory);
-    return hd_submit(command, &copy->work);
+    return hd_submit(&command, &copy->work);
 }
 
 cl_int hd_submit_copy(const struct hd_command *command, struct hd_box to, struct hd_box from) {
-    return submit(command, (struct copy){.to = to, .from = from});
+    return submit(*command, (struct copy){.to = to, .from = from});
+}
+
+cl_int hd_submit_snapshot(const struct hd_command *command, struct hd_box to, struct hd_box from) {
+    struct copy copy = {.to = to, .from = from, .may_change = command->awaits_host};
+    if (!hd_will_write(hd_box_range(&from))) {
+        if (!(copy.snapshot = malloc(row_count(&from) * from.size[0])))
+            return HD_OUT_OF_MEMORY;
+        take_snapshot(&copy);
+    }
+    return submit(*command, copy);
+}
+
+cl_int hd_submit_timed(const struct hd_command *command, uint64_t bytes) {
+    struct hd_command timed = *command;
+    timed.board_ns = hd_payload_ns(bytes);
+    return hd_submit(&timed, NULL);
 }
 
 bool hd_boxes_overlap(const struct hd_box *a, const struct hd_box *b) {
@@ -112,5 +174,5 @@ cl_int hd_enqueue_fill(const struct hd_command *command, struct hd_box to, const
                        size_t pattern_size) {
     struct copy copy = {.to = to, .pattern_size = pattern_size};
     memcpy(copy.pattern, pattern, pattern_size);
-    return submit(command, copy);
+    return submit(*command, copy);
 }

@@ -134,6 +134,7 @@ static cl_int answer_number(struct hd_query query, const struct hd_config *confi
         ULONG(GLOBAL_MEM_CACHE_SIZE, config->cache_bytes),
         UINT(GLOBAL_MEM_CACHELINE_SIZE, config->cache_bytes ? 4 * config->lanes : 0),
         ULONG(SINGLE_FP_CONFIG, CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN |
+                                    CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT |
                                     (config->fma_units ? CL_FP_FMA : CL_FP_SOFT_FLOAT)),
         UINT(IMAGE_SUPPORT, images),
         UINT(MAX_READ_IMAGE_ARGS, images * 128),
@@ -155,8 +156,9 @@ static cl_int answer_number(struct hd_query query, const struct hd_config *confi
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
                        void *param_value, size_t *param_value_size_ret) {
+    HD_ENTER();
     struct hd_query query = {param_value_size, param_value, param_value_size_ret};
-    cl_int status = hd_check(device, HD_DEVICE);
+    cl_int status = hd_check_device(device);
     if (status)
         return status;
     const struct hd_config *config = &device->driver.config;
@@ -200,9 +202,11 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
 }
 
 cl_int clRetainDevice(cl_device_id device) {
-    return hd_check(device, HD_DEVICE);
+    HD_ENTER();
+    return hd_check_device(device);
 }
 
 cl_int clReleaseDevice(cl_device_id device) {
-    return hd_check(device, HD_DEVICE);
+    HD_ENTER();
+    return hd_check_device(device);
 }

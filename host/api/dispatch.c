@@ -5,6 +5,7 @@
 
 /* Sharing with graphics APIs. These functions all fail, and differ only in where the code goes. */
 static cl_int no_sharing(void) {
+    HD_ENTER();
     return HD_FAIL(CL_INVALID_OPERATION, "Heddle does not share objects with graphics APIs");
 }
 

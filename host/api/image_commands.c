@@ -1,11 +1,12 @@
 /* Reads, writes, copies and fills of images. */
 #include "host/api/memory.h"
 
-cl_int hd_image_box(const struct hd_command *command, cl_mem image, const size_t *origin,
+cl_int hd_image_box(const struct hd_command *command, cl_mem handle, const size_t *origin,
                     const size_t *region, struct hd_box *box) {
     if (!hd_has_images(&command->queue->device->driver.config))
-        return HD_FAIL(CL_INVALID_OPERATION, "the queue's device has no images");
-    cl_int status = hd_check_in(image, HD_MEMORY, command->queue->object.context);
+        return hd_refuse_images(command->queue->object.context, command->queue->device);
+    struct hd_memory *image;
+    cl_int status = HD_FIND_IN(image, handle, HD_MEMORY, command->queue->object.context);
     if (status)
         return status;
     if (!hd_is_image_type(image->type))
@@ -50,7 +51,7 @@ static cl_int transfer(struct hd_command command, cl_mem image, const size_t *or
         return status;
     shape_like(&host, device, row_pitch, slice_pitch);
     if (host.row_pitch < host.size[0] || host.slice_pitch / host.size[1] < host.row_pitch ||
-        (slice_pitch && !hd_has_slices(image->type)))
+        (slice_pitch && !hd_has_slices(device.memory->type)))
         return HD_FAIL(CL_INVALID_VALUE, "pitches %zu and %zu do not suit the region", row_pitch,
                        slice_pitch);
     return command.type == CL_COMMAND_READ_IMAGE ? hd_enqueue_copy(&command, host, device)
@@ -61,6 +62,7 @@ cl_int clEnqueueReadImage(cl_command_queue command_queue, cl_mem image, cl_bool 
                           const size_t *origin, const size_t *region, size_t row_pitch,
                           size_t slice_pitch, void *ptr, cl_uint num_events_in_wait_list,
                           const cl_event *event_wait_list, cl_event *event) {
+    HD_ENTER();
     struct hd_command command = HD_COMMAND(READ_IMAGE, blocking_read);
     return transfer(command, image, origin, region, row_pitch, slice_pitch, ptr);
 }
@@ -70,6 +72,7 @@ cl_int clEnqueueWriteImage(cl_command_queue command_queue, cl_mem image, cl_bool
                            size_t input_slice_pitch, const void *ptr,
                            cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                            cl_event *event) {
+    HD_ENTER();
     struct hd_command command = HD_COMMAND(WRITE_IMAGE, blocking_write);
     return transfer(command, image, origin, region, input_row_pitch, input_slice_pitch, ptr);
 }
@@ -78,6 +81,7 @@ cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const vo
                           const size_t *origin, const size_t *region,
                           cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                           cl_event *event) {
+    HD_ENTER();
     struct hd_command command = HD_COMMAND(FILL_IMAGE, false);
     struct hd_box to;
     cl_int status = hd_check_command(&command);
@@ -86,22 +90,23 @@ cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const vo
     if (!fill_color)
         return HD_FAIL(CL_INVALID_VALUE, "the colour is NULL");
     uint8_t pixel[sizeof(cl_float4)];
-    hd_pack_color(&image->image, fill_color, pixel);
-    return hd_enqueue_fill(&command, to, pixel, image->image.pixel_bytes);
+    hd_pack_color(&to.memory->image, fill_color, pixel);
+    return hd_enqueue_fill(&command, to, pixel, to.memory->image.pixel_bytes);
 }
 
 cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_mem dst_image,
                           const size_t *src_origin, const size_t *dst_origin, const size_t *region,
                           cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                           cl_event *event) {
+    HD_ENTER();
     struct hd_command command = HD_COMMAND(COPY_IMAGE, false);
     struct hd_box to, from;
     cl_int status = hd_check_command(&command);
     if (status || (status = hd_image_box(&command, src_image, src_origin, region, &from)) ||
         (status = hd_image_box(&command, dst_image, dst_origin, region, &to)))
         return status;
-    if (src_image->image.channel_order != dst_image->image.channel_order ||
-        src_image->image.channel_type != dst_image->image.channel_type)
+    if (from.memory->image.channel_order != to.memory->image.channel_order ||
+        from.memory->image.channel_type != to.memory->image.channel_type)
         return HD_FAIL(CL_IMAGE_FORMAT_MISMATCH, "the images have different formats");
     return hd_enqueue_copy(&command, to, from);
 }
@@ -114,7 +119,7 @@ static cl_int copy_with_buffer(struct hd_command command, cl_mem image, const si
         (status = hd_buffer_box(&command, buffer, offset,
                                 pixels.size[0] * pixels.size[1] * pixels.size[2], &bytes)))
         return status;
-    if (image->parent == buffer)
+    if (pixels.memory->parent == bytes.memory)
         return HD_FAIL(CL_INVALID_MEM_OBJECT, "the image was made from this buffer");
     shape_like(&bytes, pixels, 0, 0);
     return command.type == CL_COMMAND_COPY_IMAGE_TO_BUFFER
@@ -126,6 +131,7 @@ cl_int clEnqueueCopyImageToBuffer(cl_command_queue command_queue, cl_mem src_ima
                                   cl_mem dst_buffer, const size_t *src_origin, const size_t *region,
                                   size_t dst_offset, cl_uint num_events_in_wait_list,
                                   const cl_event *event_wait_list, cl_event *event) {
+    HD_ENTER();
     struct hd_command command = HD_COMMAND(COPY_IMAGE_TO_BUFFER, false);
     return copy_with_buffer(command, src_image, src_origin, region, dst_buffer, dst_offset);
 }
@@ -134,6 +140,7 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue command_queue, cl_mem src_buf
                                   cl_mem dst_image, size_t src_offset, const size_t *dst_origin,
                                   const size_t *region, cl_uint num_events_in_wait_list,
                                   const cl_event *event_wait_list, cl_event *event) {
+    HD_ENTER();
     struct hd_command command = HD_COMMAND(COPY_BUFFER_TO_IMAGE, false);
     return copy_with_buffer(command, dst_image, dst_origin, region, src_buffer, src_offset);
 }

@@ -82,29 +82,37 @@ size_t hd_pixel_bytes(const cl_image_format *format) {
     }
 }
 
-static bool has_images(cl_context context) {
+static bool has_images(struct hd_context *context) {
     for (cl_uint i = 0; i < context->device_count; i++)
         if (hd_has_images(&context->devices[i]->driver.config))
             return true;
     return false;
 }
 
-cl_int hd_check_image_support(cl_context context) {
-    cl_int status = hd_check(context, HD_CONTEXT);
-    if (!status && !has_images(context))
-        return HD_FAIL(CL_INVALID_OPERATION, "no device of the context has images");
-    return status;
+cl_int hd_refuse_images(struct hd_context *context, cl_device_id device) {
+    return HD_REFUSE(context, "", CL_INVALID_OPERATION,
+                     "%s has no images or samplers, since it has no FPU; use buffers, or a "
+                     "configuration with fma_units above 0",
+                     device->driver.config.name);
+}
+
+cl_int hd_check_image_support(cl_context handle) {
+    struct hd_context *context;
+    cl_int status = HD_FIND(context, handle, HD_CONTEXT);
+    return status || has_images(context) ? status : hd_refuse_images(context, context->devices[0]);
 }
 
 cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags,
                                   cl_mem_object_type image_type, cl_uint num_entries,
                                   cl_image_format *image_formats, cl_uint *num_image_formats) {
-    cl_int status = hd_check(context, HD_CONTEXT);
+    HD_ENTER();
+    struct hd_context *found;
+    cl_int status = HD_FIND(found, context, HD_CONTEXT);
     if (status || (status = hd_check_memory_flags(flags & ~CL_MEM_KERNEL_READ_AND_WRITE)))
         return status;
     if (!hd_is_image_type(image_type) || (image_formats && !num_entries))
         return HD_FAIL(CL_INVALID_VALUE, "0x%x is no image type, or the list is empty", image_type);
-    bool any = has_images(context) && !(flags & CL_MEM_KERNEL_READ_AND_WRITE);
+    bool any = has_images(found) && !(flags & CL_MEM_KERNEL_READ_AND_WRITE);
     for (size_t i = 0; any && image_formats && i < hd_min(num_entries, FORMAT_COUNT); i++)
         image_formats[i] = supported_format(i);
     if (num_image_formats)

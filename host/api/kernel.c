@@ -3,17 +3,16 @@
 #include "host/api/program.h"
 
 static void destroy_kernel(void *object) {
-    cl_kernel kernel = object;
+    struct hd_kernel *kernel = object;
     pthread_mutex_lock(&kernel->program->lock);
     kernel->program->kernel_count--;
     pthread_mutex_unlock(&kernel->program->lock);
-    hd_drop(kernel->program);
     free(kernel->bindings);
     free(kernel->values.data);
 }
 
-bool hd_kernel_on(cl_kernel kernel, cl_device_id device, struct hd_launch *launch) {
-    cl_program program = kernel->program;
+bool hd_kernel_on(struct hd_kernel *kernel, cl_device_id device, struct hd_launch *launch) {
+    struct hd_program *program = kernel->program;
     int index = hd_find_device(program->devices, program->device_count, device);
     launch->binary = index < 0 ? NULL : hd_executable(program, (cl_uint)index);
     if (launch->binary == kernel->binary)
@@ -25,8 +24,8 @@ bool hd_kernel_on(cl_kernel kernel, cl_device_id device, struct hd_launch *launc
 }
 
 /* Whether every device for which the program is built has the kernel, with the same arguments. */
-static bool same_everywhere(cl_kernel kernel) {
-    cl_program program = kernel->program;
+static bool same_everywhere(struct hd_kernel *kernel) {
+    struct hd_program *program = kernel->program;
     struct hd_binary_range range = kernel->entry->arguments;
     for (cl_uint i = 0; i < program->device_count; i++) {
         struct hd_launch other = {0};
@@ -44,32 +43,22 @@ static bool same_everywhere(cl_kernel kernel) {
 }
 
 /* A kernel that is not yet any of the program's, but keeps its binaries from changing. */
-static cl_int attach(cl_program program, cl_kernel *result) {
-    cl_int status = hd_check(program, HD_PROGRAM);
-    if (status)
-        return status;
-    cl_kernel kernel = *result =
-        hd_create(sizeof *kernel, HD_KERNEL, program->object.context, destroy_kernel);
+static cl_int attach(struct hd_program *program, struct hd_kernel **result) {
+    struct hd_kernel *kernel = *result =
+        hd_create(sizeof *kernel, HD_KERNEL, program, destroy_kernel);
     if (!kernel)
         return HD_OUT_OF_MEMORY;
-    kernel->program = hd_hold(program);
+    kernel->program = program;
     pthread_mutex_lock(&program->lock);
     program->kernel_count++;
-    status = hd_any_executable(program, &kernel->binary);
+    cl_int status = hd_any_executable(program, &kernel->binary);
     pthread_mutex_unlock(&program->lock);
     return status;
 }
 
-static cl_int create_kernel(cl_program program, const char *name, cl_kernel *result) {
-    cl_int status = attach(program, result);
-    if (status)
-        return status;
-    cl_kernel kernel = *result;
-    if (!name)
-        return HD_FAIL(CL_INVALID_VALUE, "the kernel's name is NULL");
-    kernel->entry = hd_binary_find_kernel(kernel->binary, name);
-    if (!kernel->entry)
-        return HD_FAIL(CL_INVALID_KERNEL_NAME, "the program has no kernel `%s`", name);
+static cl_int set_entry(struct hd_kernel *kernel, const struct hd_binary_kernel *entry) {
+    const char *name = hd_binary_string(kernel->binary, entry->name);
+    kernel->entry = entry;
     if (!same_everywhere(kernel))
         return HD_FAIL(CL_INVALID_KERNEL_DEFINITION, "kernel %s differs between devices", name);
     kernel->bindings = calloc(kernel->entry->arguments.count + 1, sizeof *kernel->bindings);
@@ -81,34 +70,47 @@ static cl_int create_kernel(cl_program program, const char *name, cl_kernel *res
     return kernel->bindings && kernel->values.data ? CL_SUCCESS : HD_OUT_OF_MEMORY;
 }
 
+static cl_int create_named(cl_program handle, const char *name, struct hd_kernel **result) {
+    struct hd_program *program;
+    cl_int status = HD_FIND(program, handle, HD_PROGRAM);
+    if (status || (status = attach(program, result)))
+        return status;
+    if (!name)
+        return HD_FAIL(CL_INVALID_VALUE, "the kernel's name is NULL");
+    const struct hd_binary_kernel *entry = hd_binary_find_kernel((*result)->binary, name);
+    if (!entry)
+        return HD_FAIL(CL_INVALID_KERNEL_NAME, "the program has no kernel `%s`", name);
+    return set_entry(*result, entry);
+}
+
 cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *errcode_ret) {
-    cl_kernel kernel = NULL;
-    cl_int status = create_kernel(program, kernel_name, &kernel);
+    HD_ENTER();
+    struct hd_kernel *kernel = NULL;
+    cl_int status = create_named(program, kernel_name, &kernel);
     return hd_finish(kernel, status, errcode_ret);
 }
 
-static cl_int create_all(cl_program program, const struct hd_binary *binary, cl_uint capacity,
-                         cl_kernel *kernels, cl_uint *count_ret) {
+static cl_int create_all(struct hd_program *program, const struct hd_binary *binary,
+                         cl_uint capacity, cl_kernel *kernels, cl_uint *count_ret) {
     if (kernels && capacity < binary->kernels_count)
         return HD_FAIL(CL_INVALID_VALUE, "there are %zu kernels, and there is room for %u",
                        binary->kernels_count, capacity);
     cl_uint count = 0;
     for (size_t i = 0; i < binary->kernels_count; i++) {
-        cl_int status;
-        cl_kernel kernel =
-            clCreateKernel(program, hd_binary_string(binary, binary->kernels[i].name), &status);
-        if (status == CL_INVALID_KERNEL_DEFINITION)
-            continue;
-        if (status) {
+        struct hd_kernel *kernel = NULL;
+        cl_int status = attach(program, &kernel);
+        if (!status)
+            status = set_entry(kernel, &binary->kernels[i]);
+        if (kernels && !status)
+            kernels[count] = hd_handle(kernel);
+        else
+            hd_let_handle_go(kernel);
+        if (status && status != CL_INVALID_KERNEL_DEFINITION) {
             while (kernels && count)
-                hd_drop(kernels[--count]);
+                hd_release(kernels[--count], HD_KERNEL);
             return status;
         }
-        if (kernels)
-            kernels[count] = kernel;
-        else
-            hd_drop(kernel);
-        count++;
+        count += !status;
     }
     if (count_ret)
         *count_ret = count;
@@ -117,39 +119,41 @@ static cl_int create_all(cl_program program, const struct hd_binary *binary, cl_
 
 cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kernel *kernels,
                                 cl_uint *num_kernels_ret) {
-    cl_kernel anchor = NULL;
-    cl_int status = attach(program, &anchor);
-    if (!status)
-        status = create_all(program, anchor->binary, num_kernels, kernels, num_kernels_ret);
-    hd_drop(anchor);
+    HD_ENTER();
+    struct hd_program *found;
+    struct hd_kernel *anchor = NULL;
+    cl_int status = HD_FIND(found, program, HD_PROGRAM);
+    if (!status && !(status = attach(found, &anchor)))
+        status = create_all(found, anchor->binary, num_kernels, kernels, num_kernels_ret);
+    hd_let_handle_go(anchor);
     return status;
 }
 
 cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int *errcode_ret) {
-    cl_int status = hd_check(source_kernel, HD_KERNEL);
-    if (status)
-        return hd_result(NULL, status, errcode_ret);
-    const struct hd_binary_kernel *entry = source_kernel->entry;
-    cl_kernel kernel = clCreateKernel(
-        source_kernel->program, hd_binary_string(source_kernel->binary, entry->name), errcode_ret);
-    if (kernel) {
-        memcpy(kernel->bindings, source_kernel->bindings,
-               entry->arguments.count * sizeof *kernel->bindings);
-        memcpy(kernel->values.data, source_kernel->values.data, kernel->values.size);
+    HD_ENTER();
+    struct hd_kernel *source, *kernel = NULL;
+    cl_int status = HD_FIND(source, source_kernel, HD_KERNEL);
+    if (!status && !(status = attach(source->program, &kernel)) &&
+        !(status = set_entry(kernel, source->entry))) {
+        memcpy(kernel->bindings, source->bindings,
+               source->entry->arguments.count * sizeof *kernel->bindings);
+        memcpy(kernel->values.data, source->values.data, kernel->values.size);
     }
-    return kernel;
+    return hd_finish(kernel, status, errcode_ret);
 }
 
 cl_int clRetainKernel(cl_kernel kernel) {
+    HD_ENTER();
     return hd_retain(kernel, HD_KERNEL);
 }
 
 cl_int clReleaseKernel(cl_kernel kernel) {
+    HD_ENTER();
     return hd_release(kernel, HD_KERNEL);
 }
 
-static cl_int check_image(cl_kernel kernel, const struct hd_binary_argument *declared,
-                          cl_mem image) {
+static cl_int check_image(struct hd_kernel *kernel, const struct hd_binary_argument *declared,
+                          struct hd_memory *image) {
     /* From CL_MEM_OBJECT_IMAGE2D upwards. */
     static const char *const type_names[] = {"image2d_t", "image3d_t",       "image2d_array_t",
                                              "image1d_t", "image1d_array_t", "image1d_buffer_t"};
@@ -166,40 +170,43 @@ static cl_int check_image(cl_kernel kernel, const struct hd_binary_argument *dec
     return CL_SUCCESS;
 }
 
-static cl_int bind_memory(cl_kernel kernel, const struct hd_binary_argument *declared,
+static cl_int bind_memory(struct hd_kernel *kernel, const struct hd_binary_argument *declared,
                           const void *value, struct hd_binding *binding) {
     bool wants_image = declared->kind == HD_ARGUMENT_IMAGE;
-    cl_mem memory = NULL;
+    cl_mem handle = NULL;
     if (value)
-        memcpy(&memory, value, sizeof(cl_mem));
-    if (memory || wants_image) {
-        if (!memory || !hd_is(memory, HD_MEMORY) ||
-            memory->object.context != kernel->object.context ||
+        memcpy(&handle, value, sizeof(cl_mem));
+    if (handle || wants_image) {
+        struct hd_memory *memory = hd_lookup(handle, HD_MEMORY);
+        if (!memory || memory->object.context != kernel->object.context ||
             hd_is_image_type(memory->type) != wants_image)
-            return HD_FAIL(CL_INVALID_MEM_OBJECT, "%p is not %s of the kernel's context",
-                           (void *)memory, wants_image ? "an image" : "a buffer");
+            return HD_FAIL(CL_INVALID_MEM_OBJECT,
+                           "%p is not %s of the kernel's context, or has been released",
+                           (void *)handle, wants_image ? "an image" : "a buffer");
         cl_int status = wants_image ? check_image(kernel, declared, memory) : CL_SUCCESS;
         if (status)
             return status;
-        binding->memory_id = memory->object.id;
     }
-    binding->memory = memory;
+    binding->memory = handle;
     return CL_SUCCESS;
 }
 
-static cl_int bind_sampler(cl_kernel kernel, const void *value, struct hd_binding *binding) {
-    cl_sampler sampler = NULL;
+static cl_int bind_sampler(struct hd_kernel *kernel, const void *value,
+                           struct hd_binding *binding) {
+    cl_sampler handle = NULL;
     if (value)
-        memcpy(&sampler, value, sizeof(cl_sampler));
-    if (!sampler || !hd_is(sampler, HD_SAMPLER) ||
-        sampler->object.context != kernel->object.context)
-        return HD_FAIL(CL_INVALID_SAMPLER, "%p is not a sampler of the kernel's context",
-                       (void *)sampler);
+        memcpy(&handle, value, sizeof(cl_sampler));
+    struct hd_sampler *sampler = hd_lookup(handle, HD_SAMPLER);
+    if (!sampler || sampler->object.context != kernel->object.context)
+        return HD_FAIL(CL_INVALID_SAMPLER,
+                       "%p is not a sampler of the kernel's context, or has been released",
+                       (void *)handle);
     binding->number = hd_sampler_bits(sampler);
     return CL_SUCCESS;
 }
 
-static cl_int bind_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+static cl_int bind_argument(struct hd_kernel *kernel, cl_uint index, size_t size,
+                            const void *value) {
     const struct hd_binary_argument *declared = hd_kernel_argument(kernel, index);
     struct hd_binding *binding = &kernel->bindings[index];
     bool is_local = declared->kind == HD_ARGUMENT_LOCAL;
@@ -225,17 +232,19 @@ static cl_int bind_argument(cl_kernel kernel, cl_uint index, size_t size, const 
     return CL_SUCCESS;
 }
 
-cl_int hd_check_argument_index(cl_kernel kernel, cl_uint index) {
-    cl_int status = hd_check(kernel, HD_KERNEL);
-    if (!status && index >= kernel->entry->arguments.count)
+cl_int hd_find_kernel_with(cl_kernel handle, cl_uint index, struct hd_kernel **kernel) {
+    cl_int status = HD_FIND(*kernel, handle, HD_KERNEL);
+    if (!status && index >= (*kernel)->entry->arguments.count)
         return HD_FAIL(CL_INVALID_ARG_INDEX, "there is no argument %u among %u", index,
-                       kernel->entry->arguments.count);
+                       (*kernel)->entry->arguments.count);
     return status;
 }
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void *arg_value) {
-    cl_int status = hd_check_argument_index(kernel, arg_index);
-    if (!status && !(status = bind_argument(kernel, arg_index, arg_size, arg_value)))
-        kernel->bindings[arg_index].is_set = true;
+    HD_ENTER();
+    struct hd_kernel *found;
+    cl_int status = hd_find_kernel_with(kernel, arg_index, &found);
+    if (!status && !(status = bind_argument(found, arg_index, arg_size, arg_value)))
+        found->bindings[arg_index].is_set = true;
     return status;
 }

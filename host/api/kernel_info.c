@@ -2,23 +2,25 @@
 
 cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param_value_size,
                        void *param_value, size_t *param_value_size_ret) {
+    HD_ENTER();
     struct hd_query query = {param_value_size, param_value, param_value_size_ret};
-    cl_int status = hd_check(kernel, HD_KERNEL);
+    struct hd_kernel *found;
+    cl_int status = HD_FIND(found, kernel, HD_KERNEL);
     if (status)
         return status;
     switch (param_name) {
     case CL_KERNEL_FUNCTION_NAME:
-        return hd_answer_text(query, hd_binary_string(kernel->binary, kernel->entry->name));
+        return hd_answer_text(query, hd_binary_string(found->binary, found->entry->name));
     case CL_KERNEL_NUM_ARGS:
-        return HD_ANSWER(query, cl_uint, kernel->entry->arguments.count);
+        return HD_ANSWER(query, cl_uint, found->entry->arguments.count);
     case CL_KERNEL_REFERENCE_COUNT:
-        return HD_ANSWER(query, cl_uint, kernel->object.references);
+        return HD_ANSWER(query, cl_uint, found->object.references);
     case CL_KERNEL_CONTEXT:
-        return HD_ANSWER(query, cl_context, kernel->object.context);
+        return HD_ANSWER(query, cl_context, hd_handle(found->object.context));
     case CL_KERNEL_PROGRAM:
-        return HD_ANSWER(query, cl_program, kernel->program);
+        return HD_ANSWER(query, cl_program, hd_handle(found->program));
     case CL_KERNEL_ATTRIBUTES:
-        return hd_answer_text(query, hd_binary_string(kernel->binary, kernel->entry->attributes));
+        return hd_answer_text(query, hd_binary_string(found->binary, found->entry->attributes));
     default:
         return hd_unknown_query(param_name);
     }
@@ -28,8 +30,8 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param
 
 /* Binaries always have the information, but OpenCL withholds it from source built without asking.
  */
-static bool describes_arguments(cl_kernel kernel) {
-    cl_program program = kernel->program;
+static bool describes_arguments(struct hd_kernel *kernel) {
+    struct hd_program *program = kernel->program;
     for (cl_uint i = 0; i < program->device_count; i++)
         if (program->builds[i].options && strstr(program->builds[i].options, ARGUMENT_INFO_OPTION))
             return true;
@@ -39,6 +41,7 @@ static bool describes_arguments(cl_kernel kernel) {
 cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info param_name,
                           size_t param_value_size, void *param_value,
                           size_t *param_value_size_ret) {
+    HD_ENTER();
     static const cl_kernel_arg_address_qualifier spaces[] = {
         [HD_ARGUMENT_VALUE] = CL_KERNEL_ARG_ADDRESS_PRIVATE,
         [HD_ARGUMENT_GLOBAL] = CL_KERNEL_ARG_ADDRESS_GLOBAL,
@@ -56,29 +59,31 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
                        HD_QUALIFIER_VOLATILE == CL_KERNEL_ARG_TYPE_VOLATILE,
                    "qualifiers are passed on as they are");
     struct hd_query query = {param_value_size, param_value, param_value_size_ret};
-    cl_int status = hd_check_argument_index(kernel, arg_indx);
+    struct hd_kernel *found;
+    cl_int status = hd_find_kernel_with(kernel, arg_indx, &found);
     if (status)
         return status;
-    if (!describes_arguments(kernel))
+    if (!describes_arguments(found))
         return HD_FAIL(CL_KERNEL_ARG_INFO_NOT_AVAILABLE, "build with " ARGUMENT_INFO_OPTION);
-    const struct hd_binary_argument *argument = hd_kernel_argument(kernel, arg_indx);
+    const struct hd_binary_argument *argument = hd_kernel_argument(found, arg_indx);
     switch (param_name) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
         return HD_ANSWER(query, cl_kernel_arg_address_qualifier, spaces[argument->kind]);
     case CL_KERNEL_ARG_ACCESS_QUALIFIER:
         return HD_ANSWER(query, cl_kernel_arg_access_qualifier, accesses[argument->access]);
     case CL_KERNEL_ARG_TYPE_NAME:
-        return hd_answer_text(query, hd_binary_string(kernel->binary, argument->type_name));
+        return hd_answer_text(query, hd_binary_string(found->binary, argument->type_name));
     case CL_KERNEL_ARG_TYPE_QUALIFIER:
         return HD_ANSWER(query, cl_kernel_arg_type_qualifier, argument->qualifiers);
     case CL_KERNEL_ARG_NAME:
-        return hd_answer_text(query, hd_binary_string(kernel->binary, argument->name));
+        return hd_answer_text(query, hd_binary_string(found->binary, argument->name));
     default:
         return hd_unknown_query(param_name);
     }
 }
 
-static cl_int answer_local_bytes(struct hd_query query, cl_kernel kernel, struct hd_launch launch) {
+static cl_int answer_local_bytes(struct hd_query query, struct hd_kernel *kernel,
+                                 struct hd_launch launch) {
     size_t count = launch.kernel->arguments.count;
     launch.arguments = calloc(count + 1, sizeof *launch.arguments);
     if (!launch.arguments)
@@ -93,14 +98,16 @@ static cl_int answer_local_bytes(struct hd_query query, cl_kernel kernel, struct
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 cl_kernel_work_group_info param_name, size_t param_value_size,
                                 void *param_value, size_t *param_value_size_ret) {
+    HD_ENTER();
     struct hd_query query = {param_value_size, param_value, param_value_size_ret};
-    cl_int status = hd_check(kernel, HD_KERNEL);
+    struct hd_kernel *found;
+    cl_int status = HD_FIND(found, kernel, HD_KERNEL);
     if (status)
         return status;
-    if (!device && kernel->program->device_count == 1)
-        device = kernel->program->devices[0];
+    if (!device && found->program->device_count == 1)
+        device = found->program->devices[0];
     struct hd_launch launch = {0};
-    if (!device || !hd_kernel_on(kernel, device, &launch))
+    if (!device || !hd_kernel_on(found, device, &launch))
         return HD_FAIL(CL_INVALID_DEVICE, "the kernel is not built for device %p", (void *)device);
     const struct hd_config *config = &device->driver.config;
     const uint32_t *required = launch.kernel->group_size;
@@ -111,7 +118,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
         return hd_answer(query, required_sizes, sizeof required_sizes);
     case CL_KERNEL_LOCAL_MEM_SIZE:
-        return answer_local_bytes(query, kernel, launch);
+        return answer_local_bytes(query, found, launch);
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
         return HD_ANSWER(query, size_t, config->lanes);
     case CL_KERNEL_PRIVATE_MEM_SIZE:

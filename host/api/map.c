@@ -2,9 +2,9 @@
 #include "host/api/memory.h"
 
 struct hd_mapping {
-    struct hd_mapping *next;
     struct hd_box box;
     bool writable;
+    struct hd_range in_object, in_owner; /* In `mappings` and `writable_mappings` */
 };
 
 static struct hd_box in_window(struct hd_box box) {
@@ -13,66 +13,66 @@ static struct hd_box in_window(struct hd_box box) {
     return box;
 }
 
-/* Objects that share bytes keep their mappings in one list, so that overlaps can be found. */
-static cl_mem owner_of(cl_mem memory) {
-    while (memory->parent)
-        memory = memory->parent;
-    return memory;
+static bool share_bytes(const void *a, const void *b) {
+    return hd_boxes_overlap(&((const struct hd_mapping *)a)->box,
+                            &((const struct hd_mapping *)b)->box);
 }
 
 /* Fails if it and another would both write some byte. */
 static bool add_mapping(struct hd_mapping *mapping) {
-    cl_mem owner = owner_of(mapping->box.memory);
+    struct hd_memory *memory = mapping->box.memory, *owner = hd_owner_of(memory);
+    mapping->in_object = hd_box_range(&mapping->box);
+    mapping->in_object.owner = mapping;
+    mapping->in_owner = mapping->in_object;
     pthread_mutex_lock(&owner->lock);
-    const struct hd_mapping *rival = mapping->writable ? owner->mappings : NULL;
-    while (rival && !(rival->writable && hd_boxes_overlap(&rival->box, &mapping->box)))
-        rival = rival->next;
-    if (!rival) {
-        mapping->next = owner->mappings;
-        owner->mappings = mapping;
+    bool allowed = !mapping->writable ||
+                   !hd_any_overlap(owner->writable_mappings, &mapping->in_owner, share_bytes);
+    if (allowed) {
+        hd_add_range(&memory->mappings, &mapping->in_object);
+        memory->mapping_count++;
+        if (mapping->writable)
+            hd_add_range(&owner->writable_mappings, &mapping->in_owner);
     }
     pthread_mutex_unlock(&owner->lock);
-    return !rival;
+    return allowed;
 }
 
-static bool starts_at(const struct hd_mapping *mapping, cl_mem memory, const void *pointer) {
-    return mapping->box.memory == memory && memory->window + mapping->box.offset == pointer;
+/* Needs the owner's lock. */
+static void remove_mapping(struct hd_mapping *mapping) {
+    struct hd_memory *memory = mapping->box.memory;
+    hd_remove_range(&memory->mappings, &mapping->in_object);
+    memory->mapping_count--;
+    if (mapping->writable)
+        hd_remove_range(&hd_owner_of(memory)->writable_mappings, &mapping->in_owner);
 }
 
 /* Takes the newest mapping that starts at the pointer. */
-static struct hd_mapping *take_mapping(cl_mem memory, const void *pointer) {
-    cl_mem owner = owner_of(memory);
+static struct hd_mapping *take_mapping(struct hd_memory *memory, const void *pointer) {
+    struct hd_memory *owner = hd_owner_of(memory);
     pthread_mutex_lock(&owner->lock);
-    struct hd_mapping **place = &owner->mappings;
-    while (*place && !starts_at(*place, memory, pointer))
-        place = &(*place)->next;
-    struct hd_mapping *mapping = *place;
+    struct hd_mapping *mapping =
+        hd_range_at(memory->mappings, (uintptr_t)pointer - (uintptr_t)owner->window);
     if (mapping)
-        *place = mapping->next;
+        remove_mapping(mapping);
     pthread_mutex_unlock(&owner->lock);
     return mapping;
 }
 
-size_t hd_count_mappings(cl_mem memory) {
-    cl_mem owner = owner_of(memory);
-    size_t count = 0;
+size_t hd_count_mappings(struct hd_memory *memory) {
+    struct hd_memory *owner = hd_owner_of(memory);
     pthread_mutex_lock(&owner->lock);
-    for (const struct hd_mapping *mapping = owner->mappings; mapping; mapping = mapping->next)
-        count += mapping->box.memory == memory;
+    size_t count = memory->mapping_count;
     pthread_mutex_unlock(&owner->lock);
     return count;
 }
 
-void hd_forget_mappings(cl_mem memory) {
-    cl_mem owner = owner_of(memory);
+void hd_forget_mappings(struct hd_memory *memory) {
+    struct hd_memory *owner = hd_owner_of(memory);
     pthread_mutex_lock(&owner->lock);
-    for (struct hd_mapping **place = &owner->mappings, *mapping; (mapping = *place);) {
-        if (mapping->box.memory == memory) {
-            *place = mapping->next;
-            free(mapping);
-        } else {
-            place = &mapping->next;
-        }
+    while (memory->mappings) {
+        struct hd_mapping *mapping = memory->mappings->owner;
+        remove_mapping(mapping);
+        free(mapping);
     }
     pthread_mutex_unlock(&owner->lock);
 }
@@ -98,7 +98,7 @@ static void *map(const struct hd_command *command, struct hd_box box, cl_map_fla
             errcode_ret);
     }
     void *pointer = box.memory->window + box.offset;
-    status = discards ? hd_submit(command, NULL) : hd_submit_copy(command, in_window(box), box);
+    status = discards ? hd_submit_timed(command, 0) : hd_submit_copy(command, in_window(box), box);
     if (status)
         free(take_mapping(box.memory, pointer));
     return hd_result(pointer, status, errcode_ret);
@@ -108,6 +108,7 @@ void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool 
                          cl_map_flags map_flags, size_t offset, size_t size,
                          cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                          cl_event *event, cl_int *errcode_ret) {
+    HD_ENTER();
     struct hd_command command = HD_COMMAND(MAP_BUFFER, blocking_map);
     struct hd_box box;
     cl_int status = hd_check_command(&command);
@@ -123,32 +124,40 @@ void *clEnqueueMapImage(cl_command_queue command_queue, cl_mem image, cl_bool bl
                         size_t *image_row_pitch, size_t *image_slice_pitch,
                         cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                         cl_event *event, cl_int *errcode_ret) {
+    HD_ENTER();
     struct hd_command command = HD_COMMAND(MAP_IMAGE, blocking_map);
     struct hd_box box;
     cl_int status = hd_check_command(&command);
     if (status || (status = hd_image_box(&command, image, origin, region, &box)))
         return hd_result(NULL, status, errcode_ret);
-    if (!image_row_pitch || (!image_slice_pitch && hd_has_slices(image->type)))
+    if (!image_row_pitch || (!image_slice_pitch && hd_has_slices(box.memory->type)))
         return hd_result(NULL, HD_FAIL(CL_INVALID_VALUE, "there is nowhere to put a pitch"),
                          errcode_ret);
     *image_row_pitch = box.row_pitch;
     if (image_slice_pitch)
-        *image_slice_pitch = hd_has_slices(image->type) ? box.slice_pitch : 0;
+        *image_slice_pitch = hd_has_slices(box.memory->type) ? box.slice_pitch : 0;
     return map(&command, box, map_flags, errcode_ret);
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, void *mapped_ptr,
                                cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                                cl_event *event) {
+    HD_ENTER();
     struct hd_command command = HD_COMMAND(UNMAP_MEM_OBJECT, false);
+    struct hd_memory *memory;
     cl_int status = hd_check_command(&command);
-    if (status || (status = hd_check_in(memobj, HD_MEMORY, command_queue->object.context)))
+    if (status || (status = HD_FIND_IN(memory, memobj, HD_MEMORY, command.queue->object.context)))
         return status;
-    struct hd_mapping *mapping = take_mapping(memobj, mapped_ptr);
+    struct hd_mapping *mapping = take_mapping(memory, mapped_ptr);
     if (!mapping)
         return HD_FAIL(CL_INVALID_VALUE, "%p is not a mapping of this object", mapped_ptr);
-    status = mapping->writable ? hd_submit_copy(&command, mapping->box, in_window(mapping->box))
-                               : hd_submit(&command, NULL);
+    /* Programs free their own memory after this call, without waiting for the command. */
+    if (!mapping->writable)
+        status = hd_submit_timed(&command, 0);
+    else if (memory->flags & CL_MEM_USE_HOST_PTR)
+        status = hd_submit_snapshot(&command, mapping->box, in_window(mapping->box));
+    else
+        status = hd_submit_copy(&command, mapping->box, in_window(mapping->box));
     if (!status || !add_mapping(mapping))
         free(mapping);
     return status;

@@ -19,7 +19,7 @@ enum {
 
 #define HD_KERNEL_ACCESS_FLAGS (CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
 
-struct _cl_mem {
+struct hd_memory {
     struct hd_object object;
     cl_mem_object_type type;
     cl_mem_flags flags;
@@ -27,18 +27,21 @@ struct _cl_mem {
     struct hd_bytes properties;
     struct hd_image_descriptor image; /* All but the address */
 
-    /* A sub-buffer or buffer image shares those of its parent, which it holds. */
-    cl_mem parent;
+    /* A sub-buffer or buffer image shares those of its parent. */
+    struct hd_memory *parent;
     struct hd_storage *storage;
     size_t offset;   /* In the storage */
     uint8_t *window; /* Where maps appear: the application's memory, or the runtime's */
     void *window_allocation;
 
-    pthread_mutex_t lock;        /* Guards the rest */
-    struct hd_mapping *mappings; /* Also of the objects that share its bytes */
+    /* The lock of the object that owns the bytes guards the rest. */
+    pthread_mutex_t lock;
+    struct hd_range *mappings;
+    size_t mapping_count;
+    struct hd_range *writable_mappings; /* An owner's: of all objects that share its bytes */
 };
 
-struct _cl_sampler {
+struct hd_sampler {
     struct hd_object object;
     cl_bool normalized;
     cl_addressing_mode addressing;
@@ -46,20 +49,29 @@ struct _cl_sampler {
     struct hd_bytes properties;
 };
 
+static inline struct hd_memory *hd_owner_of(struct hd_memory *memory) {
+    while (memory->parent)
+        memory = memory->parent;
+    return memory;
+}
+
 /* Checks the context, properties, flags and host pointer, and makes an object with no bytes yet. */
-cl_int hd_create_memory(cl_context context, const cl_mem_properties *properties,
+cl_int hd_create_memory(cl_context handle, const cl_mem_properties *properties,
                         cl_mem_object_type type, cl_mem_flags flags, const void *host_ptr,
-                        cl_mem *result);
+                        struct hd_memory **result);
 cl_int hd_check_memory_flags(cl_mem_flags flags);
 
 /* Gives it `size` bytes of its own, the first `host_size` from `host_ptr`, or a part of a parent.
  */
-cl_int hd_allocate_memory(cl_mem memory, size_t size, void *host_ptr, size_t host_size);
-cl_int hd_share_memory(cl_mem memory, cl_mem parent, size_t offset, size_t size);
+cl_int hd_allocate_memory(struct hd_memory *memory, size_t size, void *host_ptr, size_t host_size);
+cl_int hd_share_memory(struct hd_memory *memory, struct hd_memory *parent, size_t offset,
+                       size_t size);
 
-bool hd_fits_a_device(cl_context context, uint64_t size);
-cl_int hd_check_image_support(cl_context context);
-uint32_t hd_sampler_bits(cl_sampler sampler);
+/* The device of the context that takes the largest object. */
+const struct hd_config *hd_roomiest(const struct hd_context *context);
+cl_int hd_check_image_support(cl_context handle);
+cl_int hd_refuse_images(struct hd_context *context, cl_device_id device);
+uint32_t hd_sampler_bits(struct hd_sampler *sampler);
 
 static inline bool hd_is_image_array(cl_mem_object_type type) {
     return type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
@@ -82,7 +94,7 @@ bool hd_supports_format(const cl_image_format *format);
 
 /* A box of bytes: `size` is in bytes, rows and slices. */
 struct hd_box {
-    cl_mem memory; /* Or NULL for `host` */
+    struct hd_memory *memory; /* Or NULL for `host` */
     uint8_t *host;
     size_t offset, row_pitch, slice_pitch;
     size_t size[3];
@@ -90,14 +102,16 @@ struct hd_box {
 
 enum hd_host_access { HD_HOST_NONE = 0, HD_HOST_READS = 1, HD_HOST_WRITES = 2 };
 
-cl_int hd_check_host_access(cl_mem memory, unsigned access);
+cl_int hd_check_host_access(struct hd_memory *memory, unsigned access);
 
 /* Each checks the object and the region against a checked command. */
-cl_int hd_buffer_box(const struct hd_command *command, cl_mem buffer, size_t offset, size_t size,
+cl_int hd_buffer_box(const struct hd_command *command, cl_mem handle, size_t offset, size_t size,
                      struct hd_box *box);
-cl_int hd_image_box(const struct hd_command *command, cl_mem image, const size_t *origin,
+cl_int hd_image_box(const struct hd_command *command, cl_mem handle, const size_t *origin,
                     const size_t *region, struct hd_box *box);
 
+/* From its first byte to its last: offsets in the storage, or the host's addresses. */
+struct hd_range hd_box_range(const struct hd_box *box);
 bool hd_boxes_overlap(const struct hd_box *a, const struct hd_box *b);
 
 /* The boxes have as many rows, of one size. Only the second checks pointers, access and overlap. */
@@ -106,7 +120,13 @@ cl_int hd_enqueue_copy(const struct hd_command *command, struct hd_box to, struc
 cl_int hd_enqueue_fill(const struct hd_command *command, struct hd_box to, const void *pattern,
                        size_t pattern_size);
 
-size_t hd_count_mappings(cl_mem memory);
-void hd_forget_mappings(cl_mem memory);
+/* A copy that reads the host's memory now, unless an unfinished command has yet to write it. */
+cl_int hd_submit_snapshot(const struct hd_command *command, struct hd_box to, struct hd_box from);
+
+/* A command that has nothing to do, but takes the time of so many bytes on a board's link. */
+cl_int hd_submit_timed(const struct hd_command *command, uint64_t bytes);
+
+size_t hd_count_mappings(struct hd_memory *memory);
+void hd_forget_mappings(struct hd_memory *memory);
 
 #endif

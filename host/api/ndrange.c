@@ -9,7 +9,7 @@ struct kernel_work {
     struct hd_bytes values;
     struct hd_pending *pending; /* For `heddle run` */
     struct hd_storage **storages;
-    cl_mem memories[]; /* Held, one for each argument */
+    struct hd_memory *memories[]; /* Held, one for each argument */
 };
 
 struct range {
@@ -39,7 +39,7 @@ static void dispose_kernel(struct hd_work *base) {
     free(work);
 }
 
-static cl_int capture_arguments(struct kernel_work *work, cl_kernel kernel) {
+static cl_int capture_arguments(struct kernel_work *work, struct hd_kernel *kernel) {
     size_t count = kernel->entry->arguments.count;
     work->launch.arguments = calloc(count + 1, sizeof *work->launch.arguments);
     work->storages = (struct hd_storage **)calloc(count + 1, sizeof *work->storages);
@@ -50,13 +50,13 @@ static cl_int capture_arguments(struct kernel_work *work, cl_kernel kernel) {
         return HD_OUT_OF_MEMORY;
     for (size_t i = 0; i < count; i++) {
         const struct hd_binding *binding = &kernel->bindings[i];
-        cl_mem memory = binding->memory;
-        if (!binding->is_set || (memory && !hd_hold_if_alive(memory, binding->memory_id)))
+        struct hd_memory *memory = binding->memory ? hd_lookup(binding->memory, HD_MEMORY) : NULL;
+        if (!binding->is_set || (binding->memory && !memory))
             return HD_FAIL(CL_INVALID_KERNEL_ARGS, "argument %zu (%s) of kernel %s has %s", i,
                            hd_binary_string(kernel->binary, hd_kernel_argument(kernel, i)->name),
                            hd_kernel_name(&work->launch),
                            binding->is_set ? "been released" : "not been set");
-        work->memories[i] = memory;
+        work->memories[i] = hd_hold(memory);
         work->storages[i] = memory ? memory->storage : NULL;
         work->launch.arguments[i] = (struct hd_launch_argument){
             .bytes = work->values.data + binding->value_offset,
@@ -71,7 +71,8 @@ static cl_int capture_arguments(struct kernel_work *work, cl_kernel kernel) {
     return CL_SUCCESS;
 }
 
-static cl_int set_global_size(struct hd_launch *launch, struct range range) {
+static cl_int set_global_size(struct hd_context *context, struct hd_launch *launch,
+                              struct range range) {
     if (range.dimensions < 1 || range.dimensions > 3)
         return HD_FAIL(CL_INVALID_WORK_DIMENSION, "a range has 1 to 3 dimensions, not %u",
                        range.dimensions);
@@ -81,19 +82,41 @@ static cl_int set_global_size(struct hd_launch *launch, struct range range) {
         size_t size = !used ? 1 : range.global ? range.global[d] : 0;
         size_t offset = used && range.offset ? range.offset[d] : 0;
         if (size > UINT32_MAX)
-            return HD_FAIL(CL_INVALID_GLOBAL_WORK_SIZE, "size %zu does not fit 32 bits", size);
+            return HD_REFUSE(context, hd_kernel_name(launch), CL_INVALID_GLOBAL_WORK_SIZE,
+                             "the range of kernel %s has %zu work-items in dimension %u, and the "
+                             "limit is %u; give each work-item more to do",
+                             hd_kernel_name(launch), size, d, UINT32_MAX);
         if (!hd_within(offset, size, UINT32_MAX))
-            return HD_FAIL(CL_INVALID_GLOBAL_OFFSET,
-                           "offset %zu plus size %zu does not fit 32 bits", offset, size);
+            return HD_REFUSE(context, hd_kernel_name(launch), CL_INVALID_GLOBAL_OFFSET,
+                             "the range of kernel %s has %zu work-items from offset %zu, and must "
+                             "end by %u; pass the offset as an argument",
+                             hd_kernel_name(launch), size, offset, UINT32_MAX);
         launch->global[d] = size;
         launch->offset[d] = offset;
     }
     return CL_SUCCESS;
 }
 
+static cl_int refuse_group(struct hd_context *context, const struct hd_config *config,
+                           const struct hd_launch *launch, uint64_t total) {
+    const uint32_t *size = launch->local;
+    uint32_t limit = hd_max_group_size(config, launch->kernel);
+    bool side_too_long = hd_max(size[0], hd_max(size[1], size[2])) > config->max_group_size;
+    hd_explain_limit(
+        context, hd_kernel_name(launch),
+        side_too_long ? "CL_INVALID_WORK_ITEM_SIZE" : "CL_INVALID_WORK_GROUP_SIZE",
+        "a group of kernel %s has %zu work-items (%u x %u x %u), and %s runs at most %u%s; %s",
+        hd_kernel_name(launch), (size_t)total, size[0], size[1], size[2], config->name, limit,
+        limit < config->max_group_size ? " of a kernel with so many registers" : "",
+        launch->kernel->group_size[0]
+            ? "lower its reqd_work_group_size"
+            : "pass a smaller local size, or NULL to let the driver choose");
+    return side_too_long ? CL_INVALID_WORK_ITEM_SIZE : CL_INVALID_WORK_GROUP_SIZE;
+}
+
 /* Leaves the local size 0 when the choice is the driver's. */
-static cl_int set_local_size(const struct hd_config *config, struct hd_launch *launch,
-                             struct range range) {
+static cl_int set_local_size(struct hd_context *context, const struct hd_config *config,
+                             struct hd_launch *launch, struct range range) {
     const uint32_t *required = launch->kernel->group_size;
     if (!range.local && !required[0])
         return CL_SUCCESS;
@@ -108,43 +131,55 @@ static cl_int set_local_size(const struct hd_config *config, struct hd_launch *l
             return HD_FAIL(CL_INVALID_WORK_GROUP_SIZE,
                            "local size %zu does not divide global size %u in dimension %u",
                            (size_t)size[d], launch->global[d], d);
-        launch->local[d] = size[d];
+        launch->local[d] = hd_min(size[d], UINT32_MAX);
     }
-    if (total > limit)
-        return HD_FAIL(CL_INVALID_WORK_GROUP_SIZE, "a group of %zu is larger than the limit of %zu",
-                       (size_t)total, (size_t)limit);
-    return CL_SUCCESS;
+    return total > limit ? refuse_group(context, config, launch, total) : CL_SUCCESS;
 }
 
-static cl_int prepare(struct kernel_work *work, cl_kernel kernel, cl_command_queue queue,
+static cl_int check_fit(struct hd_context *context, const struct hd_config *config,
+                        const struct hd_launch *launch) {
+    struct hd_error error = {0};
+    const char *name = hd_kernel_name(launch);
+    enum hd_misfit misfit = hd_check_fit(config, launch, &error);
+    if (misfit == HD_FITS)
+        return CL_SUCCESS;
+    if (misfit == HD_BUFFERS_TOO_LARGE)
+        return HD_REFUSE(context, name, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                         "%s\n  Work on the data in smaller pieces, each in a buffer of its own.",
+                         error.text);
+    if (hd_local_bytes(launch, launch->kernel->arguments.count) > config->local_bytes)
+        return HD_REFUSE(context, name, CL_OUT_OF_RESOURCES,
+                         "%s\n  Make its local arrays and arguments smaller.", error.text);
+    return HD_REFUSE(context, name, CL_OUT_OF_RESOURCES,
+                     "%s\n  Split the kernel, or make its private arrays and constants smaller.",
+                     error.text);
+}
+
+static cl_int prepare(struct kernel_work *work, struct hd_kernel *kernel, struct hd_queue *queue,
                       struct range range) {
     const struct hd_config *config = &queue->device->driver.config;
+    struct hd_context *context = queue->object.context;
     struct hd_launch *launch = &work->launch;
     cl_int status = capture_arguments(work, kernel);
-    if (status || (status = set_global_size(launch, range)) ||
-        (status = set_local_size(config, launch, range)))
+    if (status || (status = set_global_size(context, launch, range)) ||
+        (status = set_local_size(context, config, launch, range)) ||
+        (status = check_fit(context, config, launch)))
         return status;
-    struct hd_error error = {0};
-    enum hd_misfit misfit = hd_check_fit(config, launch, &error);
-    if (misfit != HD_FITS) {
-        hd_report(queue->object.context, &error);
-        return misfit == HD_BUFFERS_TOO_LARGE ? CL_MEM_OBJECT_ALLOCATION_FAILURE
-                                              : CL_OUT_OF_RESOURCES;
-    }
     if (!launch->local[0])
         hd_choose_group_size(config, launch);
     return CL_SUCCESS;
 }
 
-static cl_int enqueue(struct hd_command command, cl_kernel kernel, struct range range) {
+static cl_int enqueue(struct hd_command command, cl_kernel handle, struct range range) {
+    struct hd_kernel *kernel;
     cl_int status = hd_check_command(&command);
-    if (status || (status = hd_check_in(kernel, HD_KERNEL, command.queue->object.context)))
+    if (status || (status = HD_FIND_IN(kernel, handle, HD_KERNEL, command.queue->object.context)))
         return status;
     struct hd_launch launch = {0};
     if (!hd_kernel_on(kernel, command.queue->device, &launch))
         return HD_FAIL(CL_INVALID_PROGRAM_EXECUTABLE, "the kernel is not built for this device");
     struct kernel_work *work =
-        calloc(1, sizeof *work + kernel->entry->arguments.count * sizeof(cl_mem));
+        calloc(1, sizeof *work + kernel->entry->arguments.count * sizeof *work->memories);
     if (!work)
         return HD_OUT_OF_MEMORY;
     work->work = (struct hd_work){.run = run_kernel, .dispose = dispose_kernel};
@@ -165,6 +200,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
                               const size_t *global_work_offset, const size_t *global_work_size,
                               const size_t *local_work_size, cl_uint num_events_in_wait_list,
                               const cl_event *event_wait_list, cl_event *event) {
+    HD_ENTER();
     return enqueue((struct hd_command)HD_COMMAND(NDRANGE_KERNEL, false), kernel,
                    (struct range){work_dim, global_work_offset, global_work_size, local_work_size});
 }
@@ -172,6 +208,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
 cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel,
                      cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                      cl_event *event) {
+    HD_ENTER();
     const size_t one = 1;
     return enqueue((struct hd_command)HD_COMMAND(TASK, false), kernel,
                    (struct range){1, NULL, &one, &one});

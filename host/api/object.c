@@ -1,39 +1,25 @@
 #include "host/api/object.h"
 
-#include "host/base/settings.h"
-
-#include <dlfcn.h>
-#include <execinfo.h>
 #include <pthread.h>
 #include <search.h>
-#include <stdarg.h>
-#include <stdio.h>
-
-struct hd_destructor {
-    struct hd_destructor *older;
-    union hd_destructor_function function;
-    void *user_data;
-};
 
 #define KIND(name, code) {name, #code, code}
 static const struct {
     const char *name, *invalid_name;
     cl_int invalid;
 } kinds[] = {
-    [HD_PLATFORM] = KIND("platform", CL_INVALID_PLATFORM),
-    [HD_DEVICE] = KIND("device", CL_INVALID_DEVICE),
-    [HD_CONTEXT] = KIND("context", CL_INVALID_CONTEXT),
-    [HD_QUEUE] = KIND("command queue", CL_INVALID_COMMAND_QUEUE),
-    [HD_MEMORY] = KIND("memory object", CL_INVALID_MEM_OBJECT),
-    [HD_SAMPLER] = KIND("sampler", CL_INVALID_SAMPLER),
-    [HD_PROGRAM] = KIND("program", CL_INVALID_PROGRAM),
-    [HD_KERNEL] = KIND("kernel", CL_INVALID_KERNEL),
-    [HD_EVENT] = KIND("event", CL_INVALID_EVENT),
+    [HD_CONTEXT] = KIND("a context", CL_INVALID_CONTEXT),
+    [HD_QUEUE] = KIND("a command queue", CL_INVALID_COMMAND_QUEUE),
+    [HD_MEMORY] = KIND("a memory object", CL_INVALID_MEM_OBJECT),
+    [HD_SAMPLER] = KIND("a sampler", CL_INVALID_SAMPLER),
+    [HD_PROGRAM] = KIND("a program", CL_INVALID_PROGRAM),
+    [HD_KERNEL] = KIND("a kernel", CL_INVALID_KERNEL),
+    [HD_EVENT] = KIND("an event", CL_INVALID_EVENT),
 };
 
+/* A tree of the objects whose handles are valid. The lock also guards their `handle_users`. */
 static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static void *registry;
-static uint64_t last_id;
 
 static void lock_registry(void) {
     pthread_mutex_lock(&registry_lock);
@@ -44,59 +30,79 @@ static void unlock_registry(void) {
 }
 
 /* A child must not inherit the lock from a thread that it does not have. */
-__attribute__((constructor)) static void watch_forks(void) {
+__attribute__((constructor(HD_INNER_LOCK))) static void watch_forks(void) {
     pthread_atfork(lock_registry, unlock_registry, unlock_registry);
 }
 
-static int compare_addresses(const void *a, const void *b) {
-    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
+static int compare_handles(const void *a, const void *b) {
+    uintptr_t first = (uintptr_t)hd_handle(a), second = (uintptr_t)hd_handle(b);
+    return (first > second) - (first < second);
 }
 
-void *hd_create(size_t size, enum hd_kind kind, cl_context context, void (*destroy)(void *)) {
+void *hd_create(size_t size, enum hd_kind kind, void *parent, void (*destroy)(void *)) {
     struct hd_object *object = calloc(1, size);
     if (!object)
         return NULL;
-    *object = (struct hd_object){.dispatch = &hd_dispatch,
-                                 .kind = kind,
+    *object = (struct hd_object){.kind = kind,
                                  .references = 1,
+                                 .handle_users = 1,
                                  .holds = 1,
-                                 .context = context,
+                                 .parent = parent,
                                  .destroy = destroy};
+    object->context = parent ? object->parent->context : (struct hd_context *)object;
     lock_registry();
-    object->id = ++last_id;
-    bool registered = tsearch(object, &registry, compare_addresses) != NULL;
+    bool registered = (!parent || object->parent->handle_users) &&
+                      (object->handle = hd_new_handle()) &&
+                      tsearch(object, &registry, compare_handles);
+    if (registered && parent)
+        object->parent->handle_users++;
     unlock_registry();
     if (!registered) {
         free(object);
         return NULL;
     }
-    hd_hold(context);
+    hd_hold(parent);
     return object;
 }
 
-bool hd_is(const void *handle, enum hd_kind kind) {
-    const struct hd_object *object = handle;
-    lock_registry();
-    bool valid = object && tfind(object, &registry, compare_addresses) && object->kind == kind;
-    unlock_registry();
-    return valid;
+bool hd_set_parent(void *object, void *parent) {
+    struct hd_object *child = object, *old = child->parent;
+    if (!hd_keep_handle(parent))
+        return false;
+    child->parent = hd_hold(parent);
+    hd_let_handle_go(old);
+    hd_drop(old);
+    return true;
 }
 
-static cl_int refuse_handle(const void *handle, enum hd_kind kind) {
-    hd_explain(kinds[kind].invalid_name, "%p is not a %s, or has been released", handle,
+void *hd_finish(void *object, cl_int status, cl_int *errcode_ret) {
+    void *handle = hd_result(hd_handle(object), status, errcode_ret);
+    if (status != CL_SUCCESS)
+        hd_let_handle_go(object);
+    return handle;
+}
+
+void *hd_lookup(const void *handle, enum hd_kind kind) {
+    struct hd_object key = {.handle = (void *)handle};
+    lock_registry();
+    struct hd_object **found = tfind(&key, &registry, compare_handles);
+    bool held = found && (*found)->kind == kind && hd_drop_on_return(*found);
+    void *object = held ? hd_hold(*found) : NULL;
+    unlock_registry();
+    return object;
+}
+
+cl_int hd_explain_handle(const void *handle, enum hd_kind kind) {
+    hd_explain(kinds[kind].invalid_name, "%p is not %s, or has been released", handle,
                kinds[kind].name);
     return kinds[kind].invalid;
 }
 
-cl_int hd_check(const void *handle, enum hd_kind kind) {
-    return hd_is(handle, kind) ? CL_SUCCESS : refuse_handle(handle, kind);
-}
-
-cl_int hd_check_in(const void *handle, enum hd_kind kind, cl_context context) {
-    if (!hd_is(handle, kind))
-        return refuse_handle(handle, kind);
-    if (((const struct hd_object *)handle)->context != context)
-        return HD_FAIL(CL_INVALID_CONTEXT, "the %s belongs to another context", kinds[kind].name);
+cl_int hd_check_context(const void *object, const struct hd_context *context) {
+    const struct hd_object *header = object;
+    if (header->context != context)
+        return HD_FAIL(CL_INVALID_CONTEXT, "%p is %s of another context", header->handle,
+                       kinds[header->kind].name);
     return CL_SUCCESS;
 }
 
@@ -106,131 +112,73 @@ void *hd_hold(void *object) {
     return object;
 }
 
-/* Adds `step` to a count unless that has reached zero. */
-static bool step_unless_zero(atomic_uint *count, int step) {
-    unsigned old = atomic_load(count);
-    while (old && !atomic_compare_exchange_weak(count, &old, old + (unsigned)step)) {
-    }
-    return old != 0;
-}
-
-bool hd_hold_if_alive(void *handle, uint64_t id) {
-    struct hd_object *object = handle;
-    lock_registry();
-    bool alive = tfind(object, &registry, compare_addresses) && object->id == id &&
-                 step_unless_zero(&object->holds, 1);
-    unlock_registry();
-    return alive;
-}
-
-static void destroy(struct hd_object *object) {
-    lock_registry();
-    tdelete(object, &registry, compare_addresses);
-    unlock_registry();
-    for (struct hd_destructor *next = atomic_load(&object->destructors); next;) {
-        struct hd_destructor *destructor = next;
-        next = destructor->older;
-        if (object->kind == HD_CONTEXT)
-            destructor->function.context((cl_context)object, destructor->user_data);
-        else
-            destructor->function.memory((cl_mem)object, destructor->user_data);
-        free(destructor);
-    }
-    if (object->destroy)
-        object->destroy(object);
-    free(object);
-}
-
 void hd_drop(void *object) {
-    for (struct hd_object *dropped = object;
-         dropped && atomic_fetch_sub(&dropped->holds, 1) == 1;) {
-        struct hd_object *context = (struct hd_object *)dropped->context;
-        destroy(dropped);
-        dropped = context;
+    for (struct hd_object *dropped = object, *parent;
+         dropped && atomic_fetch_sub(&dropped->holds, 1) == 1; dropped = parent) {
+        struct hd_callback *destructor = atomic_load(&dropped->destructors);
+        parent = dropped->parent;
+        dropped->destroy(dropped);
+        free(dropped);
+        for (struct hd_callback *older; destructor; destructor = older) {
+            older = destructor->next;
+            hd_call_back(destructor);
+        }
     }
 }
 
-cl_int hd_retain(void *handle, enum hd_kind kind) {
-    if (!hd_is(handle, kind))
-        return refuse_handle(handle, kind);
-    atomic_fetch_add(&((struct hd_object *)hd_hold(handle))->references, 1);
+void *hd_keep_handle(void *object) {
+    struct hd_object *header = object;
+    lock_registry();
+    bool valid = header->handle_users != 0;
+    header->handle_users += valid;
+    unlock_registry();
+    return valid ? object : NULL;
+}
+
+void hd_let_handle_go(void *object) {
+    struct hd_object *header = object;
+    lock_registry();
+    bool was_last = header && header->handle_users == 1;
+    for (struct hd_object *next = header; next && --next->handle_users == 0; next = next->parent) {
+        tdelete(next, &registry, compare_handles);
+        /* Its child still holds a parent, so this is never the last hold. */
+        if (next != header)
+            atomic_fetch_sub(&next->holds, 1);
+    }
+    unlock_registry();
+    if (was_last)
+        hd_drop(object);
+}
+
+cl_int hd_retain(const void *handle, enum hd_kind kind) {
+    struct hd_object *object = hd_lookup(handle, kind);
+    if (!object || !hd_keep_handle(object))
+        return hd_invalid(handle, kind);
+    atomic_fetch_add(&object->references, 1);
     return CL_SUCCESS;
 }
 
-cl_int hd_release(void *handle, enum hd_kind kind) {
-    if (!hd_is(handle, kind) || !step_unless_zero(&((struct hd_object *)handle)->references, -1))
-        return refuse_handle(handle, kind);
-    hd_drop(handle);
+cl_int hd_release(const void *handle, enum hd_kind kind) {
+    struct hd_object *object = hd_lookup(handle, kind);
+    unsigned old = object ? atomic_load(&object->references) : 0;
+    while (old && !atomic_compare_exchange_weak(&object->references, &old, old - 1)) {
+    }
+    if (!old)
+        return hd_invalid(handle, kind);
+    hd_let_handle_go(object);
     return CL_SUCCESS;
 }
 
-cl_int hd_add_destructor(void *handle, enum hd_kind kind, union hd_destructor_function function,
-                         void *user_data) {
-    if (!hd_is(handle, kind))
-        return refuse_handle(handle, kind);
-    if (kind == HD_CONTEXT ? !function.context : !function.memory)
+cl_int hd_add_destructor(const void *handle, enum hd_kind kind, struct hd_callback destructor) {
+    struct hd_object *object = hd_lookup(handle, kind);
+    if (!object)
+        return hd_invalid(handle, kind);
+    if (!destructor.function.any)
         return HD_FAIL(CL_INVALID_VALUE, "the callback is NULL");
-    struct hd_object *object = handle;
-    struct hd_destructor *destructor = malloc(sizeof *destructor);
-    if (!destructor)
+    destructor.handle = object->handle;
+    struct hd_callback *added = hd_new_callback(destructor);
+    if (!added)
         return HD_OUT_OF_MEMORY;
-    *destructor = (struct hd_destructor){NULL, function, user_data};
-    destructor->older = atomic_exchange(&object->destructors, destructor);
+    added->next = atomic_exchange(&object->destructors, added);
     return CL_SUCCESS;
-}
-
-void *hd_finish(void *object, cl_int status, cl_int *errcode_ret) {
-    void *result = hd_result(object, status, errcode_ret);
-    if (status == CL_SUCCESS)
-        return result;
-    hd_drop(object);
-    return NULL;
-}
-
-/* The entry point by which this thread came into the library; host.mk keeps it on the stack. */
-static const char *current_call(void) {
-    void *frames[32];
-    Dl_info own, frame;
-    const char *name = "OpenCL";
-    int count = dladdr(&registry, &own) ? backtrace(frames, HD_COUNT(frames)) : 0;
-    bool entered = false; /* A sanitizer has frames of its own. */
-    for (int i = 0; i < count && dladdr(frames[i], &frame); i++) {
-        if (entered && frame.dli_fbase != own.dli_fbase)
-            break;
-        entered = frame.dli_fbase == own.dli_fbase;
-        name = entered && frame.dli_sname ? frame.dli_sname : name;
-    }
-    return name;
-}
-
-void hd_explain(const char *code, const char *format, ...) {
-    if (!hd_explaining())
-        return;
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    fprintf(stderr, "heddle: %s: %s: %s\n", current_call(), code, length < 0 ? format : text);
-    if (length >= 0)
-        free(text);
-}
-
-cl_int hd_answer(struct hd_query query, const void *value, size_t size) {
-    if (query.value && query.capacity < size)
-        return HD_FAIL(CL_INVALID_VALUE, "the answer takes %zu bytes, and there is room for %zu",
-                       size, query.capacity);
-    if (query.value && size)
-        memcpy(query.value, value, size);
-    if (query.size)
-        *query.size = size;
-    return CL_SUCCESS;
-}
-
-cl_int hd_answer_text(struct hd_query query, const char *text) {
-    return hd_answer(query, text ? text : "", text ? strlen(text) + 1 : 1);
-}
-
-cl_int hd_unknown_query(cl_uint name) {
-    return HD_FAIL(CL_INVALID_VALUE, "0x%x is not a query of this object", name);
 }

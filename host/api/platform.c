@@ -6,33 +6,39 @@
 
 static const cl_name_version extensions[] = {{CL_MAKE_VERSION(1, 0, 0), "cl_khr_icd"}};
 
-static cl_platform_id the_platform;
+static struct _cl_platform_id the_platform = {.dispatch = &hd_dispatch};
 
 static void add_device(const char *name, const struct hd_device *driver) {
-    cl_device_id device = hd_create(sizeof *device, HD_DEVICE, NULL, NULL);
+    cl_device_id device = calloc(1, sizeof *device);
     if (!device) {
         fprintf(stderr, "heddle: no device `%s`: the host is out of memory\n", name);
         return;
     }
+    device->dispatch = &hd_dispatch;
     device->driver = *driver;
-    the_platform->devices[the_platform->device_count++] = device;
+    the_platform.devices[the_platform.device_count++] = device;
 }
 
-static void create_platform(void) {
-    the_platform = hd_create(sizeof *the_platform, HD_PLATFORM, NULL, NULL);
-    if (the_platform)
-        hd_find_devices(add_device);
+static void find_devices(void) {
+    hd_find_devices(add_device);
 }
 
 cl_platform_id hd_platform(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, create_platform);
-    return the_platform;
+    pthread_once(&once, find_devices);
+    return &the_platform;
 }
 
-/* NULL stands for the only platform. */
-static cl_int check_platform(cl_platform_id platform) {
-    return hd_check(platform ? platform : hd_platform(), HD_PLATFORM);
+cl_int hd_check_device(cl_device_id device) {
+    if (hd_find_device(hd_platform()->devices, hd_platform()->device_count, device) < 0)
+        return HD_FAIL(CL_INVALID_DEVICE, "%p is not a device", (void *)device);
+    return CL_SUCCESS;
+}
+
+static cl_int check_platform(cl_platform_id platform, bool has_default) {
+    if (platform ? platform != hd_platform() : !has_default)
+        return HD_FAIL(CL_INVALID_PLATFORM, "%p is not a platform", (void *)platform);
+    return CL_SUCCESS;
 }
 
 static cl_int check_list(cl_uint num_entries, const void *list, const cl_uint *count) {
@@ -43,19 +49,20 @@ static cl_int check_list(cl_uint num_entries, const void *list, const cl_uint *c
 
 cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms,
                               cl_uint *num_platforms) {
+    HD_ENTER();
     cl_int status = check_list(num_entries, platforms, num_platforms);
     if (status)
         return status;
-    if (!hd_platform())
-        return HD_OUT_OF_MEMORY;
+    cl_platform_id platform = hd_platform();
     if (platforms)
-        platforms[0] = hd_platform();
+        platforms[0] = platform;
     if (num_platforms)
         *num_platforms = 1;
     return CL_SUCCESS;
 }
 
 cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms) {
+    HD_ENTER();
     return clIcdGetPlatformIDsKHR(num_entries, platforms, num_platforms);
 }
 
@@ -71,8 +78,9 @@ cl_int hd_answer_names(struct hd_query query, const cl_name_version *list, size_
 
 cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
                          size_t param_value_size, void *param_value, size_t *param_value_size_ret) {
+    HD_ENTER();
     struct hd_query query = {param_value_size, param_value, param_value_size_ret};
-    cl_int status = check_platform(platform);
+    cl_int status = check_platform(platform, true);
     if (status)
         return status;
     switch (param_name) {
@@ -99,9 +107,10 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
 
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_uint num_entries,
                       cl_device_id *devices, cl_uint *num_devices) {
+    HD_ENTER();
     const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
                                  CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
-    cl_int status = check_platform(platform);
+    cl_int status = check_platform(platform, true);
     if (status)
         return status;
     if (device_type != CL_DEVICE_TYPE_ALL && (!device_type || device_type & ~known))
@@ -120,20 +129,24 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_ui
 }
 
 void *clGetExtensionFunctionAddress(const char *func_name) {
+    HD_ENTER();
     if (func_name && strcmp(func_name, "clIcdGetPlatformIDsKHR") == 0)
         return (void *)clIcdGetPlatformIDsKHR;
     return NULL;
 }
 
 void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *func_name) {
-    return hd_is(platform, HD_PLATFORM) ? clGetExtensionFunctionAddress(func_name) : NULL;
+    HD_ENTER();
+    return platform == hd_platform() ? clGetExtensionFunctionAddress(func_name) : NULL;
 }
 
 /* The compiler is a child process, so there is nothing to unload. */
 cl_int clUnloadPlatformCompiler(cl_platform_id platform) {
-    return hd_check(platform, HD_PLATFORM);
+    HD_ENTER();
+    return check_platform(platform, false);
 }
 
 cl_int clUnloadCompiler(void) {
+    HD_ENTER();
     return CL_SUCCESS;
 }

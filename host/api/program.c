@@ -2,7 +2,7 @@
 #include "host/api/program.h"
 
 static void destroy_program(void *object) {
-    cl_program program = object;
+    struct hd_program *program = object;
     for (cl_uint i = 0; i < program->device_count; i++) {
         free(program->builds[i].options);
         free(program->builds[i].log);
@@ -12,14 +12,16 @@ static void destroy_program(void *object) {
     pthread_mutex_destroy(&program->lock);
 }
 
-cl_int hd_create_program(cl_context context, enum hd_origin origin, cl_uint device_count,
-                         const cl_device_id *devices, cl_program *result) {
-    cl_int status = hd_check(context, HD_CONTEXT);
+cl_int hd_create_program(cl_context handle, enum hd_origin origin, cl_uint device_count,
+                         const cl_device_id *devices, struct hd_program **result) {
+    struct hd_context *context;
+    cl_int status = HD_FIND(context, handle, HD_CONTEXT);
     if (status)
         return status;
     if (!devices != !device_count)
         return HD_FAIL(CL_INVALID_VALUE, "the device list and its length disagree");
-    cl_program program = *result = hd_create(sizeof *program, HD_PROGRAM, context, destroy_program);
+    struct hd_program *program = *result =
+        hd_create(sizeof *program, HD_PROGRAM, context, destroy_program);
     if (!program)
         return HD_OUT_OF_MEMORY;
     pthread_mutex_init(&program->lock, NULL);
@@ -40,7 +42,7 @@ static size_t piece_length(const char **strings, const size_t *lengths, cl_uint 
     return lengths && lengths[i] ? strnlen(strings[i], lengths[i]) : strlen(strings[i]);
 }
 
-static cl_int join_source(cl_program program, cl_uint count, const char **strings,
+static cl_int join_source(struct hd_program *program, cl_uint count, const char **strings,
                           const size_t *lengths) {
     if (!count || !strings)
         return HD_FAIL(CL_INVALID_VALUE, "there are no strings of source");
@@ -59,15 +61,16 @@ static cl_int join_source(cl_program program, cl_uint count, const char **string
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
                                      const size_t *lengths, cl_int *errcode_ret) {
-    cl_program program = NULL;
+    HD_ENTER();
+    struct hd_program *program = NULL;
     cl_int status = hd_create_program(context, HD_FROM_SOURCE, 0, NULL, &program);
     if (!status)
         status = join_source(program, count, strings, lengths);
     return hd_finish(program, status, errcode_ret);
 }
 
-static cl_int load_binary(cl_program program, cl_device_id device, const unsigned char *bytes,
-                          size_t size) {
+static cl_int load_binary(struct hd_program *program, cl_device_id device,
+                          const unsigned char *bytes, size_t size) {
     if (!bytes || !size)
         return HD_FAIL(CL_INVALID_VALUE, "a binary is NULL or empty");
     struct hd_build *build =
@@ -82,7 +85,8 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
                                      const cl_device_id *device_list, const size_t *lengths,
                                      const unsigned char **binaries, cl_int *binary_status,
                                      cl_int *errcode_ret) {
-    cl_program program = NULL;
+    HD_ENTER();
+    struct hd_program *program = NULL;
     cl_int status = hd_create_program(context, HD_FROM_BINARY, num_devices, device_list, &program);
     if (!status && (!device_list || !lengths || !binaries))
         status = HD_FAIL(CL_INVALID_VALUE, "the devices, lengths or binaries are NULL");
@@ -101,8 +105,9 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
 cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_devices,
                                              const cl_device_id *device_list,
                                              const char *kernel_names, cl_int *errcode_ret) {
+    HD_ENTER();
     (void)kernel_names;
-    cl_program program = NULL;
+    struct hd_program *program = NULL;
     cl_int status = hd_create_program(context, HD_FROM_BINARY, num_devices, device_list, &program);
     if (!status)
         status = HD_FAIL(CL_INVALID_VALUE, "the devices have no built-in kernels");
@@ -110,14 +115,16 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_dev
 }
 
 cl_int clRetainProgram(cl_program program) {
+    HD_ENTER();
     return hd_retain(program, HD_PROGRAM);
 }
 
 cl_int clReleaseProgram(cl_program program) {
+    HD_ENTER();
     return hd_release(program, HD_PROGRAM);
 }
 
-const struct hd_binary *hd_executable(cl_program program, cl_uint index) {
+const struct hd_binary *hd_executable(struct hd_program *program, cl_uint index) {
     const struct hd_build *build = &program->builds[index];
     bool usable = build->status == CL_BUILD_SUCCESS || build->status == CL_BUILD_NONE;
     return usable && build->binary &&
@@ -126,7 +133,7 @@ const struct hd_binary *hd_executable(cl_program program, cl_uint index) {
                : NULL;
 }
 
-cl_int hd_any_executable(cl_program program, const struct hd_binary **binary) {
+cl_int hd_any_executable(struct hd_program *program, const struct hd_binary **binary) {
     for (cl_uint i = 0; !program->building && i < program->device_count; i++)
         if ((*binary = hd_executable(program, i)))
             return CL_SUCCESS;
@@ -147,7 +154,7 @@ static cl_int answer_kernel_names(struct hd_query query, const struct hd_binary 
     return status;
 }
 
-static cl_int answer_binaries(struct hd_query query, cl_program program, bool sizes_only) {
+static cl_int answer_binaries(struct hd_query query, struct hd_program *program, bool sizes_only) {
     size_t sizes[HD_MAX_DEVICES] = {0};
     for (cl_uint i = 0; i < program->device_count; i++)
         if (program->builds[i].binary)
@@ -165,14 +172,15 @@ static cl_int answer_binaries(struct hd_query query, cl_program program, bool si
     return hd_answer(query, places, size);
 }
 
-static cl_int answer_program(struct hd_query query, cl_program program, cl_program_info name) {
+static cl_int answer_program(struct hd_query query, struct hd_program *program,
+                             cl_program_info name) {
     const struct hd_binary *binary = NULL;
     cl_int status;
     switch (name) {
     case CL_PROGRAM_REFERENCE_COUNT:
         return HD_ANSWER(query, cl_uint, program->object.references);
     case CL_PROGRAM_CONTEXT:
-        return HD_ANSWER(query, cl_context, program->object.context);
+        return HD_ANSWER(query, cl_context, hd_handle(program->object.context));
     case CL_PROGRAM_NUM_DEVICES:
         return HD_ANSWER(query, cl_uint, program->device_count);
     case CL_PROGRAM_DEVICES:
@@ -201,13 +209,15 @@ static cl_int answer_program(struct hd_query query, cl_program program, cl_progr
 
 cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t param_value_size,
                         void *param_value, size_t *param_value_size_ret) {
+    HD_ENTER();
     struct hd_query query = {param_value_size, param_value, param_value_size_ret};
-    cl_int status = hd_check(program, HD_PROGRAM);
+    struct hd_program *found;
+    cl_int status = HD_FIND(found, program, HD_PROGRAM);
     if (status)
         return status;
-    pthread_mutex_lock(&program->lock);
-    status = answer_program(query, program, param_name);
-    pthread_mutex_unlock(&program->lock);
+    pthread_mutex_lock(&found->lock);
+    status = answer_program(query, found, param_name);
+    pthread_mutex_unlock(&found->lock);
     return status;
 }
 
@@ -238,15 +248,17 @@ static cl_int answer_build(struct hd_query query, const struct hd_build *build,
 cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device,
                              cl_program_build_info param_name, size_t param_value_size,
                              void *param_value, size_t *param_value_size_ret) {
+    HD_ENTER();
     struct hd_query query = {param_value_size, param_value, param_value_size_ret};
-    cl_int status = hd_check(program, HD_PROGRAM);
+    struct hd_program *found;
+    cl_int status = HD_FIND(found, program, HD_PROGRAM);
     if (status)
         return status;
-    int index = hd_find_device(program->devices, program->device_count, device);
+    int index = hd_find_device(found->devices, found->device_count, device);
     if (index < 0)
         return HD_FAIL(CL_INVALID_DEVICE, "%p is not a device of the program", (void *)device);
-    pthread_mutex_lock(&program->lock);
-    status = answer_build(query, &program->builds[index], param_name);
-    pthread_mutex_unlock(&program->lock);
+    pthread_mutex_lock(&found->lock);
+    status = answer_build(query, &found->builds[index], param_name);
+    pthread_mutex_unlock(&found->lock);
     return status;
 }

@@ -16,7 +16,7 @@ struct hd_build {
 
 enum hd_origin { HD_FROM_SOURCE, HD_FROM_BINARY, HD_FROM_LINK };
 
-struct _cl_program {
+struct hd_program {
     struct hd_object object;
     enum hd_origin origin;
     struct hd_bytes source;
@@ -34,14 +34,13 @@ struct _cl_program {
 struct hd_binding {
     bool is_set;
     cl_mem memory;
-    uint64_t memory_id;
     uint64_t number; /* A sampler's bits, or a size of local memory */
     size_t value_offset;
 };
 
-struct _cl_kernel {
+struct hd_kernel {
     struct hd_object object;
-    cl_program program; /* Held */
+    struct hd_program *program;
 
     /* One built version, for what all have in common. */
     const struct hd_binary *binary;
@@ -52,22 +51,24 @@ struct _cl_kernel {
 };
 
 /* For the given devices of the context, or for all when there are none. */
-cl_int hd_create_program(cl_context context, enum hd_origin origin, cl_uint device_count,
-                         const cl_device_id *devices, cl_program *result);
+cl_int hd_create_program(cl_context handle, enum hd_origin origin, cl_uint device_count,
+                         const cl_device_id *devices, struct hd_program **result);
 
 /* The binary that runs on the program's device of this index, or NULL. */
-const struct hd_binary *hd_executable(cl_program program, cl_uint index);
+const struct hd_binary *hd_executable(struct hd_program *program, cl_uint index);
 
 /* The first such binary. Needs the lock. */
-cl_int hd_any_executable(cl_program program, const struct hd_binary **binary);
+cl_int hd_any_executable(struct hd_program *program, const struct hd_binary **binary);
 
-cl_int hd_check_argument_index(cl_kernel kernel, cl_uint index);
+/* Finds a kernel that has an argument of this index. */
+cl_int hd_find_kernel_with(cl_kernel handle, cl_uint index, struct hd_kernel **kernel);
 
-static inline const struct hd_binary_argument *hd_kernel_argument(cl_kernel kernel, size_t index) {
+static inline const struct hd_binary_argument *hd_kernel_argument(struct hd_kernel *kernel,
+                                                                  size_t index) {
     return &kernel->binary->arguments[kernel->entry->arguments.first + index];
 }
 
 /* Fills in the binary and kernel of a launch. Returns false if it is not built for the device. */
-bool hd_kernel_on(cl_kernel kernel, cl_device_id device, struct hd_launch *launch);
+bool hd_kernel_on(struct hd_kernel *kernel, cl_device_id device, struct hd_launch *launch);
 
 #endif

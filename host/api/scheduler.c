@@ -3,22 +3,15 @@
 #include "host/driver/reservation.h"
 
 #include <pthread.h>
-#include <signal.h>
-
-struct hd_listener {
-    struct hd_listener *next;
-    cl_int status;
-    hd_event_callback callback;
-    void *user_data;
-};
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t may_be_ready = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t one_is_ready = PTHREAD_COND_INITIALIZER;
 static pthread_cond_t event_ended = PTHREAD_COND_INITIALIZER;
-static cl_command_queue busy_queues;
+static LIST_HEAD(, hd_queue) busy_queues;
+static struct hd_range *host_writes; /* Of unfinished commands */
+static size_t ready_count;           /* Including those that run */
 static uint64_t last_ticket;
 static bool any_worker, forked_in_command;
-static _Thread_local cl_device_id own_device; /* Of a worker */
 
 uint64_t hd_last_ticket(void) {
     pthread_mutex_lock(&lock);
@@ -27,114 +20,108 @@ uint64_t hd_last_ticket(void) {
     return ticket;
 }
 
-cl_int hd_event_status(cl_event event) {
+bool hd_will_write(struct hd_range host_bytes) {
+    pthread_mutex_lock(&lock);
+    bool overlaps = hd_any_overlap(host_writes, &host_bytes, NULL);
+    pthread_mutex_unlock(&lock);
+    return overlaps;
+}
+
+cl_int hd_event_status(struct hd_event *event) {
     pthread_mutex_lock(&lock);
     cl_int status = event->status;
     pthread_mutex_unlock(&lock);
     return status;
 }
 
-/* Calls the listeners whose status has come, earliest status first. Entered with the lock held,
- * and releases it. */
-static void unlock_and_notify(cl_event event) {
-    cl_int status = event->status;
-    struct hd_listener *due = NULL, **end = &due;
-    while (event->listeners && event->listeners->status >= status) {
-        *end = event->listeners;
-        end = &event->listeners->next;
-        event->listeners = *end;
+/* ---- Changes of status, all with the lock held ---- */
+
+/* Joins two skew heaps, each of which has its oldest command on top. */
+static struct hd_event *merge(struct hd_event *a, struct hd_event *b) {
+    struct hd_event *top = NULL, **place = &top;
+    while (a && b) {
+        struct hd_event *older = a->ticket < b->ticket ? a : b;
+        b = older == a ? b : a;
+        a = older->right;
+        older->right = older->left;
+        *place = older;
+        place = &older->left;
     }
-    *end = NULL;
-    /* A callback may release the last reference. */
-    cl_event held = due ? hd_hold(event) : NULL;
-    pthread_mutex_unlock(&lock);
-    while (due) {
-        struct hd_listener *listener = due;
-        due = listener->next;
-        listener->callback(event, status < 0 ? status : listener->status, listener->user_data);
-        free(listener);
-    }
-    hd_drop(held);
+    *place = a ? a : b;
+    return top;
 }
 
-cl_int hd_listen(cl_event event, cl_int status, hd_event_callback callback, void *user_data) {
-    struct hd_listener *listener = malloc(sizeof *listener);
-    if (!listener)
-        return HD_OUT_OF_MEMORY;
-    pthread_mutex_lock(&lock);
-    struct hd_listener **place = &event->listeners;
-    while (*place && (*place)->status >= status)
-        place = &(*place)->next;
-    *listener = (struct hd_listener){*place, status, callback, user_data};
-    *place = listener;
-    unlock_and_notify(event);
-    return CL_SUCCESS;
-}
-
-void hd_forget_listeners(cl_event event) {
-    while (event->listeners) {
-        struct hd_listener *listener = event->listeners;
-        event->listeners = listener->next;
-        free(listener);
-    }
-}
-
-static void remove_first(cl_command_queue queue) {
-    queue->first = queue->first->next;
-    if (queue->first)
+static void offer_if_ready(struct hd_event *event) {
+    if (event->ready || event->queue->first != event ||
+        (event->unfinished_dependencies && !event->doomed))
         return;
-    queue->last = NULL;
-    cl_command_queue *place = &busy_queues;
-    while (*place != queue)
-        place = &(*place)->next_busy;
-    *place = queue->next_busy;
+    cl_device_id device = event->queue->device;
+    event->ready = true;
+    device->ready = merge(device->ready, event);
+    if (!ready_count++)
+        hd_note_devices_busy(true);
+    pthread_cond_broadcast(&one_is_ready);
 }
 
-bool hd_set_status(cl_event event, cl_int status) {
-    pthread_mutex_lock(&lock);
-    if (event->status <= CL_COMPLETE) {
-        pthread_mutex_unlock(&lock);
-        return false;
+static void note_last_callback(struct hd_event *event) {
+    event->last_callback = hd_last_posted();
+    if (event->queue)
+        event->queue->last_callback = event->last_callback;
+}
+
+/* Earliest status first, and for one status in the order that they were set. */
+static void post_due_callbacks(struct hd_event *event) {
+    for (cl_int status = CL_SUBMITTED; status >= CL_COMPLETE && status >= event->status; status--) {
+        struct hd_callback *oldest = NULL, *callback;
+        while ((callback = event->callbacks[status])) {
+            event->callbacks[status] = callback->next;
+            callback->next = oldest;
+            oldest = callback;
+        }
+        while ((callback = oldest)) {
+            oldest = callback->next;
+            if (event->status < 0)
+                callback->status = event->status;
+            if (!event->queue)
+                callback->kept = hd_keep_handle(event);
+            hd_post_callback(callback);
+            note_last_callback(event);
+        }
     }
+}
+
+static void remove_first(struct hd_queue *queue) {
+    struct hd_event *event = queue->first;
+    if (event->host_bytes.end)
+        hd_remove_range(&host_writes, &event->host_bytes);
+    for (cl_uint i = 0; i < event->dependency_count; i++)
+        LIST_REMOVE(&event->dependencies[i], siblings);
+    queue->first = event->next;
+    if (!queue->first) {
+        queue->last = NULL;
+        LIST_REMOVE(queue, busy);
+    }
+}
+
+static void end(struct hd_event *event, cl_int status) {
     event->status = status;
-    if (status <= CL_COMPLETE) {
-        if (event->queue)
-            remove_first(event->queue);
-        pthread_cond_broadcast(&event_ended);
-        pthread_cond_broadcast(&may_be_ready);
+    struct hd_dependency *dependency;
+    LIST_FOREACH(dependency, &event->dependents, siblings) {
+        dependency->command->unfinished_dependencies--;
+        dependency->command->doomed |= status < 0;
+        offer_if_ready(dependency->command);
     }
-    unlock_and_notify(event);
-    return true;
+    if (event->waiting_callbacks)
+        hd_note_waiting_callbacks(-event->waiting_callbacks);
+    post_due_callbacks(event);
+    pthread_cond_broadcast(&event_ended);
 }
 
-/* The status of several events as one: failed if any has, else that of the least advanced. */
-static cl_int joint_status(const cl_event *events, cl_uint count) {
-    cl_int status = CL_COMPLETE;
-    for (cl_uint i = 0; i < count; i++) {
-        if (events[i]->status < 0)
-            return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-        if (events[i]->status > status)
-            status = events[i]->status;
-    }
-    return status;
-}
+/* ---- Workers ---- */
 
-static cl_event oldest_ready(void) {
-    cl_event oldest = NULL;
-    for (cl_command_queue queue = busy_queues; queue; queue = queue->next_busy) {
-        cl_event event = queue->first;
-        if (queue->device == own_device && !event->taken &&
-            (!oldest || event->ticket < oldest->ticket) &&
-            joint_status(event->waits, event->wait_count) <= CL_COMPLETE)
-            oldest = event;
-    }
-    return oldest;
-}
-
-static cl_int run(cl_event event) {
+static cl_int run(struct hd_event *event) {
     struct hd_device *device = &event->queue->device->driver;
     struct hd_error error = {0};
-    hd_set_status(event, CL_RUNNING);
     struct hd_reservation reservation = {.device = device,
                                          .storages = event->work ? event->work->storages : NULL,
                                          .storage_count =
@@ -146,6 +133,7 @@ static cl_int run(cl_event event) {
                          ? HD_ERROR(&error, "this process was forked during a command, and cannot "
                                             "use its devices; call clFinish before fork")
                          : !event->work || event->work->run(event->work, device, &error);
+    device->time_ns += event->board_ns;
     event->end_ns = device->time_ns;
     hd_end_reservation(&reservation);
     if (succeeded)
@@ -154,64 +142,172 @@ static cl_int run(cl_event event) {
     return CL_OUT_OF_RESOURCES;
 }
 
-/* Runs one command, or else sleeps until one may be ready. Needs the lock, and releases it
- * meanwhile. */
-static void work(void) {
-    cl_event event = oldest_ready();
-    if (!event) {
-        pthread_cond_wait(&may_be_ready, &lock);
-        return;
-    }
+/* Needs the lock, and releases it meanwhile. The command lets go of everything before anyone can
+ * see that it has ended, so that a release after a wait destroys the object at once. */
+static void carry_out(struct hd_event *event) {
+    struct hd_queue *queue = event->queue;
+    bool doomed = event->doomed;
     event->taken = true;
-    cl_int status = joint_status(event->waits, event->wait_count);
+    if (!doomed) {
+        event->status = CL_RUNNING;
+        post_due_callbacks(event);
+    }
+    uint64_t posted_before = hd_last_posted();
     pthread_mutex_unlock(&lock);
-
-    if (status == CL_COMPLETE)
-        status = run(event);
-    /* First let go, so that whoever waits for the event finds its objects unused. */
+    cl_int status = doomed ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : run(event);
     if (event->work)
         event->work->dispose(event->work);
-    for (cl_uint i = 0; i < event->wait_count; i++)
-        hd_drop(event->waits[i]);
-    hd_set_status(event, status);
-    hd_drop(event);
     pthread_mutex_lock(&lock);
+
+    /* Destructors and reports of errors count as the command's callbacks. */
+    if (hd_last_posted() != posted_before)
+        queue->last_callback = hd_max(queue->last_callback, hd_last_posted());
+    event->last_callback = queue->last_callback;
+    remove_first(queue);
+    if (queue->first)
+        offer_if_ready(queue->first);
+    end(event, status);
+    for (cl_uint i = 0; i < event->dependency_count; i++)
+        hd_drop(event->dependencies[i].event);
+    hd_drop(event);
+    if (!--ready_count)
+        hd_note_devices_busy(false);
 }
 
-static void *work_for_ever(void *device) {
-    pthread_setname_np(pthread_self(), "heddle");
-    own_device = device;
+static void *work_for_ever(void *argument) {
+    cl_device_id device = argument;
+    hd_is_device_thread = true;
     pthread_mutex_lock(&lock);
-    for (;;)
-        work();
+    for (;;) {
+        while (!device->ready)
+            pthread_cond_wait(&one_is_ready, &lock);
+        struct hd_event *oldest = device->ready;
+        device->ready = merge(oldest->left, oldest->right);
+        carry_out(oldest);
+    }
     return NULL;
 }
 
-/* A callback that blocks would wait for its own thread, so that thread goes on working. */
-static void await_progress(void) {
-    if (own_device)
-        work();
-    else
+/* ---- The application's side ---- */
+
+static void unlock_and_await_callbacks(uint64_t number) {
+    pthread_mutex_unlock(&lock);
+    hd_await_callbacks(number);
+}
+
+bool hd_end_user_event(struct hd_event *event, cl_int status) {
+    pthread_mutex_lock(&lock);
+    bool was_open = event->status > CL_COMPLETE;
+    if (was_open)
+        end(event, status);
+    unlock_and_await_callbacks(event->last_callback);
+    return was_open;
+}
+
+void hd_add_event_callback(struct hd_event *event, struct hd_callback *callback) {
+    /* A user event that is released before it is set never calls back, and must not be kept. */
+    if (event->queue)
+        callback->kept = hd_keep_handle(event);
+    pthread_mutex_lock(&lock);
+    bool is_due = callback->status >= event->status;
+    callback->next = event->callbacks[callback->status];
+    event->callbacks[callback->status] = callback;
+    post_due_callbacks(event);
+    unlock_and_await_callbacks(is_due ? event->last_callback : 0);
+}
+
+static void await_end(struct hd_event *event) {
+    if (event->status > CL_COMPLETE && hd_is_callback_thread()) {
+        event->waiting_callbacks++;
+        hd_note_waiting_callbacks(1);
+    }
+    while (event->status > CL_COMPLETE)
         pthread_cond_wait(&event_ended, &lock);
 }
 
-cl_int hd_wait(const cl_event *events, cl_uint count) {
+cl_int hd_wait(struct hd_event *const *events, cl_uint count) {
+    cl_int status = CL_SUCCESS;
+    uint64_t last_callback = 0;
     pthread_mutex_lock(&lock);
-    for (cl_uint i = 0; i < count; i++)
-        while (events[i]->status > CL_COMPLETE)
-            await_progress();
-    cl_int status = joint_status(events, count);
-    pthread_mutex_unlock(&lock);
+    for (cl_uint i = 0; i < count; i++) {
+        await_end(events[i]);
+        last_callback = hd_max(last_callback, events[i]->last_callback);
+        if (events[i]->status < 0)
+            status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    }
+    unlock_and_await_callbacks(last_callback);
     return status;
 }
 
-void hd_wait_for_queue(cl_command_queue queue) {
+void hd_wait_for_queue(struct hd_queue *queue) {
     pthread_mutex_lock(&lock);
-    uint64_t ticket = last_ticket;
-    while (queue->first && queue->first->ticket <= ticket)
-        await_progress();
-    pthread_mutex_unlock(&lock);
+    struct hd_event *last = hd_hold(queue->last);
+    if (last)
+        await_end(last);
+    unlock_and_await_callbacks(queue->last_callback);
+    hd_drop(last);
 }
+
+static void append(struct hd_queue *queue, struct hd_event *event) {
+    event->ticket = ++last_ticket;
+    if (event->host_bytes.end)
+        hd_add_range(&host_writes, &event->host_bytes);
+    for (cl_uint i = 0; i < event->dependency_count; i++) {
+        struct hd_event *awaited = hd_hold(event->dependencies[i].event);
+        LIST_INSERT_HEAD(&awaited->dependents, &event->dependencies[i], siblings);
+        event->unfinished_dependencies += awaited->status > CL_COMPLETE;
+        event->doomed |= awaited->status < 0;
+    }
+    if (queue->last) {
+        queue->last->next = event;
+    } else {
+        queue->first = event;
+        LIST_INSERT_HEAD(&busy_queues, queue, busy);
+    }
+    queue->last = event;
+    offer_if_ready(event);
+}
+
+static cl_int schedule(struct hd_event *event, const struct hd_command *command) {
+    event->board_ns = command->board_ns;
+    event->host_bytes = command->host_bytes;
+    event->dependency_count = command->wait_count;
+    if (command->wait_count &&
+        !(event->dependencies = calloc(command->wait_count, sizeof *event->dependencies)))
+        return HD_OUT_OF_MEMORY;
+    for (cl_uint i = 0; i < command->wait_count; i++) {
+        event->dependencies[i].command = event;
+        if (HD_FIND(event->dependencies[i].event, command->waits[i], HD_EVENT))
+            return CL_INVALID_EVENT_WAIT_LIST;
+    }
+    cl_device_id device = command->queue->device;
+    pthread_mutex_lock(&lock);
+    bool started = device->has_worker || hd_start_thread(work_for_ever, device);
+    if (started) {
+        any_worker = device->has_worker = true;
+        append(command->queue, hd_hold(event));
+    }
+    pthread_mutex_unlock(&lock);
+    return started ? CL_SUCCESS : HD_OUT_OF_MEMORY;
+}
+
+cl_int hd_submit(const struct hd_command *command, struct hd_work *work) {
+    struct hd_event *event = hd_create_event(command->queue, command->type);
+    if (event)
+        event->work = work;
+    cl_int status = event ? schedule(event, command) : HD_OUT_OF_MEMORY;
+    if (status && work)
+        work->dispose(work);
+    if (!status && command->blocking && hd_wait(&event, 1) != CL_SUCCESS)
+        status = hd_event_status(event);
+    if (command->event && !status)
+        *command->event = hd_handle(event);
+    else
+        hd_let_handle_go(event);
+    return status;
+}
+
+/* ---- Forks ---- */
 
 static void before_fork(void) {
     pthread_mutex_lock(&lock);
@@ -223,83 +319,22 @@ static void after_fork(void) {
 
 /* The child has no workers, and leaves unfinished commands to its parent. */
 static void start_afresh_after_fork(void) {
-    while (busy_queues) {
-        forked_in_command |= busy_queues->first->taken;
-        busy_queues->first->status = CL_OUT_OF_RESOURCES;
-        remove_first(busy_queues);
+    for (struct hd_queue *queue; (queue = LIST_FIRST(&busy_queues));) {
+        forked_in_command |= queue->first->taken;
+        queue->first->status = CL_OUT_OF_RESOURCES;
+        remove_first(queue);
     }
     cl_platform_id platform = any_worker ? hd_platform() : NULL;
-    for (cl_uint i = 0; platform && i < platform->device_count; i++)
+    for (cl_uint i = 0; platform && i < platform->device_count; i++) {
         platform->devices[i]->has_worker = false;
-    own_device = NULL;
-    pthread_cond_init(&may_be_ready, NULL);
+        platform->devices[i]->ready = NULL;
+    }
+    ready_count = 0;
+    pthread_cond_init(&one_is_ready, NULL);
     pthread_cond_init(&event_ended, NULL);
     after_fork();
 }
 
 __attribute__((constructor)) static void watch_forks(void) {
     pthread_atfork(before_fork, after_fork, start_afresh_after_fork);
-}
-
-/* A worker takes none of the application's signals. Called with the lock held. */
-static bool start_worker(cl_device_id device) {
-    if (device->has_worker)
-        return true;
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    pthread_t thread;
-    device->has_worker = pthread_create(&thread, NULL, work_for_ever, device) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    if (device->has_worker)
-        pthread_detach(thread);
-    any_worker |= device->has_worker;
-    return device->has_worker;
-}
-
-static void append(cl_command_queue queue, cl_event event) {
-    event->ticket = ++last_ticket;
-    if (queue->last) {
-        queue->last->next = event;
-    } else {
-        queue->first = event;
-        queue->next_busy = busy_queues;
-        busy_queues = queue;
-    }
-    queue->last = event;
-    pthread_cond_broadcast(&may_be_ready);
-}
-
-static bool schedule(cl_event event, const struct hd_command *command) {
-    if (command->wait_count && !(event->waits = calloc(command->wait_count, sizeof(cl_event))))
-        return false;
-    pthread_mutex_lock(&lock);
-    bool started = start_worker(command->queue->device);
-    if (started) {
-        for (; event->wait_count < command->wait_count; event->wait_count++)
-            event->waits[event->wait_count] = hd_hold(command->waits[event->wait_count]);
-        append(command->queue, hd_hold(event));
-    }
-    pthread_mutex_unlock(&lock);
-    return started;
-}
-
-cl_int hd_submit(const struct hd_command *command, struct hd_work *work) {
-    cl_event event = hd_create_event(command->queue->object.context, command->queue, command->type);
-    if (event)
-        event->work = work;
-    if (!event || !schedule(event, command)) {
-        if (work)
-            work->dispose(work);
-        hd_drop(event);
-        return HD_OUT_OF_MEMORY;
-    }
-    cl_int status = CL_SUCCESS;
-    if (command->blocking && hd_wait(&event, 1) != CL_SUCCESS)
-        status = hd_event_status(event);
-    if (command->event && !status)
-        *command->event = event;
-    else
-        hd_release(event, HD_EVENT);
-    return status;
 }

@@ -7,20 +7,6 @@
 
 static cl_kernel add;
 
-static cl_event user_event(void) {
-    return CREATE(clCreateUserEvent(gpu.context, &created));
-}
-
-static cl_command_queue new_queue(void) {
-    return CREATE(clCreateCommandQueue(gpu.context, gpu.device, 0, &created));
-}
-
-static cl_event marker_after(cl_command_queue queue, cl_event gate) {
-    cl_event event;
-    REQUIRE_CL(clEnqueueMarkerWithWaitList(queue, gate != NULL, gate ? &gate : NULL, &event));
-    return event;
-}
-
 static void a_waiting_queue_holds_up_no_other(void) {
     cl_command_queue waiting = new_queue();
     cl_mem buffer = gpu_buffer(&gpu, NULL, 4);

@@ -124,7 +124,9 @@ static void what_does_not_fit_gets_the_sizes(void) {
     check_sizes(report_of(kernel, one_item, CL_OUT_OF_RESOURCES),
                 "kernel k needs %zu bytes of local memory", gpu.local_bytes + 1);
     REQUIRE_CL(clSetKernelArg(kernel, 0, SIZE_MAX, NULL));
-    report_of(kernel, one_item, CL_OUT_OF_RESOURCES);
+    /* Only the callback hears of a second attempt. */
+    CHECK_EQ(gpu_try_run(&gpu, kernel, one_item, NULL), CL_OUT_OF_RESOURCES);
+    check_sizes(heard, "kernel k needs %zu bytes of local memory", SIZE_MAX);
     REQUIRE_CL(clSetKernelArg(kernel, 0, gpu.local_bytes, NULL));
     check_sizes(report_of(kernel, one_item, CL_MEM_OBJECT_ALLOCATION_FAILURE), "%zu for buffers",
                 gpu.memory_bytes);

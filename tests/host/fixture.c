@@ -28,6 +28,20 @@ void enqueue_add(cl_command_queue queue, cl_kernel add, cl_mem buffer, size_t co
     REQUIRE_CL(clEnqueueNDRangeKernel(queue, add, 1, NULL, &count, NULL, NO_EVENTS));
 }
 
+cl_event user_event(void) {
+    return CREATE(clCreateUserEvent(gpu.context, &created));
+}
+
+cl_command_queue new_queue(void) {
+    return CREATE(clCreateCommandQueue(gpu.context, gpu.device, 0, &created));
+}
+
+cl_event marker_after(cl_command_queue queue, cl_event gate) {
+    cl_event event;
+    REQUIRE_CL(clEnqueueMarkerWithWaitList(queue, gate != NULL, gate ? &gate : NULL, &event));
+    return event;
+}
+
 cl_uint first_word(cl_mem buffer) {
     cl_uint word;
     gpu_read(&gpu, buffer, &word, sizeof word);

@@ -52,6 +52,12 @@ cl_program source_program(const char *source);
 void enqueue_add(cl_command_queue queue, cl_kernel add, cl_mem buffer, size_t count,
                  cl_uint amount);
 
+cl_event user_event(void);
+cl_command_queue new_queue(void);
+
+/* `gate` may be NULL. */
+cl_event marker_after(cl_command_queue queue, cl_event gate);
+
 cl_uint first_word(cl_mem buffer);
 cl_int status_of(cl_event event);
 

@@ -1,7 +1,7 @@
 host_tests = $(addprefix $(BUILD)/tests/host/,$(1))
 
-HOST_TESTS := $(call host_tests,buffers cache devices dispatch process errors events faults images link \
-    planning printf programs)
+HOST_TESTS := $(call host_tests,buffers cache devices dispatch process errors events faults handles \
+    images link planning printf programs)
 TEST_PROGRAMS += $(HOST_TESTS)
 TEST_PACKAGES += clinfo
 

@@ -157,7 +157,8 @@ static void kernels_describe_themselves(void) {
 }
 
 static void only_hardware_claims_a_fused_multiply_add(void) {
-    const cl_device_fp_config basic = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
+    const cl_device_fp_config basic =
+        CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     cl_device_id devices[2];
     REQUIRE_CL(clGetDeviceIDs(gpu.platform, CL_DEVICE_TYPE_GPU, 2, devices, NULL));
     CHECK_EQ(INFO(cl_ulong, clGetDeviceInfo, devices[0], CL_DEVICE_SINGLE_FP_CONFIG),
