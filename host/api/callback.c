@@ -25,7 +25,7 @@ static pthread_cond_t may_start = PTHREAD_COND_INITIALIZER;
 static pthread_cond_t one_returned = PTHREAD_COND_INITIALIZER;
 static struct list posted;
 static struct hd_callback *started; /* One for each thread that is in a callback */
-static int thread_count, started_count, waiting_count;
+static int thread_count, started_count, waiting_count, set_aside_count;
 static uint64_t posted_count, returned_count;
 static bool devices_busy;
 
@@ -81,9 +81,45 @@ static void invoke(const struct hd_callback *callback) {
     free(callback->text);
 }
 
-/* Callbacks run one at a time, unless all that have started wait for what no command can bring. */
+/* Callbacks run one at a time, unless those that have started are stuck: they have been set aside,
+ * or wait for what no command can bring. */
 static bool next_may_start(void) {
-    return posted.first && started_count == waiting_count && !(waiting_count && devices_busy);
+    return posted.first && started_count <= set_aside_count + (devices_busy ? 0 : waiting_count);
+}
+
+/* Sleeps until a signal, and tells whether the time ran out first with no sign of progress. */
+static bool stalls_for(pthread_cond_t *signal, long ms) {
+    uint64_t returned_before = returned_count;
+    struct timespec end;
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    end.tv_nsec += ms * (NANOSECONDS / 1000);
+    end.tv_sec += end.tv_nsec / NANOSECONDS;
+    end.tv_nsec %= NANOSECONDS;
+    return pthread_cond_clockwait(signal, &lock, CLOCK_MONOTONIC, &end) == ETIMEDOUT &&
+           returned_count == returned_before && !(waiting_count && devices_busy);
+}
+
+static void *serve(void *unused);
+
+/* While callbacks are posted, one thread is free: to start the next, or to time those before it. */
+static void wake_and_unlock(void) {
+    if (posted.first && thread_count == started_count && thread_count < MAX_THREADS)
+        thread_count += hd_start_thread(serve, NULL);
+    else if (posted.first && (posted.first == posted.last || next_may_start()))
+        pthread_cond_signal(&may_start);
+    pthread_mutex_unlock(&lock);
+}
+
+static void await_turn(void) {
+    while (!next_may_start()) {
+        if (!posted.first) {
+            pthread_cond_wait(&may_start, &lock);
+        } else if (stalls_for(&may_start, PATIENCE_SECONDS * 1000)) {
+            for (struct hd_callback *callback = started; callback; callback = callback->next)
+                callback->set_aside = true;
+            set_aside_count = started_count;
+        }
+    }
 }
 
 static void *serve(void *unused) {
@@ -91,34 +127,24 @@ static void *serve(void *unused) {
     is_callback_thread = true;
     pthread_mutex_lock(&lock);
     for (;;) {
-        while (!next_may_start())
-            pthread_cond_wait(&may_start, &lock);
+        await_turn();
         struct hd_callback *callback = take_first(&posted), **place = &started;
         callback->next = started;
         started = callback;
         started_count++;
-        pthread_mutex_unlock(&lock);
+        wake_and_unlock();
         invoke(callback);
         pthread_mutex_lock(&lock);
         while (*place != callback)
             place = &(*place)->next;
         *place = callback->next;
-        free(callback);
         started_count--;
+        set_aside_count -= callback->set_aside;
         returned_count++;
+        free(callback);
         pthread_cond_broadcast(&one_returned);
     }
     return NULL;
-}
-
-static void wake_and_unlock(void) {
-    if (next_may_start()) {
-        if (thread_count > started_count)
-            pthread_cond_signal(&may_start);
-        else if (thread_count < MAX_THREADS)
-            thread_count += hd_start_thread(serve, NULL);
-    }
-    pthread_mutex_unlock(&lock);
 }
 
 void hd_post_callback(struct hd_callback *callback) {
@@ -183,18 +209,6 @@ static bool was_overdue(const struct hd_callback *callback) {
     return false;
 }
 
-/* Sleeps until a callback returns. Tells whether a whole tick went by with no sign of progress. */
-static bool idle_tick(void) {
-    uint64_t returned_before = returned_count;
-    struct timespec end;
-    clock_gettime(CLOCK_MONOTONIC, &end);
-    end.tv_nsec += TICK_MS * (NANOSECONDS / 1000);
-    end.tv_sec += end.tv_nsec / NANOSECONDS;
-    end.tv_nsec %= NANOSECONDS;
-    return pthread_cond_clockwait(&one_returned, &lock, CLOCK_MONOTONIC, &end) == ETIMEDOUT &&
-           returned_count == returned_before && !(waiting_count && devices_busy);
-}
-
 /* OpenCL lets a callback wait for a lock that the caller holds. Only time can reveal that. */
 void hd_await_callbacks(uint64_t number) {
     if (!number || is_callback_thread)
@@ -204,7 +218,7 @@ void hd_await_callbacks(uint64_t number) {
     int ticks = 0;
     while ((late = outstanding(number)) && !(ticks && was_overdue(late)) &&
            ticks < PATIENCE_SECONDS * 1000 / TICK_MS)
-        ticks = idle_tick() ? ticks + 1 : 0;
+        ticks = stalls_for(&one_returned, TICK_MS) ? ticks + 1 : 0;
     bool is_news = late && !was_overdue(late);
     if (is_news)
         overdue[overdue_count++ % HD_COUNT(overdue)] = late->function.any;
@@ -241,7 +255,7 @@ static void after_fork(void) {
 /* The child has none of the threads, and leaves the posted callbacks to its parent. */
 static void start_afresh_after_fork(void) {
     posted.first = started = NULL;
-    thread_count = started_count = waiting_count = 0;
+    thread_count = started_count = waiting_count = set_aside_count = 0;
     devices_busy = is_callback_thread = false;
     pthread_cond_init(&may_start, NULL);
     pthread_cond_init(&one_returned, NULL);

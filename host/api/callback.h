@@ -40,6 +40,7 @@ struct hd_callback {
 
     struct hd_callback *next;
     uint64_t number;
+    bool set_aside; /* It has run for so long that later ones need not wait for it. */
 };
 
 /* A copy for the two functions below, which free it and what it owns. May return NULL. */

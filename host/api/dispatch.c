@@ -3,15 +3,24 @@
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-/* Sharing with graphics APIs. These functions all fail, and differ only in where the code goes. */
+/* Sharing with graphics APIs. These functions all fail, and differ only in where the code goes.
+ * Each fills several slots, so it has only a general name for the call. */
+static cl_int refuse_sharing(const char *name) {
+    struct hd_call call;
+    hd_enter(&call, name);
+    cl_int status =
+        HD_FAIL(CL_INVALID_OPERATION, "Heddle does not share objects with graphics APIs");
+    hd_leave(&call);
+    return status;
+}
+
 static cl_int no_sharing(void) {
-    HD_ENTER();
-    return HD_FAIL(CL_INVALID_OPERATION, "Heddle does not share objects with graphics APIs");
+    return refuse_sharing("OpenCL");
 }
 
 #define NO_SHARED_OBJECT(name, ...)                                                                \
     static void *name(cl_context context, __VA_ARGS__, cl_int *errcode_ret) {                      \
-        return hd_result(NULL, no_sharing(), errcode_ret);                                         \
+        return hd_result(NULL, refuse_sharing("clCreateFrom..."), errcode_ret);                    \
     }
 
 NO_SHARED_OBJECT(no_gl_buffer, cl_mem_flags flags, cl_uint buffer)

@@ -20,7 +20,11 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info param_name, size_t param
     case CL_KERNEL_PROGRAM:
         return HD_ANSWER(query, cl_program, hd_handle(found->program));
     case CL_KERNEL_ATTRIBUTES:
-        return hd_answer_text(query, hd_binary_string(found->binary, found->entry->attributes));
+        /* Binaries have them too, but OpenCL gives them only for source. */
+        return hd_answer_text(query,
+                              found->program->origin == HD_FROM_BINARY
+                                  ? ""
+                                  : hd_binary_string(found->binary, found->entry->attributes));
     default:
         return hd_unknown_query(param_name);
     }

@@ -1,17 +1,13 @@
 #include "tests/bench/report.h"
 #include "heddle_hw.h"
+#include "hw/rates.h"
 #include "tests/support/capture.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    RESULTS_VERSION = 1,
-    SDRAM_BYTES_PER_CYCLE = 2,
-    SPRAM_BYTES_PER_CYCLE = 4,
-    LINE_BITS_PER_BYTE = 10
-};
+enum { RESULTS_VERSION = 1 };
 
 static double number(const cJSON *json, const char *key) {
     return cJSON_GetNumberValue(cJSON_GetObjectItem(json, key));
@@ -55,7 +51,7 @@ static double bytes_of(const struct problem *problem) {
 static void add_roofline(cJSON *entry, const struct hd_config *config, bool is_float,
                          const struct problem *problem, double cycles) {
     double units = is_float && config->fma_units ? config->fma_units : config->lanes;
-    double bandwidth = config->cache_bytes ? SDRAM_BYTES_PER_CYCLE : SPRAM_BYTES_PER_CYCLE;
+    double bandwidth = hd_memory_bytes_per_cycle(config);
     bool computes = problem->operations / (2 * units) > bytes_of(problem) / bandwidth;
     double work = computes ? problem->operations : bytes_of(problem);
     double peak = computes ? 2 * units : bandwidth;
@@ -93,7 +89,7 @@ void report_add(struct report *report, const struct benchmark *benchmark,
     cJSON_AddNumberToObject(entry, "cycles", cycles);
     cJSON_AddNumberToObject(entry, "ms", ms);
     cJSON_AddNumberToObject(entry, "ms_with_usb",
-                            ms + 1000 * bytes_of(problem) * LINE_BITS_PER_BYTE / HD_UART_FAST);
+                            ms + 1000 * bytes_of(problem) * HD_UART_BITS_PER_BYTE / HD_UART_FAST);
     add_roofline(entry, &report->config, benchmark->is_float, problem, cycles);
     cJSON_AddNumberToObject(entry, "simulated_cycles_per_second",
                             cycles / outcome->heddle.host_seconds);

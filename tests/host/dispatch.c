@@ -22,41 +22,76 @@ static void every_slot_is_filled(void) {
         CHECK_THAT(((void *const *)table())[slot], "slot %zu is empty", slot);
 }
 
-/* A call returns an error or NULL, so its low word is never positive. */
-static void zeros_are_refused(void) {
-    for (size_t slot = 0; slot < SLOTS; slot++) {
-        cl_int result = call_slot(slot, NULL);
-        CHECK_THAT(result <= 0 || slot == SLOT(clSVMFree), "slot %zu gave %d", slot, result);
-    }
+static bool is_among(size_t slot, const size_t *slots, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (slots[i] == slot)
+            return true;
+    return false;
 }
 
-static bool takes_no_handle_first(size_t slot) {
-    return slot == SLOT(clCreateContext) || slot == SLOT(clCreateContextFromType) ||
-           slot == SLOT(clGetExtensionFunctionAddress) || slot == SLOT(clGetPlatformIDs) ||
-           slot == SLOT(clSVMFree);
+#define IS_AMONG(slot, ...)                                                                        \
+    is_among(slot, (size_t[]){__VA_ARGS__}, COUNT_OF(((size_t[]){__VA_ARGS__})))
+
+/* A call that returns a pointer gives NULL, so only its explanation shows that it has failed. */
+static void zeros_are_refused(void) {
+    setenv("HEDDLE_EXPLAIN", "1", 1);
+    for (size_t slot = 0; slot < SLOTS; slot++) {
+        if (IS_AMONG(slot, SLOT(clUnloadCompiler), SLOT(clSVMFree),
+                     SLOT(clGetExtensionFunctionAddress),
+                     SLOT(clGetExtensionFunctionAddressForPlatform)))
+            continue;
+        struct capture capture = capture_begin(STDERR_FILENO);
+        cl_int result = call_slot(slot, NULL);
+        char *text = capture_end(capture);
+        bool returns_pointer = strstr(text, ": clCreate") &&
+                               !IS_AMONG(slot, SLOT(clCreateKernelsInProgram),
+                                         SLOT(clCreateSubDevices), SLOT(clCreateSubDevicesEXT));
+        returns_pointer |= IS_AMONG(slot, SLOT(clEnqueueMapBuffer), SLOT(clEnqueueMapImage),
+                                    SLOT(clLinkProgram), SLOT(clCloneKernel), SLOT(clSVMAlloc));
+        CHECK_THAT(strstr(text, ": CL_INVALID_") && (result < 0 || (!result && returns_pointer)),
+                   "slot %zu gave %d, and said `%s`", slot, result, text);
+        free(text);
+    }
+    unsetenv("HEDDLE_EXPLAIN");
 }
 
 static void any_object_with_zeros_is_harmless(void) {
     cl_kernel kernel = build_kernel(add_source, NULL);
-    void *objects[] = {gpu.platform,
-                       gpu.device,
-                       gpu.context,
-                       gpu.queue,
-                       kernel,
-                       gpu_buffer(&gpu, NULL, 4),
-                       source_program(add_source),
-                       CREATE(clCreateUserEvent(gpu.context, &created)),
-                       (void *)&created /* No object at all */};
-    size_t calls = 0;
+    cl_mem buffer = gpu_buffer(&gpu, NULL, 4);
+    cl_program program = source_program(add_source);
+    cl_event event = user_event();
+    const struct {
+        void *handle;
+        size_t retain; /* The one slot of its kind that must accept it */
+    } objects[] = {{gpu.platform, SLOTS},
+                   {gpu.device, SLOT(clRetainDevice)},
+                   {gpu.context, SLOT(clRetainContext)},
+                   {gpu.queue, SLOT(clRetainCommandQueue)},
+                   {kernel, SLOT(clRetainKernel)},
+                   {buffer, SLOT(clRetainMemObject)},
+                   {program, SLOT(clRetainProgram)},
+                   {event, SLOT(clRetainEvent)},
+                   {&created /* No object at all */, SLOTS}};
     /* Each retain comes before its release. */
     for (size_t i = 0; i < COUNT_OF(objects); i++)
-        for (size_t slot = 0; slot < SLOTS; slot++)
-            if (!takes_no_handle_first(slot)) {
-                call_slot(slot, objects[i]);
-                calls++;
-            }
-    CHECK(calls > 1000);
-    cl_mem buffer = gpu_buffer(&gpu, NULL, 4);
+        for (size_t slot = 0; slot < SLOTS; slot++) {
+            /* These take no handle first. */
+            if (IS_AMONG(slot, SLOT(clCreateContext), SLOT(clCreateContextFromType),
+                         SLOT(clGetExtensionFunctionAddress), SLOT(clGetPlatformIDs)))
+                continue;
+            cl_int result = call_slot(slot, objects[i].handle);
+            if (IS_AMONG(slot, SLOT(clRetainDevice), SLOT(clRetainContext),
+                         SLOT(clRetainCommandQueue), SLOT(clRetainKernel), SLOT(clRetainMemObject),
+                         SLOT(clRetainProgram), SLOT(clRetainEvent), SLOT(clRetainSampler)))
+                CHECK_THAT(slot == objects[i].retain ? result == CL_SUCCESS : result < 0,
+                           "slot %zu gave %d for object %zu", slot, result, i);
+        }
+    CHECK_EQ(INFO(cl_uint, clGetContextInfo, gpu.context, CL_CONTEXT_REFERENCE_COUNT), 1);
+    CHECK_EQ(INFO(cl_uint, clGetCommandQueueInfo, gpu.queue, CL_QUEUE_REFERENCE_COUNT), 1);
+    CHECK_EQ(INFO(cl_uint, clGetKernelInfo, kernel, CL_KERNEL_REFERENCE_COUNT), 1);
+    CHECK_EQ(INFO(cl_uint, clGetMemObjectInfo, buffer, CL_MEM_REFERENCE_COUNT), 1);
+    CHECK_EQ(INFO(cl_uint, clGetProgramInfo, program, CL_PROGRAM_REFERENCE_COUNT), 1);
+    CHECK_EQ(INFO(cl_uint, clGetEventInfo, event, CL_EVENT_REFERENCE_COUNT), 1);
     enqueue_add(gpu.queue, kernel, buffer, 1, 5);
     CHECK_EQ(first_word(buffer), 5);
 }

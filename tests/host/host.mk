@@ -1,7 +1,8 @@
 host_tests = $(addprefix $(BUILD)/tests/host/,$(1))
 
-HOST_TESTS := $(call host_tests,buffers cache devices dispatch process errors events faults handles \
-    images link planning printf programs)
+HOST_TESTS := $(call host_tests,buffers cache callbacks devices dispatch process errors events faults handles \
+    images limits link planning printf programs \
+    scaling transfers)
 TEST_PROGRAMS += $(HOST_TESTS)
 TEST_PACKAGES += clinfo
 
@@ -13,6 +14,10 @@ $(call host_tests,cache link planning printf): TEST_LIBS += $(HOST_LIBS)
 
 $(call host_tests,errors): $(HOST_LIBRARY)
 $(call host_tests,errors): TEST_LIBS := -L$(BUILD)/lib -lheddle -Wl,-rpath,'$$ORIGIN/../../lib' -lm
+
+.PHONY: api-speed
+api-speed: host model $(call host_tests,scaling) ## Time API calls with 3,000 and 30,000 objects alive
+	@$(WITH_HEDDLE) HEDDLE_DEVICE=model:ulx3s $(call host_tests,scaling)
 
 .PHONY: host-tests
 host-tests: $(HOST_TESTS)
