@@ -1,7 +1,6 @@
 /* The outcome as JUnit XML: a case for each kernel that ran, and one for the program. */
 #include "host/cli/outcome.h"
 
-#include <errno.h>
 #include <libxml/chvalid.h>
 #include <libxml/hash.h>
 #include <libxml/tree.h>
@@ -61,13 +60,26 @@ static void add_report(xmlNode *test, const char *text) {
 static void add_kernels(xmlNode *suite, const struct hd_outcome *outcome) {
     xmlHashTable *cases = xmlHashCreate(0);
     for (struct hd_entry entry = {0}; hd_next_entry(outcome, &entry);) {
+        if (entry.kind == HD_ENTRY_FINISHED)
+            continue;
         xmlNode *test = xmlHashLookup(cases, BAD_CAST entry.kernel);
         if (!test && (test = add_case(suite, "kernel", entry.kernel)))
             xmlHashAddEntry(cases, BAD_CAST entry.kernel, test);
         /* `extra` is the application's to use. */
-        if (test && *entry.text && test->extra < MAX_REPORTS) {
+        if (test && entry.kind != HD_ENTRY_LAUNCH && entry.kind != HD_ENTRY_UNFINISHED &&
+            test->extra < MAX_REPORTS) {
             test->extra++;
             add_report(test, entry.text);
+        }
+    }
+    /* Last, so that a fault or a timeout gives the failure its message. */
+    for (struct hd_entry entry = {0}; hd_next_entry(outcome, &entry);) {
+        xmlNode *test =
+            entry.kind == HD_ENTRY_UNFINISHED ? xmlHashLookup(cases, BAD_CAST entry.kernel) : NULL;
+        if (test && test->extra < MAX_REPORTS) {
+            test->extra++;
+            struct hd_error report = hd_describe_unfinished(outcome, entry.kernel);
+            add_report(test, report.text);
         }
     }
     xmlHashFree(cases, NULL);
@@ -92,7 +104,7 @@ static void describe(xmlNode *suite, const struct hd_outcome *outcome) {
     set_number(suite, "time", (double)outcome->milliseconds / 1000, 3);
 }
 
-bool hd_write_junit(const char *path, const struct hd_outcome *outcome, struct hd_error *error) {
+bool hd_write_junit(FILE *out, const struct hd_outcome *outcome) {
     xmlDoc *document = xmlNewDoc(BAD_CAST "1.0");
     xmlNode *root = xmlNewNode(NULL, BAD_CAST "testsuites");
     xmlDocSetRootElement(document, root);
@@ -104,9 +116,9 @@ bool hd_write_junit(const char *path, const struct hd_outcome *outcome, struct h
         xmlDocDumpFormatMemoryEnc(document, &text, &size, "UTF-8", 1);
     }
     xmlFreeDoc(document);
-    bool written = text && hd_write_file(path, text, (size_t)size);
-    if (!written)
-        hd_error_format(error, "cannot write %s: %s", path, strerror(errno));
+    bool written = text != NULL;
+    if (written)
+        fwrite(text, 1, (size_t)size, out);
     xmlFree(text);
     return written;
 }

@@ -11,28 +11,34 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_FILES = 8, DEFAULT_WINDOW_CYCLES = 100000 };
+enum { MAX_FILES = 8, DEFAULT_WINDOW_CYCLES = 100000, FST_SIGNATURE_BYTES = 9 };
 
 enum format { PAGE, PROFILE, PERFETTO, TEXT, WAVE };
 
 static struct file {
-    const char *path;
+    struct hd_output *output;
     enum format format;
 } files[MAX_FILES];
 static size_t file_count;
 static bool wants[WAVE + 1], has_window;
 static struct hd_window window = {0, DEFAULT_WINDOW_CYCLES};
 static const char *folder;
+static char *wave_path; /* Where the simulator writes it */
 
 /* ---- Options ---- */
 
 static bool add_file(const char *path, enum format format) {
-    for (size_t n = 0; n < file_count; n++)
-        if (strcmp(files[n].path, path) == 0)
-            return hd_complain(false, "%s is given twice; each needs a file of its own", path);
+    static const char *const options[] = {"--profile", "--profile", "--trace", "--trace", "--wave"};
     if (file_count == MAX_FILES || (format == WAVE && wants[WAVE]))
         return hd_complain(false, "at most %d files can be written, and one wave", MAX_FILES);
-    files[file_count++] = (struct file){path, format};
+    struct hd_output *output = hd_add_output(options[format], path);
+    if (!output)
+        return false;
+    if (format == TEXT)
+        hd_set_signature_bytes(output, strlen("# kernel "));
+    if (format == WAVE)
+        hd_set_signature_bytes(output, FST_SIGNATURE_BYTES);
+    files[file_count++] = (struct file){output, format};
     return wants[format] = true;
 }
 
@@ -94,14 +100,6 @@ bool hd_check_recording(void) {
     return true;
 }
 
-/* The program may change its folder. */
-static bool export_wave(const char *path) {
-    char *absolute = realpath(path, NULL);
-    bool exported = absolute && hd_set(HD_RUN_WAVE, absolute);
-    free(absolute);
-    return exported;
-}
-
 bool hd_begin_recording(void) {
     if (!file_count)
         return true;
@@ -111,17 +109,16 @@ bool hd_begin_recording(void) {
     struct hd_error error;
     if (!(folder = hd_scratch_folder(&error)))
         return hd_complain(false, "%s", error.text);
-    /* Now, so that a bad path costs no run, and a run that is killed leaves no old report. */
-    for (const struct file *file = files; file < files + file_count; file++)
-        if (!hd_write_file(file->path, "", 0) || (file->format == WAVE && !export_wave(file->path)))
-            return hd_complain(false, "cannot write %s: %s", file->path, strerror(errno));
+    wave_path = hd_format("%s/wave.fst", folder);
     char *records = hd_format(HD_RECORDS_FILE, folder);
     char *bounds = window.end == UINT64_MAX
                        ? hd_format("%" PRIu64 ":", window.first)
                        : hd_format("%" PRIu64 ":%" PRIu64, window.first, window.end);
-    bool ready = records && bounds && hd_write_file(records, "", 0) &&
-                 hd_set(HD_RUN_RECORDS, folder) && hd_set(HD_RUN_WINDOW, bounds) &&
-                 (!wants_trace() || hd_set(HD_RUN_TRACE, "1"));
+    bool ready =
+        records && bounds && wave_path &&
+        (!wants[WAVE] || (hd_write_file(wave_path, "", 0) && hd_set(HD_RUN_WAVE, wave_path))) &&
+        hd_write_file(records, "", 0) && hd_set(HD_RUN_RECORDS, folder) &&
+        hd_set(HD_RUN_WINDOW, bounds) && (!wants_trace() || hd_set(HD_RUN_TRACE, "1"));
     if (!ready)
         hd_complain(0, "cannot prepare the records in %s: %s", folder, strerror(errno));
     free(records);
@@ -132,8 +129,8 @@ bool hd_begin_recording(void) {
 /* ---- After the run ---- */
 
 static bool write_profile(FILE *out, enum format format, struct hd_reader *reader, char **command,
-                          struct hd_error *error) {
-    cJSON *profile = hd_make_profile(reader, command);
+                          bool cut_short, struct hd_error *error) {
+    cJSON *profile = hd_make_profile(reader, command, cut_short);
     char *text = profile && format == PROFILE ? cJSON_Print(profile) : NULL;
     bool written = profile && format == PAGE ? hd_write_page(out, profile, error)
                                              : text || HD_NO_MEMORY(error);
@@ -144,21 +141,33 @@ static bool write_profile(FILE *out, enum format format, struct hd_reader *reade
     return written;
 }
 
-static bool write_report(const struct file *file, struct hd_reader *reader, char **command,
-                         struct hd_error *error) {
-    FILE *out = fseek(reader->file, 0, SEEK_SET) == 0 ? fopen(file->path, "we") : NULL;
-    if (!out)
-        return HD_ERROR(error, "cannot write %s: %s", file->path, strerror(errno));
-    bool written = true;
-    if (file->format == PERFETTO)
+/* The FST writer keeps a second file until it has closed the first, which is unreadable till then.
+ */
+static bool copy_wave(FILE *out, struct hd_error *error) {
+    char *unfinished = hd_format("%s.hier", wave_path), block[BUFSIZ];
+    FILE *wave = unfinished && access(unfinished, F_OK) != 0 ? fopen(wave_path, "re") : NULL;
+    free(unfinished);
+    if (!wave)
+        return HD_ERROR(error, "there is no wave, since the program was killed inside the window");
+    while (!feof(wave) && !ferror(wave))
+        fwrite(block, 1, fread(block, 1, sizeof block, wave), out);
+    bool copied = !ferror(wave) || HD_ERROR(error, "cannot read %s", wave_path);
+    fclose(wave);
+    return copied;
+}
+
+static bool write_report(FILE *out, enum format format, struct hd_reader *reader, char **command,
+                         bool cut_short, struct hd_error *error) {
+    hd_reader_rewind(reader);
+    if (format == WAVE)
+        return copy_wave(out, error);
+    if (format == PERFETTO)
         hd_write_perfetto_trace(out, reader, window);
-    else if (file->format == TEXT)
+    else if (format == TEXT)
         hd_write_text_trace(out, reader);
     else
-        written = write_profile(out, file->format, reader, command, error);
-    if (ferror(out) | (fclose(out) != 0))
-        return HD_ERROR(error, "cannot write %s: %s", file->path, strerror(errno));
-    return written;
+        return write_profile(out, format, reader, command, cut_short, error);
+    return true;
 }
 
 static void mention_window(struct hd_reader *reader) {
@@ -175,7 +184,7 @@ static void mention_window(struct hd_reader *reader) {
                     has_window ? "so the window is empty" : "of which only the first were traced");
 }
 
-bool hd_end_recording(char **command) {
+bool hd_end_recording(char **command, bool cut_short, enum hd_succession succession) {
     struct hd_reader reader;
     struct hd_error error;
     if (!file_count)
@@ -186,8 +195,13 @@ bool hd_end_recording(char **command) {
     if (wants_window())
         mention_window(&reader);
     for (const struct file *file = files; file < files + file_count; file++) {
-        if (file->format != WAVE && !write_report(file, &reader, command, &error))
+        FILE *out = hd_begin_output(file->output);
+        if (out && !write_report(out, file->format, &reader, command, cut_short, &error)) {
+            hd_abandon_output(file->output);
             written = hd_complain(false, "%s", error.text);
+        } else {
+            written &= out && hd_end_output(file->output, succession);
+        }
     }
     hd_reader_close(&reader);
     return written;

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_CLI_RECORDING_H
 #define HEDDLE_CLI_RECORDING_H
 
-#include <stdbool.h>
+#include "host/cli/outputs.h"
 
 bool hd_take_profile(const char *path);
 bool hd_take_trace(const char *path);
@@ -25,6 +25,6 @@ bool hd_check_recording(void);
 /* Before the devices are looked for, and after the program has ended. Each says on stderr why it
  * fails, and does nothing without the options. */
 bool hd_begin_recording(void);
-bool hd_end_recording(char **command);
+bool hd_end_recording(char **command, bool cut_short, enum hd_succession succession);
 
 #endif

@@ -20,6 +20,8 @@ static void remove_folder(void) {
 }
 
 const char *hd_scratch_folder(struct hd_error *error) {
+    if (folder)
+        return folder;
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent == '/' ? parent : "/tmp";
     folder = hd_format("%s/heddle-XXXXXX", parent);

@@ -3,7 +3,7 @@
 
 #include "host/base/error.h"
 
-/* A new private folder that is emptied and removed at exit, or NULL. One for each process. */
+/* This process's private folder, which is emptied and removed at exit; or NULL. */
 const char *hd_scratch_folder(struct hd_error *error);
 
 #endif

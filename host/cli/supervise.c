@@ -23,13 +23,18 @@ enum { KERNEL_GRACE_MS = 30000, PROGRAM_GRACE_MS = 2000, POLL_MS = 20 };
 struct child {
     pid_t pid;
     bool has_own_group, ended;
-    int status;
+    int status, interruption;
     sigset_t signals; /* Blocked here, and taken in await_child */
 };
 
 static void signal_child(const struct child *child, int number) {
     if (child->has_own_group || !child->ended)
         kill(child->has_own_group ? -child->pid : child->pid, number);
+}
+
+static void note_signal(struct child *child, int number) {
+    if (number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT)
+        child->interruption = number;
 }
 
 static void await_child(struct child *child, uint64_t deadline) {
@@ -41,6 +46,7 @@ static void await_child(struct child *child, uint64_t deadline) {
                                 (long)((deadline - now) % 1000 * 1000000)};
         siginfo_t sent;
         int number = sigtimedwait(&child->signals, &sent, deadline == UINT64_MAX ? NULL : &left);
+        note_signal(child, number);
         /* A terminal signals the whole group, so a child in ours has had it. */
         if (number > 0 && number != SIGCHLD && (child->has_own_group || sent.si_code != SI_KERNEL))
             signal_child(child, number);
@@ -60,12 +66,22 @@ static int spawn_script(struct child *child, const posix_spawnattr_t *attributes
 
 static int spawn(struct child *child, char **arguments) {
     static const int taken[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
-    sigset_t before;
+    static sigset_t before;
+    static bool has_spawned;
     sigemptyset(&child->signals);
-    for (size_t i = 0; i < sizeof taken / sizeof *taken; i++)
-        sigaddset(&child->signals, taken[i]);
+    for (size_t i = 0; i < sizeof taken / sizeof *taken; i++) {
+        /* As under nohup */
+        struct sigaction action;
+        if (taken[i] == SIGCHLD ||
+            (sigaction(taken[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN))
+            sigaddset(&child->signals, taken[i]);
+    }
     signal(SIGCHLD, SIG_DFL);
-    sigprocmask(SIG_BLOCK, &child->signals, &before);
+    /* Ctrl-C also ends the `tee` that reads our messages, and the files are yet to be written. */
+    sigset_t blocked = child->signals;
+    sigaddset(&blocked, SIGPIPE);
+    sigprocmask(SIG_BLOCK, &blocked, has_spawned ? NULL : &before);
+    has_spawned = true;
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &before);
@@ -96,8 +112,8 @@ static bool export_journal(int journal, uint64_t deadline) {
            (deadline == UINT64_MAX || hd_set(HD_RUN_DEADLINE, number));
 }
 
-bool hd_supervise(char **arguments, uint64_t timeout_ms, struct hd_outcome *outcome,
-                  struct hd_error *error) {
+bool hd_supervise(char **arguments, uint64_t timeout_ms, void (*started)(const char *program),
+                  struct hd_outcome *outcome, struct hd_error *error) {
     uint64_t start = hd_whole_ms(), deadline = timeout_ms ? start + timeout_ms : UINT64_MAX;
     *outcome = (struct hd_outcome){.program = arguments[0]};
     int journal = memfd_create("heddle-run", MFD_CLOEXEC);
@@ -111,13 +127,20 @@ bool hd_supervise(char **arguments, uint64_t timeout_ms, struct hd_outcome *outc
         snprintf(outcome->problem, sizeof outcome->problem, "cannot run `%.120s`: %s", arguments[0],
                  strerror(problem));
     } else {
+        outcome->started = true;
+        if (started)
+            started(arguments[0]);
         await_child(&child, deadline);
         outcome->timed_out = !child.ended;
         if (outcome->timed_out)
             end_child(&child, journal);
         outcome->status = WIFEXITED(child.status) ? WEXITSTATUS(child.status)
                                                   : HD_EXIT_SIGNAL + WTERMSIG(child.status);
-        if (WIFSIGNALED(child.status))
+        for (int number; (number = sigtimedwait(&child.signals, NULL, &(struct timespec){0})) > 0;)
+            note_signal(&child, number);
+        outcome->interruption = child.interruption;
+        outcome->killed = WIFSIGNALED(child.status);
+        if (outcome->killed)
             snprintf(outcome->problem, sizeof outcome->problem,
                      "the program was ended by signal %d (%s)", WTERMSIG(child.status),
                      strsignal(WTERMSIG(child.status)));
@@ -135,4 +158,16 @@ bool hd_next_entry(const struct hd_outcome *outcome, struct hd_entry *entry) {
         return false;
     *entry = (struct hd_entry){*next, next + 1, next + 1 + strlen(next + 1) + 1};
     return entry->text < end;
+}
+
+struct hd_error hd_describe_unfinished(const struct hd_outcome *outcome, const char *kernel) {
+    struct hd_error report = {0};
+    hd_error_format(&report, "unfinished: a launch of kernel %.200s had not ended when ", kernel);
+    if (outcome->timed_out || outcome->killed || outcome->interruption)
+        hd_error_append(&report, "the program was stopped");
+    else
+        hd_error_append(&report,
+                        "the program exited\n  Call clFinish before exit, in every process, "
+                        "and wait for child processes.");
+    return report;
 }

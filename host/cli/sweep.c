@@ -1,16 +1,17 @@
 /* `heddle sweep`: profiles one program on every combination of some keys' values. */
 #include "host/base/numbers.h"
+#include "host/base/settings.h"
 #include "host/base/text.h"
 #include "host/cli/commands.h"
+#include "host/cli/outcome.h"
+#include "host/cli/outputs.h"
 #include "host/cli/scratch.h"
 #include "host/cli/words.h"
 #include "host/profile/reports.h"
 
 #include <errno.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { MAX_POINTS = 256, MAX_VALUES = 32 };
@@ -121,7 +122,8 @@ struct sweep {
     char config_path[PATH_MAX], device[PATH_MAX + sizeof "rtl:"], profile_path[PATH_MAX];
     char **command;
     struct hd_counter_names names;
-    FILE *csv;
+    FILE *csv; /* In memory until the end */
+    int interruption;
     cJSON *bars;
 };
 
@@ -160,10 +162,12 @@ static void write_row(const struct sweep *sweep, size_t point, const cJSON *kern
 static bool run_point(struct sweep *sweep, size_t point) {
     struct hd_error label = label_of(point), error;
     hd_complain(0, "%zu of %zu: %s", point + 1, point_count, label.text);
-    pid_t child;
-    int status;
-    if (posix_spawn(&child, "/proc/self/exe", NULL, NULL, sweep->command, environ) != 0 ||
-        waitpid(child, &status, 0) != child || status != 0)
+    struct hd_outcome outcome;
+    if (!hd_supervise(sweep->command, 0, NULL, &outcome, &error))
+        return hd_complain(false, "%s", error.text);
+    free(outcome.journal.data);
+    sweep->interruption = outcome.interruption;
+    if (outcome.status || outcome.interruption)
         return hd_complain(false, "the program failed with %s, which is left out", label.text);
     cJSON *profile = hd_load_profile(sweep->profile_path, &error), *kernel;
     if (!profile)
@@ -173,28 +177,35 @@ static bool run_point(struct sweep *sweep, size_t point) {
         write_row(sweep, point, kernel, bar);
     }
     cJSON_Delete(profile);
-    fflush(sweep->csv);
     return true;
 }
 
-static bool close_output(FILE *file, const char *path) {
-    return (file && !(ferror(file) | (fclose(file) != 0))) ||
-           hd_complain(false, "cannot write %s: %s", path, strerror(errno));
-}
-
-static bool run_points(struct sweep *sweep, const struct hd_config *base) {
-    if (!(sweep->csv = fopen(csv_path, "we")))
-        return close_output(NULL, csv_path);
-    FILE *plot = fopen(plot_path, "we");
-    if (!plot)
-        return close_output(NULL, plot_path), fclose(sweep->csv), false;
+static int run_points(struct sweep *sweep, const struct hd_config *base, struct hd_output *csv,
+                      struct hd_output *plot) {
+    char *rows = NULL;
+    size_t size;
+    if (!(sweep->csv = open_memstream(&rows, &size)))
+        return hd_complain(EXIT_FAILURE, "the host is out of memory");
     write_heading(sweep);
     bool whole = true;
-    for (size_t point = 0; point < point_count; point++)
+    for (size_t point = 0; point < point_count && !sweep->interruption; point++) {
+        unlink(sweep->profile_path);
         whole &= write_config(sweep->config_path, base, point) && run_point(sweep, point);
-    hd_write_plot(plot, sweep->bars);
-    whole &= close_output(plot, plot_path);
-    return close_output(sweep->csv, csv_path) && whole;
+    }
+    enum hd_succession succession = !cJSON_GetArraySize(sweep->bars) ? HD_YIELD
+                                    : whole                          ? HD_REPLACE
+                                                                     : HD_STAND_BESIDE;
+    FILE *out = fclose(sweep->csv) == 0 ? hd_begin_output(csv) : NULL;
+    if (out)
+        fwrite(rows, 1, size, out);
+    free(rows);
+    whole &= out && hd_end_output(csv, succession);
+    if ((out = hd_begin_output(plot)))
+        hd_write_plot(out, sweep->bars);
+    whole &= out && hd_end_output(plot, succession);
+    if (sweep->interruption)
+        return HD_EXIT_SIGNAL + sweep->interruption;
+    return whole ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static int sweep(int count, char **arguments) {
@@ -204,12 +215,22 @@ static int sweep(int count, char **arguments) {
     if (!hd_has_suffix(plot_path, ".svg"))
         return hd_complain(HD_EXIT_USAGE, "--plot takes a file that ends in .svg, not `%s`",
                            plot_path);
+    if (hd_setting_number(HD_SETTING_SHUFFLE) > 0)
+        return hd_complain(HD_EXIT_USAGE, "shuffled cycles mean nothing; unset HEDDLE_SHUFFLE");
+    struct hd_output *csv = hd_add_output("--csv", csv_path),
+                     *plot = csv ? hd_add_output("--plot", plot_path) : NULL;
+    if (!plot || !hd_keep_command(arguments))
+        return HD_EXIT_USAGE;
     struct sweep sweep = {0};
     struct hd_config base;
     struct hd_error error;
     if (!hd_find_config(&base, sweep.config_path, base_name, &error) ||
         !hd_read_counter_names(&sweep.names, &error))
         return hd_complain(EXIT_FAILURE, "%s", error.text);
+    if (!hd_keep_input(sweep.config_path, "the base configuration"))
+        return HD_EXIT_USAGE;
+    if (!hd_prepare_outputs())
+        return EXIT_FAILURE;
     const char *folder = hd_scratch_folder(&error);
     if (!folder)
         return hd_complain(EXIT_FAILURE, "%s", error.text);
@@ -221,16 +242,16 @@ static int sweep(int count, char **arguments) {
         if (!write_config(sweep.config_path, &base, point))
             return HD_EXIT_USAGE;
 
-    sweep.command = hd_join_words(
-        HD_WORDS("heddle", "run", "--device", sweep.device, "--profile", sweep.profile_path, "--"),
-        arguments);
+    sweep.command = hd_join_words(HD_WORDS("/proc/self/exe", "run", "--device", sweep.device,
+                                           "--profile", sweep.profile_path, "--"),
+                                  arguments);
     if (!sweep.command)
         return hd_complain(EXIT_FAILURE, "the host is out of memory");
     sweep.bars = cJSON_CreateObject();
-    bool whole = run_points(&sweep, &base);
+    int status = run_points(&sweep, &base, csv, plot);
     cJSON_Delete(sweep.bars);
     free((void *)sweep.command);
-    return whole ? EXIT_SUCCESS : EXIT_FAILURE;
+    return status;
 }
 
 HD_SUBCOMMAND(

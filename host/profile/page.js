@@ -278,7 +278,9 @@ function showKernel(kernel) {
         html("p", { class: "faint" },
             `${deviceName(kernel)} at ${kernel.device.clock_mhz} MHz · ${sizes(kernel.global)} work-items in groups of ` +
             `${sizes(kernel.local)} · ${count(kernel.cycles)} cycles` +
-            (kernel.faults ? ` · ${count(kernel.faults)} of its launches faulted` : "")),
+            (kernel.faults ? ` · ${count(kernel.faults)} of its launches faulted` : "") +
+            (kernel.unfinished ? ` · ${count(kernel.unfinished)} of its launches never ended` : "") +
+            (kernel.checked ? " · with checks" : "") + (kernel.shuffled ? " · shuffled" : "")),
         html("p", { class: "verdict" }, kernel.verdict),
         bar(kernel.counters, kernel.cycles), causeKey(kernel), figures(kernel),
         listing ? listing.node : html("p", { class: "faint" },

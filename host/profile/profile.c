@@ -15,7 +15,7 @@ struct kernel {
     struct kernel *next;
     struct hd_launch launch;
     struct hd_launch_record *longest;
-    uint64_t launches, faults, cycles, warp_cycles;
+    uint64_t launches, faults, unfinished, cycles, warp_cycles;
     counts_t counters;
     size_t outside; /* The row after the last instruction's */
     counts_t rows[];
@@ -36,6 +36,7 @@ static struct kernel *kernel_of(struct profile *profile, const struct hd_reader 
         const struct hd_launch_identity *known = &(*place)->longest->identity;
 #define SAME_KEY(key, KEY) &&known->config.key == identity->config.key
         if ((*place)->launch.kernel == reader->launch.kernel &&
+            known->shuffled == identity->shuffled &&
             strcmp(known->device_kind, identity->device_kind) == 0 HD_CONFIG_KEYS(SAME_KEY))
             return *place;
     }
@@ -50,8 +51,9 @@ static struct kernel *kernel_of(struct profile *profile, const struct hd_reader 
 static void add_launch(struct kernel *kernel, struct hd_reader *reader) {
     struct hd_launch_record *record = reader->payload;
     const struct hd_cell *cells = (const struct hd_cell *)(record + 1);
-    bool has_counters = strcmp(record->identity.device_kind, "model") != 0;
+    bool has_counters = strcmp(record->identity.device_kind, "model") != 0 && !record->unfinished;
     kernel->launches++;
+    kernel->unfinished += record->unfinished;
     kernel->faults += record->fault != HD_FAULT_NONE;
     kernel->cycles += record->cycles;
     kernel->warp_cycles += record->warp_cycles;
@@ -296,6 +298,9 @@ static cJSON *describe_kernel(struct profile *profile, const struct kernel *kern
     add_device(object, &longest->identity);
     add_number(object, "launches", kernel->launches);
     add_number(object, "faults", kernel->faults);
+    add_number(object, "unfinished", kernel->unfinished);
+    cJSON_AddBoolToObject(object, "checked", longest->identity.checked);
+    cJSON_AddBoolToObject(object, "shuffled", longest->identity.shuffled);
     add_number(object, "cycles", kernel->cycles);
     cJSON_AddNumberToObject(object, "seconds", ratio(kernel->cycles, config->clock_mhz) / 1e6);
     add_sizes(object, "global", longest->global);
@@ -310,7 +315,8 @@ static cJSON *describe_kernel(struct profile *profile, const struct kernel *kern
                             ratio(kernel->counters[HD_COUNTER_LANES],
                                   kernel->counters[HD_COUNTER_INSTRUCTIONS] * config->lanes));
     add_occupancy(object, kernel);
-    if (strcmp(longest->identity.device_kind, "model") != 0)
+    /* Only the hardware counts memory traffic, and is read when a launch has ended. */
+    if (strcmp(longest->identity.device_kind, "model") != 0 && !kernel->unfinished)
         add_roofline(object, kernel);
     if (longest->observed) {
         add_code(profile, object, kernel);
@@ -320,7 +326,7 @@ static cJSON *describe_kernel(struct profile *profile, const struct kernel *kern
     return object;
 }
 
-cJSON *hd_make_profile(struct hd_reader *reader, char **command) {
+cJSON *hd_make_profile(struct hd_reader *reader, char **command, bool cut_short) {
     struct profile profile = {&reader->names, NULL, cJSON_CreateArray()};
     uint64_t bytes[2] = {0}, transfer_nanoseconds = 0;
     bool estimated = false, whole = true;
@@ -341,6 +347,7 @@ cJSON *hd_make_profile(struct hd_reader *reader, char **command) {
     add_number(root, "version", HD_PROFILE_VERSION);
     for (cJSON *words = cJSON_AddArrayToObject(root, "command"); *command; command++)
         cJSON_AddItemToArray(words, hd_json_text(*command, strlen(*command)));
+    cJSON_AddBoolToObject(root, "cut_short", cut_short);
     cJSON *time = cJSON_AddObjectToObject(root, "time");
     cJSON *kernels = cJSON_AddArrayToObject(root, "kernels");
     double kernel_seconds = 0;

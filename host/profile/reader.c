@@ -17,11 +17,20 @@ bool hd_reader_open(struct hd_reader *reader, const char *folder, struct hd_erro
     if (!hd_read_counter_names(&reader->names, error))
         return false;
     char *path = hd_format(HD_RECORDS_FILE, folder);
-    reader->file = path ? fopen(path, "re") : NULL;
-    if (!reader->file)
-        hd_error_format(error, "cannot read the records in %s: %s", folder, strerror(errno));
+    reader->records = path ? fopen(path, "re") : NULL;
     free(path);
-    return reader->file != NULL;
+    if (reader->records && (reader->files = opendir(folder)))
+        return true;
+    hd_error_format(error, "cannot read the records in %s: %s", folder, strerror(errno));
+    if (reader->records)
+        fclose(reader->records);
+    return false;
+}
+
+void hd_reader_rewind(struct hd_reader *reader) {
+    clearerr(reader->records);
+    fseek(reader->records, 0, SEEK_SET);
+    rewinddir(reader->files);
 }
 
 void hd_reader_close(struct hd_reader *reader) {
@@ -31,7 +40,8 @@ void hd_reader_close(struct hd_reader *reader) {
         free(loaded);
     }
     free(reader->payload);
-    fclose(reader->file);
+    fclose(reader->records);
+    closedir(reader->files);
 }
 
 static const struct hd_binary *load_binary(struct hd_reader *reader, uint64_t hash) {
@@ -51,12 +61,31 @@ static const struct hd_binary *load_binary(struct hd_reader *reader, uint64_t ha
     return loaded->binary;
 }
 
-bool hd_reader_next(struct hd_reader *reader) {
+static bool read_record(struct hd_reader *reader, FILE *file) {
     free(reader->payload);
     reader->payload = NULL;
-    if (fread(&reader->header, sizeof reader->header, 1, reader->file) != 1 ||
-        !(reader->payload = malloc(reader->header.size)) ||
-        fread(reader->payload, reader->header.size, 1, reader->file) != 1)
+    return !feof(file) && fread(&reader->header, sizeof reader->header, 1, file) == 1 &&
+           (reader->payload = malloc(reader->header.size)) &&
+           fread(reader->payload, reader->header.size, 1, file) == 1;
+}
+
+static bool read_unfinished(struct hd_reader *reader) {
+    bool found = false;
+    for (struct dirent *entry; !found && (entry = readdir(reader->files));) {
+        if (strncmp(entry->d_name, HD_RUNNING_PREFIX, strlen(HD_RUNNING_PREFIX)) != 0)
+            continue;
+        char *path = hd_format("%s/%s", reader->folder, entry->d_name);
+        FILE *file = path ? fopen(path, "re") : NULL;
+        found = file && read_record(reader, file);
+        if (file)
+            fclose(file);
+        free(path);
+    }
+    return found;
+}
+
+bool hd_reader_next(struct hd_reader *reader) {
+    if (!read_record(reader, reader->records) && !read_unfinished(reader))
         return false;
     if (reader->header.kind == HD_RECORD_TRANSFER)
         return true;

@@ -6,11 +6,13 @@
 #include "host/profile/counter_names.h"
 #include "host/profile/records.h"
 
+#include <dirent.h>
 #include <stdio.h>
 
 struct hd_reader {
     const char *folder;
-    FILE *file;
+    FILE *records;
+    DIR *files; /* Among them the launches that never ended, which are read last */
     struct hd_counter_names names;
     struct hd_loaded_binary *binaries;
 
@@ -21,6 +23,7 @@ struct hd_reader {
 };
 
 bool hd_reader_open(struct hd_reader *reader, const char *folder, struct hd_error *error);
+void hd_reader_rewind(struct hd_reader *reader);
 void hd_reader_close(struct hd_reader *reader);
 
 /* Ends quietly at a record that a killed program left unfinished. */

@@ -12,6 +12,8 @@
 #define HD_RECORDS_FILE "%s/records"
 #define HD_BINARY_FILE "%s/%016" PRIx64
 #define HD_WAVE_CLAIM_FILE "%s/wave"
+/* The record so far of a long launch, which is removed when that ends. */
+#define HD_RUNNING_PREFIX "running-"
 
 enum hd_record_kind { HD_RECORD_TRANSFER, HD_RECORD_STEPS, HD_RECORD_LAUNCH };
 
@@ -30,6 +32,7 @@ struct hd_launch_identity {
     uint64_t first_cycle; /* Over all launches of the device */
     uint32_t kernel_index;
     char device_kind[8];
+    bool checked, shuffled;
     struct hd_config config;
 };
 
@@ -55,7 +58,8 @@ struct hd_launch_record {
     struct hd_launch_identity identity;
     uint32_t global[3], local[3], resident_groups, local_bytes, fault;
     uint64_t cycles, counters[HD_MAX_COUNTERS];
-    bool observed; /* The rest is only for simulators. */
+    bool unfinished; /* Then the counters are 0, and the cells stand for them. */
+    bool observed;   /* The rest is only for simulators. */
     uint64_t warp_cycles, cycles_per_column;
     uint32_t cell_count, columns;
 };

@@ -7,7 +7,7 @@
 
 enum { HD_PROFILE_VERSION = 1 };
 
-cJSON *hd_make_profile(struct hd_reader *reader, char **command);
+cJSON *hd_make_profile(struct hd_reader *reader, char **command, bool cut_short);
 
 /* Returns NULL, and says why, unless the file is a profile. */
 cJSON *hd_load_profile(const char *path, struct hd_error *error);

@@ -161,3 +161,14 @@ void hd_tally_finish(struct hd_tally *tally, struct hd_launch_record *record, FI
             fputc(HD_WARP_STATE_LETTERS[commonest], tail);
         }
 }
+
+bool hd_tally_so_far(const struct hd_tally *tally, struct hd_launch_record *record, FILE *tail) {
+    size_t size = sizeof *tally + (tally->outside + 1) * sizeof *tally->rows;
+    struct hd_tally *copy = malloc(size);
+    if (!copy)
+        return false;
+    hd_tally_finish(memcpy(copy, tally, size), record, tail);
+    free(copy);
+    record->cycles = tally->now;
+    return record->unfinished = true;
+}

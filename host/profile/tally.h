@@ -15,4 +15,7 @@ void hd_tally_add(struct hd_tally *tally, const struct hd_cycle *cycle);
 /* Completes the record, and writes what follows it. */
 void hd_tally_finish(struct hd_tally *tally, struct hd_launch_record *record, FILE *tail);
 
+/* The same for a launch that goes on. Fails when the host is out of memory. */
+bool hd_tally_so_far(const struct hd_tally *tally, struct hd_launch_record *record, FILE *tail);
+
 #endif

@@ -16,6 +16,9 @@
 
 enum { BUFFERED_STEPS = 4096, UART_BITS_PER_BYTE = 10, NANOSECONDS = 1000000000 };
 
+/* A launch that goes on is saved at doubling intervals, since its process may be killed. */
+enum { CYCLES_PER_LOOK = 1 << 10, FIRST_SAVE_MS = 20, LONGEST_SAVE_MS = 500 };
+
 struct hd_watch {
     struct hd_device *device;
     struct hd_debugger *debugger;
@@ -25,6 +28,8 @@ struct hd_watch {
     struct hd_launch_record record;
     struct hd_counter_reading before;
     struct hd_tally *tally;
+    uint64_t next_save_ms, save_interval_ms;
+    char *running_path; /* Once the launch has been saved */
 
     struct hd_window window; /* Empty without a trace */
     uint64_t now;
@@ -99,6 +104,34 @@ static void add_step(struct hd_watch *watch, const struct hd_cycle *cycle) {
     watch->steps[watch->step_count++] = (struct hd_step){watch->now, *cycle};
 }
 
+static bool write_so_far(const struct hd_watch *watch, FILE *out) {
+    struct hd_launch_record record = watch->record;
+    long start = sizeof(struct hd_record_header);
+    if (fseek(out, start + (long)sizeof record, SEEK_SET) != 0 ||
+        !hd_tally_so_far(watch->tally, &record, out))
+        return false;
+    struct hd_record_header header = {HD_RECORD_LAUNCH, (uint32_t)(ftell(out) - start)};
+    return fseek(out, 0, SEEK_SET) == 0 && fwrite(&header, sizeof header, 1, out) &&
+           fwrite(&record, sizeof record, 1, out) && !ferror(out);
+}
+
+static void save_so_far(struct hd_watch *watch) {
+    const struct hd_launch_identity *identity = &watch->record.identity;
+    flush_steps(watch);
+    if (!watch->running_path)
+        watch->running_path =
+            hd_format("%s/" HD_RUNNING_PREFIX "%" PRIx64 "-%" PRIx64 "-%" PRIx64, watch->folder,
+                      identity->process, identity->device, identity->first_cycle);
+    char *draft = hd_format("%s/draft-%d", watch->folder, gettid());
+    FILE *out = draft && watch->running_path ? fopen(draft, "we") : NULL;
+    bool whole = out && write_so_far(watch, out);
+    if (out && fclose(out) == 0 && whole)
+        rename(draft, watch->running_path);
+    free(draft);
+    watch->save_interval_ms = hd_min(2 * watch->save_interval_ms, LONGEST_SAVE_MS);
+    watch->next_save_ms = hd_whole_ms() + watch->save_interval_ms;
+}
+
 static void see(void *context, const struct hd_cycle *cycle) {
     struct hd_watch *watch = context;
     if (watch->debugger)
@@ -107,7 +140,8 @@ static void see(void *context, const struct hd_cycle *cycle) {
         hd_tally_add(watch->tally, cycle);
     if (watch->now >= watch->window.first && watch->now < watch->window.end)
         add_step(watch, cycle);
-    watch->now++;
+    if (++watch->now % CYCLES_PER_LOOK == 0 && watch->tally && hd_whole_ms() >= watch->next_save_ms)
+        save_so_far(watch);
 }
 
 static bool read_counters(const struct hd_watch *watch, struct hd_counter_reading *reading,
@@ -157,6 +191,8 @@ static bool start_recording(struct hd_watch *watch, const struct hd_launch *laun
         .binary_hash = launch->binary->hash,
         .first_cycle = device->cycles,
         .kernel_index = (uint32_t)(launch->kernel - launch->binary->kernels),
+        .checked = hd_binary_is_checked(launch->binary),
+        .shuffled = *device->plugin_path && hd_setting_number(HD_SETTING_SHUFFLE) > 0,
         .config = device->config};
     snprintf(record->identity.device_kind, sizeof record->identity.device_kind, "%s", device->kind);
     memcpy(record->global, launch->global, sizeof record->global);
@@ -170,6 +206,8 @@ static bool start_recording(struct hd_watch *watch, const struct hd_launch *laun
     if (hd_setting_text(HD_RUN_TRACE))
         watch->window = window;
     watch->now = device->cycles;
+    watch->save_interval_ms = FIRST_SAVE_MS;
+    watch->next_save_ms = hd_whole_ms() + FIRST_SAVE_MS;
     if (hd_link_transport(device->link)->inspector &&
         !(watch->tally = hd_tally_create(launch->binary->code + launch->kernel->code.first,
                                          launch->kernel->code.count, device->config.warps)))
@@ -225,6 +263,8 @@ static bool record_launch(struct hd_watch *watch, const uint32_t *status, struct
     flush_steps(watch);
     if (!stream || fclose(stream) != 0)
         watch->write_problem = ENOMEM;
+    if (watch->running_path)
+        unlink(watch->running_path);
     if (!watch->write_problem)
         watch->write_problem =
             append_record(watch->folder, HD_RECORD_LAUNCH, record, sizeof *record, tail, tail_size);
@@ -237,9 +277,12 @@ bool hd_watch_end(struct hd_watch *watch, const uint32_t *status, struct hd_erro
     if (!watch)
         return true;
     observe(watch, (struct hd_observer){0});
+    if (!status && watch->tally && watch->now > watch->record.identity.first_cycle)
+        save_so_far(watch);
     bool recorded = !status || !watch->folder || record_launch(watch, status, error);
     hd_debugger_detach(watch->debugger);
     free(watch->tally);
+    free(watch->running_path);
     free(watch);
     return recorded;
 }

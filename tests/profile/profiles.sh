@@ -102,6 +102,28 @@ says the_threshold_can_be_set 0 '+2.10%' "$heddle" compare --threshold 5% before
 says a_faster_kernel_passes 0 '-2.06%' "$heddle" compare slower.json before.json
 says a_kernel_that_is_gone_fails 1 'no longer runs' "$heddle" compare before.json reverse.json
 says a_kernel_that_faults_fails 1 'it faulted' "$heddle" compare reverse.json fault.json
+says a_baseline_that_faulted_is_refused 2 'sets no standard' "$heddle" compare fault.json reverse.json
+
+set -- --kernel reverse --global 8 --local 8 out=zeros:8 scale=2
+launch rtl:icebreaker --profile rtl.json "$@"
+launch model:icebreaker --profile model.json "$@"
+launch model:icebreaker --profile checked.json "$@" --check
+launch model:icebreaker --profile shuffled.json "$@" --shuffle 3
+jq '.kernels[0].device.kind = "usb"' rtl.json > board.json
+jq '.kernels[0].device.groups = 1' rtl.json > edited.json
+jq '.cut_short = true' rtl.json > short.json
+jq -s '.[0].kernels += .[1].kernels | .[0]' rtl.json model.json > two.json
+says a_model_has_no_cycles 2 'a model counts instructions' "$heddle" compare rtl.json model.json
+says nor_beside_the_rtl 2 'a model counts instructions' "$heddle" compare rtl.json two.json
+says two_devices_match_two 0 '+0.00%' "$heddle" compare two.json two.json
+says checks_cost_cycles 2 'only one ran with checks' "$heddle" compare checked.json model.json
+says shuffled_cycles_mean_nothing 2 'was shuffled' "$heddle" compare model.json shuffled.json
+says a_board_matches_its_rtl 0 '+0.00%' "$heddle" compare rtl.json board.json
+says an_edit_of_a_configuration_is_compared 0 '+0.00%' "$heddle" compare rtl.json edited.json
+says another_configuration_is_refused 2 'configurations differ' "$heddle" compare rtl.json reverse.json
+says unless_it_is_meant 0 reverse "$heddle" compare --across-configurations --threshold 900 rtl.json reverse.json
+says a_run_that_was_cut_short_fails 1 'cut short' "$heddle" compare rtl.json short.json
+says and_is_no_baseline 2 'cut short' "$heddle" compare short.json rtl.json
 says another_file_is_refused 2 'trace.json is not a profile' "$heddle" compare before.json trace.json
 { printf '\357\273\277' && sed 's/$/\r/' limit.json; } > saved.json
 says another_editors_file_reads_the_same 0 '+2.00%' "$heddle" compare before.json saved.json

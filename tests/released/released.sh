@@ -16,4 +16,12 @@ done
 for configuration in tests/released/*.ini; do
     expect "$configuration" "$(run "model:$configuration" tests/released/kept.cl)" "$expected"
 done
+now=$(mktemp --suffix .json)
+trap 'rm -f "$now"' EXIT
+build/bin/heddle run --device rtl:icebreaker --profile "$now" -- \
+    build/bin/heddle exec tests/released/kept.cl --local 4 out=zeros:4 factor=3 > /dev/null
+for profile in tests/released/*.json; do
+    matches "$profile" 0 "kept +$(jq '.kernels[0].cycles' "$profile") +$(jq '.kernels[0].cycles' "$now") " \
+        build/bin/heddle compare --threshold 1000 "$profile" "$now"
+done
 exit $status
