@@ -52,7 +52,7 @@ cl_int hd_check_device_in(cl_device_id device, struct hd_context *context);
 void hd_report(struct hd_context *context, const struct hd_error *error);
 
 /* As HD_FAIL, for a call that only this device's limits make wrong. That is explained unasked: once
- * for each format and subject, such as a kernel's name, so that a loop of retries stays quiet. */
+ * for each format and subject, such as a kernel, so that a loop of retries stays quiet. */
 #define HD_REFUSE(context, subject, code, ...)                                                     \
     (hd_explain_limit(context, subject, #code, __VA_ARGS__), code)
 HD_PRINTF(4)

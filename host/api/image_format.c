@@ -89,13 +89,6 @@ static bool has_images(struct hd_context *context) {
     return false;
 }
 
-cl_int hd_refuse_images(struct hd_context *context, cl_device_id device) {
-    return HD_REFUSE(context, "", CL_INVALID_OPERATION,
-                     "%s has no images or samplers, since it has no FPU; use buffers, or a "
-                     "configuration with fma_units above 0",
-                     device->driver.config.name);
-}
-
 cl_int hd_check_image_support(cl_context handle) {
     struct hd_context *context;
     cl_int status = HD_FIND(context, handle, HD_CONTEXT);

@@ -1,12 +1,16 @@
 /* Creating kernels, and setting their arguments. */
 #include "host/api/memory.h"
 #include "host/api/program.h"
+#include "host/base/text.h"
+
+#include <inttypes.h>
 
 static void destroy_kernel(void *object) {
     struct hd_kernel *kernel = object;
     pthread_mutex_lock(&kernel->program->lock);
     kernel->program->kernel_count--;
     pthread_mutex_unlock(&kernel->program->lock);
+    free(kernel->identity);
     free(kernel->bindings);
     free(kernel->values.data);
 }
@@ -67,7 +71,9 @@ static cl_int set_entry(struct hd_kernel *kernel, const struct hd_binary_kernel 
         kernel->values.size += hd_kernel_argument(kernel, i)->size;
     }
     kernel->values.data = calloc(kernel->values.size + 1, 1);
-    return kernel->bindings && kernel->values.data ? CL_SUCCESS : HD_OUT_OF_MEMORY;
+    kernel->identity = hd_format("%s %" PRIx64, name, kernel->program->source_hash);
+    return kernel->bindings && kernel->values.data && kernel->identity ? CL_SUCCESS
+                                                                       : HD_OUT_OF_MEMORY;
 }
 
 static cl_int create_named(cl_program handle, const char *name, struct hd_kernel **result) {

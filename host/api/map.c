@@ -69,8 +69,7 @@ size_t hd_count_mappings(struct hd_memory *memory) {
 void hd_forget_mappings(struct hd_memory *memory) {
     struct hd_memory *owner = hd_owner_of(memory);
     pthread_mutex_lock(&owner->lock);
-    while (memory->mappings) {
-        struct hd_mapping *mapping = memory->mappings->owner;
+    for (struct hd_mapping *mapping; (mapping = hd_some_range(memory->mappings));) {
         remove_mapping(mapping);
         free(mapping);
     }

@@ -70,8 +70,14 @@ cl_int hd_share_memory(struct hd_memory *memory, struct hd_memory *parent, size_
 /* The device of the context that takes the largest object. */
 const struct hd_config *hd_roomiest(const struct hd_context *context);
 cl_int hd_check_image_support(cl_context handle);
-cl_int hd_refuse_images(struct hd_context *context, cl_device_id device);
 uint32_t hd_sampler_bits(struct hd_sampler *sampler);
+
+static inline cl_int hd_refuse_images(struct hd_context *context, cl_device_id device) {
+    return HD_REFUSE(context, "", CL_INVALID_OPERATION,
+                     "%s has no images or samplers, since it has no FPU; use buffers, or a "
+                     "configuration with fma_units above 0",
+                     device->driver.config.name);
+}
 
 static inline bool hd_is_image_array(cl_mem_object_type type) {
     return type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;

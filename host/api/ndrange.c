@@ -71,7 +71,7 @@ static cl_int capture_arguments(struct kernel_work *work, struct hd_kernel *kern
     return CL_SUCCESS;
 }
 
-static cl_int set_global_size(struct hd_context *context, struct hd_launch *launch,
+static cl_int set_global_size(const struct hd_kernel *kernel, struct hd_launch *launch,
                               struct range range) {
     if (range.dimensions < 1 || range.dimensions > 3)
         return HD_FAIL(CL_INVALID_WORK_DIMENSION, "a range has 1 to 3 dimensions, not %u",
@@ -82,12 +82,12 @@ static cl_int set_global_size(struct hd_context *context, struct hd_launch *laun
         size_t size = !used ? 1 : range.global ? range.global[d] : 0;
         size_t offset = used && range.offset ? range.offset[d] : 0;
         if (size > UINT32_MAX)
-            return HD_REFUSE(context, hd_kernel_name(launch), CL_INVALID_GLOBAL_WORK_SIZE,
+            return HD_REFUSE(kernel->object.context, kernel->identity, CL_INVALID_GLOBAL_WORK_SIZE,
                              "the range of kernel %s has %zu work-items in dimension %u, and the "
                              "limit is %u; give each work-item more to do",
                              hd_kernel_name(launch), size, d, UINT32_MAX);
         if (!hd_within(offset, size, UINT32_MAX))
-            return HD_REFUSE(context, hd_kernel_name(launch), CL_INVALID_GLOBAL_OFFSET,
+            return HD_REFUSE(kernel->object.context, kernel->identity, CL_INVALID_GLOBAL_OFFSET,
                              "the range of kernel %s has %zu work-items from offset %zu, and must "
                              "end by %u; pass the offset as an argument",
                              hd_kernel_name(launch), size, offset, UINT32_MAX);
@@ -97,13 +97,13 @@ static cl_int set_global_size(struct hd_context *context, struct hd_launch *laun
     return CL_SUCCESS;
 }
 
-static cl_int refuse_group(struct hd_context *context, const struct hd_config *config,
+static cl_int refuse_group(const struct hd_kernel *kernel, const struct hd_config *config,
                            const struct hd_launch *launch, uint64_t total) {
     const uint32_t *size = launch->local;
     uint32_t limit = hd_max_group_size(config, launch->kernel);
     bool side_too_long = hd_max(size[0], hd_max(size[1], size[2])) > config->max_group_size;
     hd_explain_limit(
-        context, hd_kernel_name(launch),
+        kernel->object.context, kernel->identity,
         side_too_long ? "CL_INVALID_WORK_ITEM_SIZE" : "CL_INVALID_WORK_GROUP_SIZE",
         "a group of kernel %s has %zu work-items (%u x %u x %u), and %s runs at most %u%s; %s",
         hd_kernel_name(launch), (size_t)total, size[0], size[1], size[2], config->name, limit,
@@ -115,7 +115,7 @@ static cl_int refuse_group(struct hd_context *context, const struct hd_config *c
 }
 
 /* Leaves the local size 0 when the choice is the driver's. */
-static cl_int set_local_size(struct hd_context *context, const struct hd_config *config,
+static cl_int set_local_size(const struct hd_kernel *kernel, const struct hd_config *config,
                              struct hd_launch *launch, struct range range) {
     const uint32_t *required = launch->kernel->group_size;
     if (!range.local && !required[0])
@@ -133,37 +133,36 @@ static cl_int set_local_size(struct hd_context *context, const struct hd_config 
                            (size_t)size[d], launch->global[d], d);
         launch->local[d] = hd_min(size[d], UINT32_MAX);
     }
-    return total > limit ? refuse_group(context, config, launch, total) : CL_SUCCESS;
+    return total > limit ? refuse_group(kernel, config, launch, total) : CL_SUCCESS;
 }
 
-static cl_int check_fit(struct hd_context *context, const struct hd_config *config,
+static cl_int check_fit(const struct hd_kernel *kernel, const struct hd_config *config,
                         const struct hd_launch *launch) {
     struct hd_error error = {0};
-    const char *name = hd_kernel_name(launch);
     enum hd_misfit misfit = hd_check_fit(config, launch, &error);
     if (misfit == HD_FITS)
         return CL_SUCCESS;
     if (misfit == HD_BUFFERS_TOO_LARGE)
-        return HD_REFUSE(context, name, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+        return HD_REFUSE(kernel->object.context, kernel->identity, CL_MEM_OBJECT_ALLOCATION_FAILURE,
                          "%s\n  Work on the data in smaller pieces, each in a buffer of its own.",
                          error.text);
     if (hd_local_bytes(launch, launch->kernel->arguments.count) > config->local_bytes)
-        return HD_REFUSE(context, name, CL_OUT_OF_RESOURCES,
+        return HD_REFUSE(kernel->object.context, kernel->identity, CL_OUT_OF_RESOURCES,
                          "%s\n  Make its local arrays and arguments smaller.", error.text);
-    return HD_REFUSE(context, name, CL_OUT_OF_RESOURCES,
-                     "%s\n  Split the kernel, or make its private arrays and constants smaller.",
-                     error.text);
+    return HD_REFUSE(
+        kernel->object.context, kernel->identity, CL_OUT_OF_RESOURCES,
+        "%s\n  Split the kernel, or make its private arrays, constants and arguments smaller.",
+        error.text);
 }
 
 static cl_int prepare(struct kernel_work *work, struct hd_kernel *kernel, struct hd_queue *queue,
                       struct range range) {
     const struct hd_config *config = &queue->device->driver.config;
-    struct hd_context *context = queue->object.context;
     struct hd_launch *launch = &work->launch;
     cl_int status = capture_arguments(work, kernel);
-    if (status || (status = set_global_size(context, launch, range)) ||
-        (status = set_local_size(context, config, launch, range)) ||
-        (status = check_fit(context, config, launch)))
+    if (status || (status = set_global_size(kernel, launch, range)) ||
+        (status = set_local_size(kernel, config, launch, range)) ||
+        (status = check_fit(kernel, config, launch)))
         return status;
     if (!launch->local[0])
         hd_choose_group_size(config, launch);

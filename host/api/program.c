@@ -1,6 +1,8 @@
 /* Creating programs, and asking about them. */
 #include "host/api/program.h"
 
+#include <xxhash.h>
+
 static void destroy_program(void *object) {
     struct hd_program *program = object;
     for (cl_uint i = 0; i < program->device_count; i++) {
@@ -56,7 +58,10 @@ static cl_int join_source(struct hd_program *program, cl_uint count, const char 
     uint8_t *end = program->source.data;
     for (cl_uint i = 0; end && i < count; i++)
         end = mempcpy(end, strings[i], piece_length(strings, lengths, i));
-    return end ? CL_SUCCESS : HD_OUT_OF_MEMORY;
+    if (!end)
+        return HD_OUT_OF_MEMORY;
+    program->source_hash = XXH3_64bits(program->source.data, size);
+    return CL_SUCCESS;
 }
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,

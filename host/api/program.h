@@ -20,6 +20,7 @@ struct hd_program {
     struct hd_object object;
     enum hd_origin origin;
     struct hd_bytes source;
+    uint64_t source_hash;
     cl_uint device_count;
     cl_device_id devices[HD_MAX_DEVICES];
 
@@ -46,6 +47,7 @@ struct hd_kernel {
     const struct hd_binary *binary;
     const struct hd_binary_kernel *entry;
 
+    char *identity; /* The same for each kernel of this name and source, whatever the options */
     struct hd_binding *bindings;
     struct hd_bytes values;
 };

@@ -62,6 +62,10 @@ void hd_remove_range(struct hd_range **set, struct hd_range *range) {
     *set = join(before, after);
 }
 
+void *hd_some_range(const struct hd_range *set) {
+    return set ? set->owner : NULL;
+}
+
 void *hd_range_at(const struct hd_range *set, uint64_t start) {
     void *owner = NULL;
     for (; set; set = start < set->start ? set->left : set->right)

@@ -17,6 +17,9 @@ struct hd_range {
 void hd_add_range(struct hd_range **set, struct hd_range *range);
 void hd_remove_range(struct hd_range **set, struct hd_range *range);
 
+/* The owner of any range, or NULL if there is none. */
+void *hd_some_range(const struct hd_range *set);
+
 /* The owner of the newest range with this start, or NULL. */
 void *hd_range_at(const struct hd_range *set, uint64_t start);
 

@@ -84,7 +84,7 @@ static void objects_that_are_too_large(void) {
 static void launches_that_are_too_large(void) {
     size_t most = gpu.max_group_size;
     cl_kernel wide = build_kernel("kernel void wide(void) {}", NULL);
-    cl_kernel square = build_kernel("kernel void square(void) {}", NULL);
+    cl_kernel square = build_kernel("kernel void wide(void) { /* Another of that name */ }", NULL);
     cl_kernel fixed = build_kernel(
         "kernel __attribute__((reqd_work_group_size(16, 32, 1))) void fixed(void) {}", NULL);
     cl_kernel roomy = build_kernel("kernel void roomy(local int *a) {}", NULL);
