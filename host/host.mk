@@ -1,5 +1,5 @@
 PACKAGES += opencl-c-headers libelf-dev libxxhash-dev libusb-1.0-0-dev libxml2-dev zlib1g-dev \
-    libcjson-dev
+    libcjson-dev libcsv-dev libpng-dev
 
 host_objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=host/%/*.c)))
 
@@ -27,10 +27,10 @@ $(HOST_LIBRARY): $(call host_objects,api) $(HOST_CORE) host/exports.map
 $(BUILD)/obj/host/cli/junit.o $(BUILD)/lint/host/cli/junit.c.tidy: \
     private CFLAGS += -isystem /usr/include/libxml2
 
-$(BUILD)/bin/heddle: $(call host_objects,cli) $(HOST_CORE) $(HOST_LIBRARY)
+$(BUILD)/bin/heddle: $(call host_objects,cli data) $(HOST_CORE) $(HOST_LIBRARY)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(filter-out %.so,$^) -Wl,--as-needed -L$(BUILD)/lib -lheddle \
-	    -Wl,-rpath,'$$ORIGIN/../lib' $(HOST_LIBS) -lcjson -lxml2 -o $@.tmp && $(RENAME)
+	    -Wl,-rpath,'$$ORIGIN/../lib' $(HOST_LIBS) -lcjson -lcsv -lpng -lxml2 -o $@.tmp && $(RENAME)
 
 $(BUILD)/share/heddle/profile.html: $(addprefix host/profile/page.,html css js)
 	@mkdir -p $(@D)

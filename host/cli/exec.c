@@ -2,15 +2,14 @@
 #include "host/base/numbers.h"
 #include "host/base/settings.h"
 #include "host/cli/commands.h"
-#include "host/cli/exec_arguments.h"
+#include "host/cli/exec_results.h"
 #include "host/cli/outcome.h"
+#include "host/cli/outputs.h"
 #include "host/driver/device.h"
 #include "host/program/compiler.h"
 
 #include <errno.h>
 #include <inttypes.h>
-
-enum { MAX_OUTPUTS = 64, PREVIEW_ELEMENTS = 256 };
 
 struct sizes {
     cl_uint dimensions;
@@ -20,10 +19,6 @@ struct sizes {
 static struct sizes global, local, offset;
 static const char *kernel_name, *build_options = "";
 static bool shows_cycles;
-
-/* NAME to print, or NAME=FILE to save. */
-static const char *outputs[MAX_OUTPUTS];
-static size_t output_count;
 
 static bool take_sizes(struct sizes *sizes, const char *text) {
     const char *cursor = text;
@@ -52,28 +47,14 @@ static bool take_offset(const char *text) {
     return take_sizes(&offset, text);
 }
 
-static bool add_output(const char *text) {
-    if (output_count == MAX_OUTPUTS)
-        return hd_complain(false, "at most %d buffers can be printed or saved", MAX_OUTPUTS);
-    outputs[output_count++] = text;
-    return true;
-}
-
-static bool take_print(const char *text) {
-    return strchr(text, '=') ? hd_complain(false, "--print takes only a buffer's name")
-                             : add_output(text);
-}
-
-static bool take_save(const char *text) {
-    return strchr(text, '=') ? add_output(text) : hd_complain(false, "--save takes NAME=FILE");
-}
-
 static struct hd_config config;
+static bool replaces_a_configuration;
 
 static void note_first_device(const char *name, const struct hd_device *device) {
     (void)name;
     if (!config.lanes)
         config = device->config;
+    replaces_a_configuration |= !hd_keep_input(device->config_path, "the device's configuration");
 }
 
 static const struct hd_binary_kernel *choose_kernel(const struct hd_binary *binary,
@@ -86,17 +67,6 @@ static const struct hd_binary_kernel *choose_kernel(const struct hd_binary *bina
     for (size_t i = 0; i < binary->kernels_count; i++)
         hd_error_append(error, " %s", hd_binary_string(binary, binary->kernels[i].name));
     return kernel;
-}
-
-static bool check_outputs(const struct hd_exec_arguments *arguments, struct hd_error *error) {
-    for (size_t i = 0; i < output_count; i++) {
-        const struct hd_exec_argument *argument = hd_find_argument(arguments, outputs[i], error);
-        if (!argument)
-            return false;
-        if (!hd_is_buffer(argument) || !argument->bytes.data)
-            return HD_ERROR(error, "`%s` is not a buffer, so it has no result", argument->name);
-    }
-    return true;
 }
 
 struct session {
@@ -130,10 +100,12 @@ static cl_int pass(const struct session *session, cl_uint index,
                    struct hd_exec_argument *argument) {
     cl_int status = CL_SUCCESS;
     if (!hd_is_buffer(argument))
-        return clSetKernelArg(session->kernel, index, argument->bytes.size, argument->bytes.data);
-    if (argument->bytes.data)
-        argument->buffer = clCreateBuffer(session->context, argument->access | CL_MEM_COPY_HOST_PTR,
-                                          argument->bytes.size, argument->bytes.data, &status);
+        return clSetKernelArg(session->kernel, index, argument->array.bytes.size,
+                              argument->array.bytes.data);
+    if (argument->array.bytes.data)
+        argument->buffer =
+            clCreateBuffer(session->context, argument->access | CL_MEM_COPY_HOST_PTR,
+                           argument->array.bytes.size, argument->array.bytes.data, &status);
     return status ? status
                   : clSetKernelArg(session->kernel, index, sizeof(cl_mem),
                                    (const void *)&argument->buffer);
@@ -149,36 +121,8 @@ static cl_int enqueue(struct session *session, struct hd_exec_arguments *argumen
                                            0, NULL, &session->event);
 }
 
-static bool deliver(const struct session *session, struct hd_exec_argument *argument,
-                    const char *path, size_t limit) {
-    struct hd_error error;
-    if (clEnqueueReadBuffer(session->queue, argument->buffer, CL_TRUE, 0, argument->bytes.size,
-                            argument->bytes.data, 0, NULL, NULL))
-        return false;
-    if (path)
-        return hd_save_values(path, argument->bytes, argument->type, &error) ||
-               hd_complain(false, "%s", error.text);
-    printf("%s = ", argument->name);
-    if (!hd_print_values(stdout, argument->bytes, argument->type, ' ', limit))
-        printf(" ... (--print %s shows all)", argument->name);
-    putchar('\n');
-    return true;
-}
-
 static bool deliver_results(const struct session *session, struct hd_exec_arguments *arguments) {
-    bool delivered = true;
-    for (size_t i = 0; i < output_count; i++) {
-        const char *equals = strchr(outputs[i], '=');
-        delivered &=
-            deliver(session, hd_find_argument(arguments, outputs[i], &(struct hd_error){0}),
-                    equals ? equals + 1 : NULL, SIZE_MAX);
-    }
-    for (struct hd_exec_argument *argument = arguments->each;
-         !output_count && argument < arguments->each + arguments->count; argument++)
-        if (argument->buffer && argument->access != CL_MEM_READ_ONLY &&
-            argument->declared->kind == HD_ARGUMENT_GLOBAL &&
-            !(argument->declared->qualifiers & HD_QUALIFIER_CONST))
-            delivered &= deliver(session, argument, NULL, PREVIEW_ELEMENTS);
+    bool delivered = hd_deliver_results(session->queue, arguments);
     cl_ulong start, end;
     if (shows_cycles &&
         !clGetEventProfilingInfo(session->event, CL_PROFILING_COMMAND_START, sizeof start, &start,
@@ -204,16 +148,42 @@ static int launch(const struct hd_binary *binary, const char *name,
     return status;
 }
 
+/* Two columns of whole numbers, where the range wants one float for each line. */
+static bool has_clear_commas(const struct hd_exec_arguments *arguments) {
+    uint64_t items = 1;
+    for (cl_uint d = 0; d < global.dimensions; d++)
+        items = hd_multiply_add(items, global.of[d], 0);
+    for (size_t i = 0; i < arguments->count; i++) {
+        const struct hd_array *array = &arguments->each[i].array;
+        if (array->shape.may_be_decimals && !arguments->each[i].file.format &&
+            array->type.kind == HD_FLOAT && array->type.width == 1 && array->shape.size[0] == items)
+            return hd_complain(false,
+                               "%s:1: each line could be two numbers, or one with a decimal comma; "
+                               "put csv: or decimal-comma: before the @",
+                               arguments->each[i].file.path);
+    }
+    return true;
+}
+
+static bool keep_data(const struct hd_exec_arguments *arguments) {
+    for (size_t i = 0; i < arguments->count; i++)
+        if (arguments->each[i].file.path &&
+            !hd_keep_input(arguments->each[i].file.path, "an input"))
+            return false;
+    return hd_outputs_are_unread();
+}
+
 static int execute(const struct hd_binary *binary, char **words, size_t count) {
     struct hd_error error;
     struct hd_exec_arguments arguments = {0};
     const struct hd_binary_kernel *kernel = choose_kernel(binary, &error);
-    int status = kernel &&
-                         hd_read_arguments(&arguments, binary, kernel, words, count,
-                                           hd_max_allocation(&config), &error) &&
-                         check_outputs(&arguments, &error)
-                     ? launch(binary, hd_binary_string(binary, kernel->name), &arguments)
-                     : hd_complain(HD_EXIT_USAGE, "%s", error.text);
+    int status = HD_EXIT_USAGE;
+    if (!kernel || !hd_read_arguments(&arguments, binary, kernel, words, count,
+                                      hd_max_allocation(&config), &error))
+        hd_complain(0, "%s", error.text);
+    else if (has_clear_commas(&arguments) && keep_data(&arguments) &&
+             hd_plan_results(&arguments, global.dimensions, global.of))
+        status = launch(binary, hd_binary_string(binary, kernel->name), &arguments);
     hd_free_arguments(&arguments);
     return status;
 }
@@ -228,8 +198,13 @@ static int exec(int count, char **arguments) {
         offset.dimensions > global.dimensions)
         return hd_complain(HD_EXIT_USAGE, "--local and --offset need the %u dimensions of --global",
                            global.dimensions);
-    if (!hd_set(HD_SETTING_EXPLAIN, "1") || !hd_find_devices(note_first_device))
+    if (!hd_keep_input(arguments[0], "the kernel's file"))
+        return HD_EXIT_USAGE;
+    if (!hd_set(HD_SETTING_EXPLAIN, "1") || !hd_find_devices(note_first_device) ||
+        !hd_prepare_outputs())
         return EXIT_FAILURE;
+    if (replaces_a_configuration)
+        return HD_EXIT_USAGE;
     struct hd_compiler_result built = hd_run_compiler(
         &(struct hd_compiler_job){HD_STEP_BUILD, &config, build_options, .path = arguments[0]});
     fputs(built.log ? built.log : "", stderr);
@@ -246,8 +221,9 @@ HD_SUBCOMMAND(
     .details =
         "Each of the kernel's arguments needs a value:\n"
         "  n=5  v=1,2,3,4        Numbers, for a value or a buffer\n"
-        "  a=zeros:N  a=range:N  N elements: zeros, or 0, 1, 2 and so on\n"
-        "  a=@FILE               Numbers if FILE ends in .txt or .csv, else bytes\n"
+        "  a=zeros:N  a=range:N  N elements, or ROWSxCOLUMNS: zeros, or 0, 1, 2 and so on\n"
+        "  a=@FILE               Numbers of a .csv, .tsv, .txt, .npy or .png, else bytes\n"
+        "  a=csv:@FILE           Say which: csv, tsv, txt, npy, png, raw or decimal-comma\n"
         "  a=null                A null pointer\n"
         "  tile=N                N elements of local memory\n"
         "A value may start with a type, as in a=float:zeros:8, and a buffer's with ro: or wo:\n"
@@ -260,6 +236,6 @@ HD_SUBCOMMAND(
         {"local", "X[,Y[,Z]]", "The size of a group", .take = take_local},
         {"offset", "X[,Y[,Z]]", "The first global ID", .take = take_offset},
         {"options", "TEXT", "Build options, such as '-D N=4'", .text = &build_options},
-        {"print", "NAME", "Print all of this buffer", .take = take_print},
-        {"save", "NAME=FILE", "Save a buffer, as text or bytes by FILE's name", .take = take_save},
+        {"print", "NAME", "Print all of this buffer", .take = hd_take_print},
+        {"save", "NAME=FILE", "Save a buffer, in the format of FILE's name", .take = hd_take_save},
         {"cycles", NULL, "Print the launch's cycles", .flag = &shows_cycles}));

@@ -1,7 +1,9 @@
 #include "host/cli/exec_arguments.h"
 
-#include "host/base/settings.h"
 #include "host/base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 struct hd_exec_argument *hd_find_argument(const struct hd_exec_arguments *arguments,
                                           const char *word, struct hd_error *error) {
@@ -17,17 +19,17 @@ struct hd_exec_argument *hd_find_argument(const struct hd_exec_arguments *argume
     return NULL;
 }
 
-/* Takes a type and an access from the start of a value. */
+/* Takes a type, an access and a format from the start of a value. */
 static const char *past_prefixes(struct hd_exec_argument *argument, const char *text) {
     for (size_t length; text[length = strcspn(text, ":")]; text += length + 1) {
         struct hd_type type = hd_find_type(text, length);
         if (type.bytes)
-            argument->type = type;
+            argument->array.type = type;
         else if (hd_is_buffer(argument) && strncmp(text, "ro:", 3) == 0)
             argument->access = CL_MEM_READ_ONLY;
         else if (hd_is_buffer(argument) && strncmp(text, "wo:", 3) == 0)
             argument->access = CL_MEM_WRITE_ONLY;
-        else
+        else if (!hd_take_format(&argument->file, text, length))
             break;
     }
     return text;
@@ -38,8 +40,8 @@ static bool read_local_size(struct hd_exec_argument *argument, const char *text,
     uint32_t count;
     if (!hd_parse_count(text, &count) || !count)
         return HD_ERROR(error, "local memory takes a number of elements, not `%.40s`", text);
-    argument->bytes.size = count * hd_type_bytes(argument->type);
-    return argument->type.bytes ||
+    argument->array.bytes.size = count * hd_type_bytes(argument->array.type);
+    return argument->array.type.bytes ||
            HD_ERROR(error, "its type has no known size; give bytes, as in `char:256`");
 }
 
@@ -50,11 +52,20 @@ static bool read_value(struct hd_exec_argument *argument, const char *text, size
         return read_local_size(argument, text, error);
     if (hd_is_buffer(argument) && strcasecmp(text, "null") == 0)
         return true;
-    if (!hd_parse_values(text, argument->type, limit, &argument->bytes, error))
+    struct hd_data_file *file = &argument->file;
+    file->path = *text == '@' ? text + 1 : NULL;
+    if (!file->path && (file->format || file->decimal_comma))
+        return HD_ERROR(error, "a format goes before a file, as in `csv:@FILE`");
+    if (!argument->array.type.bytes && (!file->path || hd_format_of(file) != HD_RAW))
+        return HD_ERROR(error,
+                        "its type is not a plain number or vector; put one first, as in `float:`");
+    argument->array.limit = limit;
+    if (file->path ? !hd_load_array(file, &argument->array, error)
+                   : !hd_parse_values(text, &argument->array, error))
         return false;
-    return hd_is_buffer(argument) || argument->bytes.size == argument->declared->size ||
+    return hd_is_buffer(argument) || argument->array.bytes.size == argument->declared->size ||
            HD_ERROR(error, "it takes %u bytes, and this value has %zu", argument->declared->size,
-                    argument->bytes.size);
+                    argument->array.bytes.size);
 }
 
 static bool read_word(struct hd_exec_arguments *arguments, const char *word, size_t limit,
@@ -91,7 +102,7 @@ bool hd_read_arguments(struct hd_exec_arguments *arguments, const struct hd_bina
         /* Assembly need not name types. */
         const char *known = *type ? type : "int";
         arguments->each[arguments->count] = (struct hd_exec_argument){
-            declared, name, known, .type = hd_find_type(known, strlen(known)),
+            declared, name, known, .array.type = hd_find_type(known, strlen(known)),
             .access = CL_MEM_READ_WRITE};
     }
     for (size_t i = 0; i < word_count; i++)
@@ -108,7 +119,7 @@ bool hd_read_arguments(struct hd_exec_arguments *arguments, const struct hd_bina
 
 void hd_free_arguments(struct hd_exec_arguments *arguments) {
     for (size_t i = 0; i < arguments->count; i++) {
-        free(arguments->each[i].bytes.data);
+        free(arguments->each[i].array.bytes.data);
         if (arguments->each[i].buffer)
             clReleaseMemObject(arguments->each[i].buffer);
     }

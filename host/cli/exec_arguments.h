@@ -3,15 +3,15 @@
 #define HEDDLE_CLI_EXEC_ARGUMENTS_H
 
 #include "host/base/opencl.h"
-#include "host/cli/values.h"
+#include "host/data/formats.h"
 #include "host/program/binary.h"
 
 struct hd_exec_argument {
     const struct hd_binary_argument *declared;
     const char *name, *type_name;
     bool is_given;
-    struct hd_type type;
-    struct hd_bytes bytes; /* No data for a null pointer, nor for local memory, which has a size */
+    struct hd_array array; /* No data for a null pointer, nor for local memory, which has a size */
+    struct hd_data_file file; /* Without a path unless the value is one */
     cl_mem_flags access;
     cl_mem buffer;
 };

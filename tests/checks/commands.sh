@@ -43,7 +43,7 @@ scale="$heddle exec all.cl --kernel scale --global 4"
         --local 1x1 --offset 0,5 out=0,0,-9000000000 tile=3 v=1,2,0x03 p=int:7,40 none=null
     says cycles 0 ' cycles' $scale x=range:4 y=zeros:4 a=2 --cycles
 
-    printf '\357\273\277# caf\303\251\r\n1; 2\r\n\r\n3,4' > in.CSV
+    printf '\357\273\277# caf\303\251\r\n1; 2\r\n\r\n3;4' > in.CSV
     says saves 0 '' $scale x=@in.CSV y=zeros:4 a=2 --save y=out.bin --save y=out.txt
     says what_was_saved_loads 0 'y = 4 8 12 16' $scale x=@out.bin y=@out.txt a=1
     says saving_to_a_full_disk 1 'No space left' $scale x=range:4 y=zeros:4 a=2 --save y=/dev/full
