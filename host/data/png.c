@@ -55,7 +55,7 @@ static bool decode(png_struct *png, png_info *info, struct picture *picture, str
     array->shape = (struct hd_shape){true,
                                      picture->channels == GREY ? 2 : 3,
                                      {picture->rows, picture->columns, picture->channels},
-                                     picture->bits};
+                                     .sample_bits = picture->bits};
     if (!hd_allocate_numbers(array, hd_shape_numbers(&array->shape), error))
         return false;
     if (!(picture->samples = calloc(picture->rows, row_bytes(picture))))
