@@ -110,7 +110,7 @@ char *hd_setting_path(enum hd_setting setting) {
 
 char *hd_cache_folder(void) {
     const char *own = getenv(table[HD_SETTING_CACHE_DIR].name);
-    if (own)
+    if (own && hd_parse_switch(own) != HD_SWITCH_ON)
         return hd_setting_is_on(HD_SETTING_CACHE_DIR) ? hd_setting_path(HD_SETTING_CACHE_DIR)
                                                       : NULL;
     const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");

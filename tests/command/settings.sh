@@ -37,10 +37,10 @@ expect shuffle_on "$(with order HEDDLE_SHUFFLE=true)" "$(with order HEDDLE_SHUFF
 expect plug_in_on "$(with collide HEDDLE_DEVICE=rtl:icebreaker HEDDLE_RTL_STATS=Yes 2>&1 | grep -c 'launch of')" 1
 
 mkdir home
-for folder in \~"/kept$cr" off; do
-    HOME=$PWD/home HEDDLE_CACHE_DIR=$folder heddle run -- "$root/build/examples/demo" > /dev/null
+for folder in \~"/kept$cr" off On; do
+    XDG_CACHE_HOME=$PWD/home HOME=$PWD/home HEDDLE_CACHE_DIR=$folder heddle run -- "$root/build/examples/demo" > /dev/null
 done
-expect folders "$(echo * home/*)" 'home k.cl home/kept'
+expect folders "$(echo * home/*)" 'home k.cl home/heddle home/kept'
 
 for setting in CHECK=sometimes EXPLAIN=-1 RACES=none LOCKSTEP=o RTL_STATS='1 1' SHUFFLE=1.5 \
     SHUFFLE=4294967296 WATCHDOG_MS=2s WATCHDOG_MS=0,5 WATCHDOG_MS=on WATCHDOG_MS=1.2.3 WATCHDOG_MS=.; do
