@@ -38,6 +38,7 @@ enum {
     HD_MAX_GROUP_SIZE = 256,
     HD_MAX_PRINTF_ENTRIES = 4096,
     HD_SDRAM_MAX_BYTES = 32 << 20, /* What the RTL's pins reach */
+    HD_SEGMENT_BYTES = 1 << HD_SEGMENT_SHIFT,
     HD_CONFIG_NAME_BYTES = (HD_IDENTITY_WORDS - HD_IDENTITY_NAME) * 4,
 };
 
@@ -48,6 +49,11 @@ struct hd_config {
     HD_CONFIG_KEYS(HD_CONFIG_MEMBER)
 #undef HD_CONFIG_MEMBER
 };
+
+/* A core without a cache is on a chip that has no room for them. */
+static inline bool hd_has_segments(const struct hd_config *config) {
+    return config->cache_bytes != 0;
+}
 
 /* Each of these returns true for a valid configuration. Otherwise it explains why in `error`. */
 bool hd_config_read(struct hd_config *config, const char *path, char *error, size_t error_size);

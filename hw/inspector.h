@@ -15,7 +15,6 @@ struct hd_inspection {
     /* A barrier orders global memory only if the group has stored here since its last one. With 0,
      * every barrier does. */
     uint32_t fence_address;
-    bool follow_warps;     /* For `warps` below */
     uint32_t shuffle_seed; /* Unless 0, warps run in an order that this chooses. */
 };
 

@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 #define HD_SIMULATOR_SYMBOL "heddle_simulator"
-#define HD_SIMULATOR_VERSION 2
+#define HD_SIMULATOR_VERSION 3
 
 struct hd_simulator {
     uint32_t version;

@@ -21,8 +21,12 @@ package core_pkg;
   localparam int unsigned ID_BITS = index_bits(MAX_GROUP_SIZE);
   localparam int unsigned MEMORY_BITS = $clog2(MEMORY_BYTES);
   localparam int unsigned LOCAL_BITS = $clog2(LOCAL_BYTES);
-  localparam int unsigned PRIVATE_BITS = MEMORY_BITS - WARP_BITS - LANE_SHIFT;
+  localparam int unsigned PRIVATE_BITS = MEMORY_BITS - LANE_SHIFT;
   localparam int unsigned BANK_ENTRIES = BANK_WORDS + GROUPS * BANK_GROUP_WORDS;
+
+  // A core without a cache is on a chip that has no room for segments.
+  localparam bit HAS_SEGMENTS = CACHE_BYTES != 0;
+  localparam int unsigned GRANULE_SHIFT = $clog2(LIMIT_ALIGNMENT);
 
   // ---- Pipeline ----
   // Execute stages count from X1, where the lanes hold their operands. An instruction of any kind
@@ -302,8 +306,22 @@ package core_pkg;
     word_t       data;
   } bank_write_t;
 
+  // The host writes a warp's stack address, or a word of a segment.
   typedef struct packed {
-    address_t                private_base;
+    logic       to_stack;
+    logic       to_segment;
+    logic [5:0] index;
+    word_t      data;
+  } map_write_t;
+
+  // Stores may change the granules from `first` up to, but not including, `limit`.
+  typedef struct packed {
+    logic                                   mapped;
+    logic [SEGMENT_SHIFT-GRANULE_SHIFT-1:0] first;
+    logic [SEGMENT_SHIFT-GRANULE_SHIFT:0]   limit;
+  } segment_t;
+
+  typedef struct packed {
     logic [PRIVATE_BITS-3:0] private_words;
     logic [4:0]              local_shift;
     logic [LOCAL_BITS-1:0]   local_mask;

@@ -73,6 +73,7 @@ module heddle
   warp_t fetch_warp;
   // verilator lint_on UNUSEDSIGNAL
   logic run, hold, memory_busy, printf_full;
+  map_write_t map_write;
   setup_t setup;
   id_write_t ids;
   bank_write_t bank;
@@ -98,6 +99,7 @@ module heddle
       .busy_o,
       .faulted_o,
       .launch_o(launch),
+      .map_write_o(map_write),
       .start_o(start),
       .run_o(run),
       .hold_o(hold),
@@ -170,6 +172,7 @@ module heddle
         .busy_o(memory_busy),
         .code_base_i(launch.code_base),
         .windows_i(launch.windows),
+        .map_write_i(map_write),
         .pc_i(pc),
         .instruction_o(instruction),
         .fetched_o(fetched),
@@ -196,6 +199,7 @@ module heddle
         .clk_i,
         .code_base_i(launch.code_base),
         .windows_i(launch.windows),
+        .map_write_i(map_write),
         .pc_i(pc),
         .instruction_o(instruction),
         .fetched_o(fetched),

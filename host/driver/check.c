@@ -121,12 +121,14 @@ static void append_site(struct hd_error *error, const struct hd_launch *launch, 
         hd_append_line(error, launch->binary, site->name, site->line, site->column);
 }
 
-/* Private words lie a row of all work-items apart. */
-static bool read_report(struct hd_device *device, uint32_t address, struct hd_check_report *report,
-                        struct hd_error *error) {
-    uint32_t words[sizeof *report / 4], row_bytes = 4 * device->config.warps * device->config.lanes;
+static bool read_report(struct hd_device *device, const struct hd_launch *launch,
+                        const struct hd_placement *placement, uint32_t item,
+                        struct hd_check_report *report, struct hd_error *error) {
+    uint32_t words[sizeof *report / 4];
     for (uint32_t i = 0; i < sizeof words / 4; i++)
-        if (!hd_link_read(device->link, address + i * row_bytes, &words[i], 1, error))
+        if (!hd_link_read(device->link,
+                          hd_private_address(&device->config, launch, placement, item, i),
+                          &words[i], 1, error))
             return false;
     memcpy(report, words, sizeof words);
     return true;
@@ -139,7 +141,7 @@ bool hd_describe_failed_check(struct hd_device *device, const struct hd_launch *
     struct failure failure = {.launch = launch, .error = error};
     if (hd_status_fault(status) != HD_FAULT_TRAP || !hd_kernel_checks(launch) || !row ||
         strcmp(hd_binary_string(launch->binary, row->function), HD_CHECK_FAILURE_FUNCTION) != 0 ||
-        !read_report(device, placement->stacks + 4 * status[HD_STATUS_FAULT_ITEM], &failure.report,
+        !read_report(device, launch, placement, status[HD_STATUS_FAULT_ITEM], &failure.report,
                      error))
         return false;
     uint32_t place = failure.report.place, object = failure.report.object,

@@ -3,24 +3,25 @@
 #include "host/driver/chore.h"
 
 #include "host/base/numbers.h"
+#include "host/driver/segments.h"
 
 #include <string.h>
 
 enum { CODE_ADDRESS = 0, SIZE = 3, STRIDE };
 
-static bool load_code(struct hd_link *link, const struct hd_chore *chore, struct hd_error *error) {
+/* Returns the length of the code. */
+static size_t write_loop(uint32_t *code, const struct hd_chore *chore) {
     const uint32_t offset = HD_CHORE_OFFSET;
-    uint32_t code[HD_MAX_CHORE_BODY + 5] = {
-        hd_encode(HD_CHORE_LID_X, offset, 0, HD_OPERAND_IMMEDIATE),
-        hd_encode(HD_CHORE_SHL, offset, offset, HD_OPERAND_IMMEDIATE | __builtin_ctz(chore->unit)),
-    };
+    code[0] = hd_encode(HD_CHORE_LID_X, offset, 0, HD_OPERAND_IMMEDIATE);
+    code[1] =
+        hd_encode(HD_CHORE_SHL, offset, offset, HD_OPERAND_IMMEDIATE | __builtin_ctz(chore->unit));
     size_t length = 2 + chore->length;
     memcpy(code + 2, chore->body, 4 * chore->length);
     code[length++] = hd_encode(HD_CHORE_ADD, offset, offset, HD_CHORE_CONSTANT(STRIDE));
     code[length++] =
         hd_encode_branch(HD_CHORE_BLTU, offset, HD_CHORE_CONSTANT(SIZE), -1 - (int)chore->length);
     code[length++] = hd_encode(HD_CHORE_EXIT, 0, 0, 0);
-    return hd_link_write(link, CODE_ADDRESS, code, length, error);
+    return length;
 }
 
 static bool write_bank(struct hd_device *device, const struct hd_chore *chore,
@@ -34,28 +35,59 @@ static bool write_bank(struct hd_device *device, const struct hd_chore *chore,
     return hd_device_update(device, HD_CONTROL_BANK, &device->bank, &bank, error);
 }
 
-static bool start_one_group(struct hd_device *device, const struct hd_chore *chore,
-                            struct hd_error *error) {
-    /* Faulty memory may turn the code into an endless loop. No sound core needs this long. */
-    enum { MAX_CYCLES_PER_UNIT = 512 };
-    static const uint32_t grid[3][HD_GRID_WORDS];
-    uint64_t cycles = (uint64_t)chore->size / chore->unit * MAX_CYCLES_PER_UNIT;
+static bool start(struct hd_device *device, const struct hd_bare_launch *launch,
+                  struct hd_error *error) {
+    enum { SPARE_UNITS = 16, MAX_UNITS = 0xffffff };
+    const struct hd_config *config = &device->config;
+    const uint32_t grid[3][HD_GRID_WORDS] = {
+        {[HD_GRID_ID_LAST] = launch->groups - 1, [HD_GRID_ID_STEP] = 1}};
+    struct hd_region all = {.size = config->memory_bytes, .writable = true, .pinned = true};
     struct hd_words words = {0};
     for (size_t i = 0; i < HD_LAUNCH_COMMAND; i++)
         hd_set_word(&words, i, 0);
     hd_set_word(&words, HD_LAUNCH_CODE_BASE, CODE_ADDRESS);
-    hd_set_word(&words, HD_LAUNCH_LOCAL_SHIFT, __builtin_ctz(4 * device->config.lanes));
-    hd_set_word(&words, HD_LAUNCH_LOCAL_LAST, device->config.max_group_size - 1);
-    hd_set_word(&words, HD_LAUNCH_SLOTS, 1);
-    hd_set_word(&words, HD_LAUNCH_WATCHDOG, hd_min(cycles >> HD_LIMIT_WATCHDOG_SHIFT, 0xffffff));
+    hd_set_word(&words, HD_LAUNCH_LOCAL_SHIFT, __builtin_ctz(config->local_bytes / launch->groups));
+    hd_set_word(&words, HD_LAUNCH_LOCAL_LAST, launch->group_size - 1);
+    hd_set_word(&words, HD_LAUNCH_SLOTS, launch->groups);
+    hd_set_word(&words, HD_LAUNCH_WATCHDOG,
+                hd_min((launch->max_cycles >> HD_LIMIT_WATCHDOG_SHIFT) + SPARE_UNITS, MAX_UNITS));
     hd_set_word(&words, HD_LAUNCH_COMMAND, HD_COMMAND_START);
     device->launch_words.known[HD_LAUNCH_COMMAND] = false;
-    return hd_link_write(device->link, HD_CONTROL_GRID, grid, sizeof grid / 4, error) &&
+    return hd_link_write(device->link, CODE_ADDRESS, launch->code, launch->length, error) &&
+           hd_map_regions(device, &all, 1, error) &&
+           hd_link_write(device->link, HD_CONTROL_GRID, grid, sizeof grid / 4, error) &&
            hd_device_update(device, HD_CONTROL_LAUNCH, &device->launch_words, &words, error);
+}
+
+bool hd_run_bare(struct hd_device *device, const struct hd_bare_launch *launch,
+                 uint32_t status[HD_STATUS_WORDS], struct hd_error *error) {
+    struct hd_progress progress = {0};
+    bool fine = start(device, launch, error);
+    while (fine && (fine = hd_await_status(device, &progress, status, error)) &&
+           hd_status_running(status))
+        fine = hd_write_launch_word(device->link, HD_LAUNCH_PRINTF_TAIL,
+                                    status[HD_STATUS_PRINTF_HEAD], error);
+    return fine;
 }
 
 bool hd_run_chore(struct hd_device *device, const struct hd_chore *chore,
                   uint32_t status[HD_STATUS_WORDS], struct hd_error *error) {
-    return load_code(device->link, chore, error) && write_bank(device, chore, error) &&
-           start_one_group(device, chore, error) && hd_await_idle(device->link, status, error);
+    /* Faulty memory may turn the code into an endless loop. No sound core needs this long. */
+    enum { MAX_CYCLES_PER_UNIT = 512 };
+    uint32_t code[HD_MAX_CHORE_BYTES / 4];
+    struct hd_bare_launch launch = {code, write_loop(code, chore), device->config.max_group_size, 1,
+                                    (uint64_t)chore->size / chore->unit * MAX_CYCLES_PER_UNIT};
+    return write_bank(device, chore, error) && hd_run_bare(device, &launch, status, error);
+}
+
+bool hd_ended_well(const uint32_t status[HD_STATUS_WORDS], struct hd_error *error) {
+    return hd_status_fault(status) == HD_FAULT_NONE ||
+           HD_ERROR(error, "a kernel of the driver's own ended in fault %u; run `heddle selftest`",
+                    hd_status_fault(status));
+}
+
+bool hd_complete_chore(struct hd_device *device, const struct hd_chore *chore,
+                       struct hd_error *error) {
+    uint32_t status[HD_STATUS_WORDS];
+    return hd_run_chore(device, chore, status, error) && hd_ended_well(status, error);
 }

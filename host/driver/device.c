@@ -38,23 +38,63 @@ bool hd_device_open(struct hd_device *device, struct hd_error *error) {
     return device->link != NULL;
 }
 
-bool hd_await_idle(struct hd_link *link, uint32_t status[HD_STATUS_WORDS], struct hd_error *error) {
-    /* Far longer than a copy of all memory or an abort takes, when each wait times out. */
-    enum { MAX_WAITS = 4096 };
-    for (int waits = 0; waits < MAX_WAITS; waits++) {
-        if (!hd_link_wait(link, HD_CONTROL_STATUS, status, HD_STATUS_WORDS, error))
+static bool halt(struct hd_link *link, uint32_t status[HD_STATUS_WORDS], struct hd_error *error) {
+    if (!hd_write_launch_word(link, HD_LAUNCH_COMMAND, HD_COMMAND_HALT, error) ||
+        !hd_link_wait(link, HD_CONTROL_STATUS, status, HD_STATUS_WORDS, error))
+        return false;
+    return !hd_status_running(status) ||
+           HD_ERROR(error, "the core does not stop its launch; load its bitstream again, or undo "
+                           "the last change to rtl/control");
+}
+
+/* A sound core completes no instruction for this long only while it writes its cache back. */
+static uint64_t longest_pause(const struct hd_config *config) {
+    return (1 << 16) + 4 * (uint64_t)config->cache_bytes;
+}
+
+bool hd_await_status(struct hd_device *device, struct hd_progress *progress,
+                     uint32_t status[HD_STATUS_WORDS], struct hd_error *error) {
+    /* The cycle count rests only until the host has made room in the printf ring. */
+    enum { MAX_IDLE_WAITS = 16 };
+    if (!hd_link_wait(device->link, HD_CONTROL_STATUS, status, HD_STATUS_WORDS, error))
+        return false;
+    if (!hd_status_running(status))
+        return true;
+    uint64_t cycles = hd_status_cycles(status);
+    progress->idle_waits = cycles == progress->last_cycles ? progress->idle_waits + 1 : 0;
+    progress->last_cycles = cycles;
+    progress->stuck = progress->idle_waits > MAX_IDLE_WAITS;
+    if (cycles - progress->sampled_cycles > longest_pause(&device->config)) {
+        uint32_t instructions;
+        if (!hd_link_read(device->link, HD_CONTROL_COUNTERS + 8 * HD_COUNTER_INSTRUCTIONS,
+                          &instructions, 1, error) ||
+            !hd_link_read(device->link, HD_CONTROL_STATUS, status, HD_STATUS_WORDS, error))
             return false;
-        if (!(status[HD_STATUS_STATE] & 1))
-            return true;
+        progress->stuck = progress->sampled_cycles && hd_status_running(status) &&
+                          instructions == progress->sampled_instructions;
+        progress->sampled_cycles = hd_status_cycles(status);
+        progress->sampled_instructions = instructions;
     }
-    return HD_ERROR(error, "the device does not come to rest; load its bitstream again");
+    return !progress->stuck || halt(device->link, status, error);
 }
 
 bool hd_stop_launch(struct hd_link *link, struct hd_error *error) {
-    const uint32_t command = HD_COMMAND_ABORT;
+    /* Longer than the largest cache takes to be written back, when each wait times out. */
+    enum { MAX_WAITS = 8 };
     uint32_t status[HD_STATUS_WORDS];
-    return hd_link_write(link, HD_CONTROL_LAUNCH + 4 * HD_LAUNCH_COMMAND, &command, 1, error) &&
-           hd_await_idle(link, status, error);
+    if (!hd_write_launch_word(link, HD_LAUNCH_COMMAND, HD_COMMAND_ABORT, error))
+        return false;
+    for (int waits = 0; waits < MAX_WAITS; waits++) {
+        if (!hd_link_wait(link, HD_CONTROL_STATUS, status, HD_STATUS_WORDS, error))
+            return false;
+        if (!hd_status_running(status))
+            return true;
+        /* A full printf ring would end each wait at once. */
+        if (!hd_write_launch_word(link, HD_LAUNCH_PRINTF_TAIL, status[HD_STATUS_PRINTF_HEAD],
+                                  error))
+            return false;
+    }
+    return halt(link, status, error);
 }
 
 static bool differs(const struct hd_words *held, const struct hd_words *wanted, size_t i) {

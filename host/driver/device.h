@@ -28,8 +28,10 @@ struct hd_device {
     char tty[PATH_MAX];
 
     struct hd_link *link; /* NULL until it is needed */
-    struct hd_words bank, launch_words;
-    struct hd_block *blocks;  /* Its memory in use, by rising address */
+    struct hd_words bank, launch_words, stacks, segments;
+    struct hd_heap *heap;     /* NULL until its memory is first used */
+    bool wiped;               /* Nothing of an earlier program is left. */
+    bool unguarded;           /* A stray store may have changed any buffer. */
     uint64_t ticket;          /* The number of the running command */
     uint64_t cycles, time_ns; /* All launches so far */
 };
@@ -54,8 +56,33 @@ bool hd_find_config(struct hd_config *config, char path[PATH_MAX], const char *n
 /* Does nothing when the device is open. */
 bool hd_device_open(struct hd_device *device, struct hd_error *error);
 
-/* For a launch that does not print. Leaves the last status words in `status`. */
-bool hd_await_idle(struct hd_link *link, uint32_t status[HD_STATUS_WORDS], struct hd_error *error);
+/* What the waits for one launch have seen. It starts as zeros. */
+struct hd_progress {
+    uint64_t last_cycles, sampled_cycles;
+    uint32_t sampled_instructions, idle_waits;
+    bool stuck; /* The core had stopped completing instructions, and was halted. */
+};
+
+/* Reads the status words once the launch has ended or wants attention, or some time has passed. */
+bool hd_await_status(struct hd_device *device, struct hd_progress *progress,
+                     uint32_t status[HD_STATUS_WORDS], struct hd_error *error);
+
+static inline bool hd_status_running(const uint32_t status[HD_STATUS_WORDS]) {
+    return status[HD_STATUS_STATE] & 1;
+}
+
+static inline uint32_t hd_status_fault(const uint32_t status[HD_STATUS_WORDS]) {
+    return status[HD_STATUS_STATE] >> 8 & 0xf;
+}
+
+static inline uint64_t hd_status_cycles(const uint32_t status[HD_STATUS_WORDS]) {
+    return (uint64_t)(status[HD_STATUS_CYCLES_HIGH] & 0xff) << 32 | status[HD_STATUS_CYCLES_LOW];
+}
+
+static inline bool hd_write_launch_word(struct hd_link *link, uint32_t word, uint32_t value,
+                                        struct hd_error *error) {
+    return hd_link_write(link, HD_CONTROL_LAUNCH + 4 * word, &value, 1, error);
+}
 
 /* Aborts the running launch, if there is one, and waits for its end. */
 bool hd_stop_launch(struct hd_link *link, struct hd_error *error);

@@ -43,7 +43,43 @@ static void describe_window(const struct hd_device *device, const struct hd_laun
                         launch->kernel->private_bytes);
 }
 
+/* The buffer that a pointer came from is the one in its segment, or the nearest of those that share
+ * one. Returns its index among the arguments, or their count. */
+static size_t origin_of(const struct hd_launch *launch, const struct hd_placement *placement,
+                        uint32_t pointer) {
+    size_t count = launch->kernel->arguments.count, nearest = count;
+    uint32_t least = UINT32_MAX;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t first = placement->arguments[i], last = first + launch->arguments[i].size - 1;
+        uint32_t distance = pointer < first ? first - pointer : pointer > last ? pointer - last : 0;
+        if (launch->arguments[i].storage && distance < least &&
+            pointer / HD_SEGMENT_BYTES >= first / HD_SEGMENT_BYTES &&
+            pointer / HD_SEGMENT_BYTES <= last / HD_SEGMENT_BYTES) {
+            nearest = i;
+            least = distance;
+        }
+    }
+    return nearest;
+}
+
+static void describe_stray_store(const struct hd_launch *launch,
+                                 const struct hd_placement *placement, const char *access,
+                                 uint32_t pointer, struct hd_error *error) {
+    size_t index = origin_of(launch, placement, pointer);
+    if (index == launch->kernel->arguments.count) {
+        hd_error_format(error, "out of bounds: %s at 0x%x, in no buffer of this launch", access,
+                        pointer);
+        return;
+    }
+    uint32_t offset = pointer - placement->arguments[index];
+    hd_error_format(error, "%s: %s at byte %d of ",
+                    offset < launch->arguments[index].size ? "read-only memory" : "out of bounds",
+                    access, (int32_t)offset);
+    hd_append_argument(error, launch, index);
+}
+
 static void describe_kind(const struct hd_device *device, const struct hd_launch *launch,
+                          const struct hd_placement *placement,
                           const uint32_t status[HD_STATUS_WORDS], struct hd_error *error) {
     uint32_t value = status[HD_STATUS_FAULT_VALUE];
     const char *access = access_at(launch, status[HD_STATUS_FAULT_PC]);
@@ -54,6 +90,9 @@ static void describe_kind(const struct hd_device *device, const struct hd_launch
     case HD_FAULT_UNMAPPED:
         hd_error_format(error, "unmapped address: %s at 0x%x", access, value);
         describe_window(device, launch, value, error);
+        break;
+    case HD_FAULT_BOUNDS:
+        describe_stray_store(launch, placement, access, value, error);
         break;
     case HD_FAULT_MISALIGNED:
         hd_error_format(error, "misaligned: %s at 0x%x", access, value);
@@ -84,8 +123,9 @@ static void describe_kind(const struct hd_device *device, const struct hd_launch
 }
 
 void hd_describe_fault(struct hd_device *device, const struct hd_launch *launch,
-                       const uint32_t status[HD_STATUS_WORDS], struct hd_error *error) {
-    describe_kind(device, launch, status, error);
+                       const struct hd_placement *placement, const uint32_t status[HD_STATUS_WORDS],
+                       struct hd_error *error) {
+    describe_kind(device, launch, placement, status, error);
     hd_append_culprit(error, launch,
                       hd_resident_item(device, launch, status[HD_STATUS_FAULT_ITEM]));
     hd_append_pc(error, launch, status[HD_STATUS_FAULT_PC]);

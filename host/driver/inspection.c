@@ -11,8 +11,7 @@
 bool hd_prepare_inspection(struct hd_device *device, const struct hd_launch *launch,
                            const struct hd_placement *placement, struct hd_error *error) {
     const struct hd_transport *transport = hd_link_transport(device->link);
-    struct hd_inspection inspection = {.follow_warps = hd_has_deadline(),
-                                       .shuffle_seed =
+    struct hd_inspection inspection = {.shuffle_seed =
                                            (uint32_t)hd_setting_number(HD_SETTING_SHUFFLE)};
     if (!transport->inspector)
         return true;
@@ -79,7 +78,7 @@ char *hd_describe_warps(struct hd_device *device, const struct hd_launch *launch
     size_t count =
                transport->inspector ? transport->inspector->warps(transport->inspected, places) : 0,
            size;
-    if (!count)
+    if (!count && status)
         places[count++] =
             (struct hd_warp_place){status[HD_STATUS_FAULT_ITEM], status[HD_STATUS_FAULT_PC]};
     char *text = NULL;

@@ -8,8 +8,11 @@
 #include "host/driver/check.h"
 #include "host/driver/inspection.h"
 #include "host/driver/printf.h"
+#include "host/driver/segments.h"
+#include "host/driver/wipe.h"
 #include "host/profile/watch.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,8 +23,11 @@ struct run {
     struct hd_device *device;
     const struct hd_launch *launch;
     struct hd_footprint footprint;
+    uint32_t slots, warps;
     struct hd_claim *claims;
+    struct hd_region *regions; /* One for each claim */
     struct hd_placement placement;
+    struct hd_progress progress;
     bool timed_out;
     uint8_t *block;
     struct hd_words bank;
@@ -46,7 +52,7 @@ static bool claim_memory(struct run *run) {
     uint64_t key = (launch->binary->hash + 2 * (launch->kernel - launch->binary->kernels)) | 1;
     run->claims[CLAIM_CODE] = (struct hd_claim){.code_key = key, .size = run->footprint.code};
     run->claims[CLAIM_BLOCK].size = run->footprint.block;
-    run->claims[CLAIM_STACKS].size = run->footprint.stacks;
+    run->claims[CLAIM_STACKS].size = run->warps * hd_warp_stack_bytes(&run->device->config, launch);
     run->claims[CLAIM_SHADOW].size = run->footprint.shadow;
     for (size_t i = 0; i < launch->kernel->arguments.count; i++) {
         struct hd_storage *storage = launch->arguments[i].storage;
@@ -85,17 +91,60 @@ static bool load_code(struct run *run) {
     return stored;
 }
 
-static void note_placement(struct run *run) {
+/* A sub-buffer has only its own part of the storage, and the padding if it reaches the end. */
+static void narrow_to_argument(struct hd_region *region,
+                               const struct hd_launch_argument *argument) {
+    if (!argument->storage || argument->image)
+        return;
+    bool is_last = argument->number + argument->size == hd_storage_size(argument->storage);
+    region->address += argument->number;
+    region->size = is_last ? region->size - argument->number : hd_claimed_bytes(argument->size);
+}
+
+static bool map_memory(struct run *run) {
     const struct hd_launch *launch = run->launch;
-    run->placement.block = run->claims[CLAIM_BLOCK].address;
-    run->placement.stacks = run->claims[CLAIM_STACKS].address;
-    run->placement.shadow = run->claims[CLAIM_SHADOW].address;
-    for (size_t i = 0; i < launch->kernel->arguments.count; i++) {
-        uint64_t number = launch->arguments[i].number;
-        run->placement.arguments[i] = hd_declared_argument(launch, i)->kind == HD_ARGUMENT_LOCAL
-                                          ? HD_WINDOW_LOCAL + hd_local_bytes(launch, i + 1) - number
-                                          : run->claims[CLAIM_ARGUMENTS + i].address + number;
+    size_t count = CLAIM_ARGUMENTS + launch->kernel->arguments.count;
+    struct hd_region *regions = run->regions;
+    for (size_t i = 0; i < count; i++) {
+        const struct hd_claim *claim = &run->claims[i];
+        regions[i] = (struct hd_region){.address = claim->address,
+                                        .size = claim->room,
+                                        .writable = !claim->only_read,
+                                        .serial = claim->serial};
+        if (i >= CLAIM_ARGUMENTS)
+            narrow_to_argument(&regions[i], &launch->arguments[i - CLAIM_ARGUMENTS]);
     }
+    /* The loaded code holds pointers to its data, and stacks have a window of their own. */
+    regions[CLAIM_CODE].pinned = true;
+    regions[CLAIM_CODE].writable = false;
+    regions[CLAIM_STACKS].size = 0;
+    if (!hd_map_regions(run->device, regions, count, run->error))
+        return false;
+
+    run->placement.block = regions[CLAIM_BLOCK].pointer;
+    run->placement.shadow = regions[CLAIM_SHADOW].pointer;
+    run->placement.stacks = run->claims[CLAIM_STACKS].address;
+    for (size_t i = 0; i < launch->kernel->arguments.count; i++) {
+        const struct hd_launch_argument *argument = &launch->arguments[i];
+        uint32_t *word = &run->placement.arguments[i];
+        if (hd_declared_argument(launch, i)->kind == HD_ARGUMENT_LOCAL)
+            *word = HD_WINDOW_LOCAL + hd_local_bytes(launch, i + 1) - argument->number;
+        else if (argument->storage && !argument->image)
+            *word = regions[CLAIM_ARGUMENTS + i].pointer;
+        else
+            *word = regions[CLAIM_ARGUMENTS + i].pointer + argument->number;
+    }
+    return true;
+}
+
+static bool write_stacks(struct run *run) {
+    struct hd_device *device = run->device;
+    struct hd_words stacks = {0};
+    for (uint32_t warp = 0; warp < run->warps && run->launch->kernel->private_bytes; warp++)
+        hd_set_word(&stacks, warp,
+                    hd_private_address(&device->config, run->launch, &run->placement,
+                                       warp * device->config.lanes, 0));
+    return hd_device_update(device, HD_CONTROL_STACKS, &device->stacks, &stacks, run->error);
 }
 
 /* The word of an argument that is not a value. An image also takes the next descriptor. */
@@ -107,7 +156,7 @@ static uint32_t argument_word(struct run *run, size_t index, size_t *descriptor_
     struct hd_image_descriptor descriptor = *argument->image;
     descriptor.data = word;
     memcpy(run->block + *descriptor_offset, &descriptor, sizeof descriptor);
-    word = run->claims[CLAIM_BLOCK].address + (uint32_t)*descriptor_offset;
+    word = run->placement.block + (uint32_t)*descriptor_offset;
     *descriptor_offset += sizeof descriptor;
     return word;
 }
@@ -115,7 +164,6 @@ static uint32_t argument_word(struct run *run, size_t index, size_t *descriptor_
 static bool pass_arguments(struct run *run) {
     const struct hd_launch *launch = run->launch;
     size_t descriptor_offset = run->footprint.descriptors_offset;
-    note_placement(run);
     if (hd_kernel_checks(launch))
         hd_write_check_header(run->block, launch, &run->placement);
     for (size_t i = 0; i < launch->kernel->arguments.count; i++) {
@@ -134,9 +182,9 @@ static bool pass_arguments(struct run *run) {
     }
     if (!run->footprint.block)
         return true;
-    uint32_t address = run->claims[CLAIM_BLOCK].address;
-    hd_set_word(&run->bank, HD_BANK_ARGUMENT_BLOCK, address);
-    return hd_link_store(run->device->link, address, run->block, run->footprint.block, run->error);
+    hd_set_word(&run->bank, HD_BANK_ARGUMENT_BLOCK, run->placement.block);
+    return hd_link_store(run->device->link, run->claims[CLAIM_BLOCK].address, run->block,
+                         run->footprint.block, run->error);
 }
 
 static bool write_bank(struct run *run) {
@@ -195,13 +243,12 @@ static bool start(struct run *run) {
     struct hd_words words = {0};
     hd_set_word(&words, HD_LAUNCH_CODE_BASE, run->claims[CLAIM_CODE].address);
     hd_set_word(&words, HD_LAUNCH_ENTRY, launch->kernel->entry);
-    hd_set_word(&words, HD_LAUNCH_PRIVATE_BASE, run->claims[CLAIM_STACKS].address);
     hd_set_word(&words, HD_LAUNCH_PRIVATE_BYTES, launch->kernel->private_bytes);
     hd_set_word(&words, HD_LAUNCH_LOCAL_SHIFT, hd_local_shift(&device->config, launch));
     hd_set_word(&words, HD_LAUNCH_LOCAL_LAST,
                 (launch->local[0] - 1) | (launch->local[1] - 1) << 8 |
                     (launch->local[2] - 1) << 16);
-    hd_set_word(&words, HD_LAUNCH_SLOTS, hd_group_slots(&device->config, launch));
+    hd_set_word(&words, HD_LAUNCH_SLOTS, run->slots);
     hd_set_word(&words, HD_LAUNCH_WATCHDOG, watchdog);
     hd_set_word(&words, HD_LAUNCH_COMMAND, HD_COMMAND_START);
     device->launch_words.known[HD_LAUNCH_COMMAND] = false;
@@ -236,17 +283,15 @@ static bool await_end(struct run *run, uint32_t status[HD_STATUS_WORDS]) {
     bool fine = true, running = true;
     while (fine && running) {
         uint32_t old_tail = tail;
-        fine = hd_link_wait(link, HD_CONTROL_STATUS, status, HD_STATUS_WORDS, run->error) &&
+        fine = hd_await_status(run->device, &run->progress, status, run->error) &&
                drain_printf(run, &printer, &tail, status[HD_STATUS_PRINTF_HEAD]);
-        running = status[HD_STATUS_STATE] & 1;
+        running = hd_status_running(status);
         if (fine && tail != old_tail)
             fine = hd_printer_flush(run->error);
         if (fine && running && tail != old_tail)
-            fine = hd_link_write(link, HD_CONTROL_LAUNCH + 4 * HD_LAUNCH_PRINTF_TAIL, &tail, 1,
-                                 run->error);
+            fine = hd_write_launch_word(link, HD_LAUNCH_PRINTF_TAIL, tail, run->error);
         if (fine && running && !run->timed_out && (run->timed_out = hd_past_deadline()))
-            fine = hd_link_write(link, HD_CONTROL_LAUNCH + 4 * HD_LAUNCH_COMMAND,
-                                 &(uint32_t){HD_COMMAND_ABORT}, 1, run->error);
+            fine = hd_write_launch_word(link, HD_LAUNCH_COMMAND, HD_COMMAND_ABORT, run->error);
     }
     hd_printer_close(&printer);
     return fine;
@@ -264,14 +309,26 @@ static void report_timeout(struct run *run, const uint32_t status[HD_STATUS_WORD
     free(warps);
 }
 
+static void report_stuck_core(struct run *run, const uint32_t status[HD_STATUS_WORDS]) {
+    char *warps = hd_describe_warps(run->device, run->launch, NULL);
+    hd_error_format(run->error,
+                    "watchdog: the core stopped completing instructions, and was halted after "
+                    "%" PRIu64 " cycles of kernel %.100s\n  No kernel can cause this. Look at the "
+                    "last change to the RTL, or on a board run `heddle selftest`.%s",
+                    hd_status_cycles(status), hd_kernel_name(run->launch), warps ? warps : "");
+    free(warps);
+}
+
 static bool judge(struct run *run, const uint32_t status[HD_STATUS_WORDS]) {
     if (hd_status_fault(status) == HD_FAULT_NONE)
         return hd_check_global_races(run->device, run->launch, &run->placement, run->error);
-    if (run->timed_out && hd_status_fault(status) == HD_FAULT_ABORT)
+    if (run->progress.stuck && !run->timed_out)
+        report_stuck_core(run, status);
+    else if (run->timed_out && hd_status_fault(status) == HD_FAULT_ABORT)
         report_timeout(run, status);
     else if (!hd_describe_failed_check(run->device, run->launch, &run->placement, status,
                                        run->error))
-        hd_describe_fault(run->device, run->launch, status, run->error);
+        hd_describe_fault(run->device, run->launch, &run->placement, status, run->error);
     return false;
 }
 
@@ -279,7 +336,8 @@ static bool execute(struct run *run) {
     struct hd_device *device = run->device;
     uint32_t status[HD_STATUS_WORDS] = {0};
     struct hd_watch *watch;
-    if (!claim_memory(run) || !load_code(run) || !pass_arguments(run) || !write_bank(run) ||
+    if (!hd_wipe_board(device, run->error) || !claim_memory(run) || !load_code(run) ||
+        !map_memory(run) || !write_stacks(run) || !pass_arguments(run) || !write_bank(run) ||
         !write_grid(run) ||
         !hd_watch_begin(&watch, device, run->launch, &run->placement, run->error))
         return false;
@@ -298,17 +356,22 @@ static bool run_on_open_device(struct hd_device *device, const struct hd_launch 
                                struct hd_error *error) {
     struct run run = {.device = device,
                       .launch = launch,
-                      .footprint = hd_footprint(&device->config, launch),
+                      .footprint = hd_footprint(launch),
+                      .slots = hd_group_slots(&device->config, launch),
                       .error = error};
+    run.warps = run.slots * hd_group_warps(&device->config, hd_group_size(launch));
     run.claims = calloc(CLAIM_ARGUMENTS + launch->kernel->arguments.count, sizeof *run.claims);
+    run.regions = calloc(CLAIM_ARGUMENTS + launch->kernel->arguments.count, sizeof *run.regions);
     run.block = calloc(run.footprint.block + 1, 1);
     run.placement.arguments = calloc(launch->kernel->arguments.count + 1, sizeof(uint32_t));
-    bool succeeded =
-        run.claims && run.block && run.placement.arguments ? execute(&run) : HD_NO_MEMORY(error);
+    bool succeeded = run.claims && run.regions && run.block && run.placement.arguments
+                         ? execute(&run)
+                         : HD_NO_MEMORY(error);
     /* Code may be half loaded, or a wild kernel may have written over it. */
     if (!succeeded)
         hd_forget_code(device);
     free(run.claims);
+    free(run.regions);
     free(run.block);
     free(run.placement.arguments);
     return succeeded;

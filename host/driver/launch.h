@@ -24,18 +24,18 @@ struct hd_launch {
     uint32_t global[3], local[3], offset[3]; /* 1, 1 and 0 in an unused dimension */
 };
 
-/* The kernel's memory apart from buffers, in bytes. */
+/* The kernel's memory apart from buffers and stacks, in bytes. */
 struct hd_footprint {
     uint64_t data_offset, code;         /* Code, then constant data */
     uint64_t descriptors_offset, block; /* The argument block, then image descriptors */
-    uint64_t stacks;
-    uint64_t shadow; /* What a checked kernel knows of its local memory */
+    uint64_t shadow;                    /* What a checked kernel knows of its local memory */
 };
 
-/* Addresses in the device's memory during a launch. */
+/* Where a launch's things are. All but `stacks` are pointers, as the kernel sees them. */
 struct hd_placement {
-    uint32_t block, stacks, shadow;
+    uint32_t block, shadow;
     uint32_t *arguments; /* Of each buffer, image's pixels and local array */
+    uint32_t stacks;     /* An address in the device's memory */
 };
 
 enum hd_misfit { HD_FITS, HD_KERNEL_TOO_LARGE, HD_BUFFERS_TOO_LARGE };
@@ -74,14 +74,29 @@ uint32_t hd_group_warps(const struct hd_config *config, uint32_t group_size);
 uint64_t hd_local_bytes(const struct hd_launch *launch, size_t count);
 uint32_t hd_local_shift(const struct hd_config *config, const struct hd_launch *launch);
 
-struct hd_footprint hd_footprint(const struct hd_config *config, const struct hd_launch *launch);
+struct hd_footprint hd_footprint(const struct hd_launch *launch);
 
-/* Needs no sizes. The functions below it need a launch that fits. */
+/* Needs no group size. The functions below it need a launch that fits. */
 enum hd_misfit hd_check_fit(const struct hd_config *config, const struct hd_launch *launch,
                             struct hd_error *error);
 
 uint32_t hd_group_slots(const struct hd_config *config, const struct hd_launch *launch);
 void hd_choose_group_size(const struct hd_config *config, struct hd_launch *launch);
+
+/* A warp's stack has a row for each private word, with a word in it for each lane. */
+static inline uint64_t hd_warp_stack_bytes(const struct hd_config *config,
+                                           const struct hd_launch *launch) {
+    return (uint64_t)launch->kernel->private_bytes * config->lanes;
+}
+
+/* The address in memory of a private word of the work-item at warp * lanes + lane. */
+static inline uint32_t hd_private_address(const struct hd_config *config,
+                                          const struct hd_launch *launch,
+                                          const struct hd_placement *placement, uint32_t item,
+                                          uint32_t word) {
+    return placement->stacks + item / config->lanes * hd_warp_stack_bytes(config, launch) +
+           4 * (word * config->lanes + item % config->lanes);
+}
 
 /* Blocks until the kernel has ended and its output is flushed. A fault is an error. */
 bool hd_run_launch(struct hd_device *device, const struct hd_launch *launch,
@@ -89,14 +104,7 @@ bool hd_run_launch(struct hd_device *device, const struct hd_launch *launch,
 
 /* Puts the report of the fault that the status words show in `error`. */
 void hd_describe_fault(struct hd_device *device, const struct hd_launch *launch,
-                       const uint32_t status[HD_STATUS_WORDS], struct hd_error *error);
-
-static inline uint32_t hd_status_fault(const uint32_t status[HD_STATUS_WORDS]) {
-    return status[HD_STATUS_STATE] >> 8 & 0xf;
-}
-
-static inline uint64_t hd_status_cycles(const uint32_t status[HD_STATUS_WORDS]) {
-    return (uint64_t)(status[HD_STATUS_CYCLES_HIGH] & 0xff) << 32 | status[HD_STATUS_CYCLES_LOW];
-}
+                       const struct hd_placement *placement, const uint32_t status[HD_STATUS_WORDS],
+                       struct hd_error *error);
 
 #endif

@@ -2,6 +2,8 @@
 #include "host/driver/storage.h"
 
 #include "host/base/numbers.h"
+#include "host/driver/gaps.h"
+#include "host/driver/wipe.h"
 #include "hw/binary.h"
 
 #include <pthread.h>
@@ -9,6 +11,20 @@
 
 enum { MAX_RESIDENT_KERNELS = 32 };
 _Static_assert(HD_LIMIT_ALIGNMENT % HD_DATA_ALIGNMENT == 0, "one alignment serves every block");
+
+/* Programs round their ranges up to a whole group, and then store a word for each work-item. */
+enum { PADDING_BYTES = 4 * HD_MAX_GROUP_SIZE };
+
+TAILQ_HEAD(block_list, hd_block);
+
+struct hd_heap {
+    struct hd_gaps *gaps;
+    struct block_list by_use;    /* Every block, the one used longest ago first */
+    struct block_list by_expiry; /* The garbage, by rising `garbage_after` */
+    struct hd_block *code[MAX_RESIDENT_KERNELS];
+    uint32_t placed;
+    struct hd_usage usage, recorded_usage;
+};
 
 /* Keeps the freeing of a storage, which any thread does, apart from the moving of blocks. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -28,12 +44,25 @@ void hd_storage_release_after(struct hd_storage *storage, uint64_t ticket) {
     pthread_mutex_unlock(&lock);
 }
 
+static void make_garbage(struct hd_block *block, uint64_t after) {
+    struct block_list *garbage = &block->device->heap->by_expiry;
+    block->storage = NULL;
+    block->code_key = 0;
+    block->garbage_after = after;
+    /* Scratch space expires at once, and buffers mostly in the order in which they are freed. */
+    struct hd_block *earlier = after ? TAILQ_LAST(garbage, block_list) : NULL;
+    while (earlier && earlier->garbage_after > after)
+        earlier = TAILQ_PREV(earlier, block_list, by_expiry);
+    if (earlier)
+        TAILQ_INSERT_AFTER(garbage, earlier, block, by_expiry);
+    else
+        TAILQ_INSERT_HEAD(garbage, block, by_expiry);
+}
+
 void hd_storage_free(struct hd_storage *storage) {
     pthread_mutex_lock(&lock);
-    if (storage->block) {
-        storage->block->storage = NULL;
-        storage->block->garbage_after = storage->released_after;
-    }
+    if (storage->block)
+        make_garbage(storage->block, storage->released_after);
     pthread_mutex_unlock(&lock);
     free(storage->copy);
     free(storage);
@@ -47,150 +76,198 @@ uint64_t hd_claimable_bytes(const struct hd_config *config) {
     return config->memory_bytes - HD_WINDOW_FIRST_MAPPED;
 }
 
-static void remove_block(struct hd_block **place) {
-    struct hd_block *block = *place;
-    *place = block->next;
+static bool open_heap(struct hd_device *device) {
+    if (device->heap)
+        return true;
+    struct hd_heap *heap = calloc(1, sizeof *heap);
+    if (!heap || !(heap->gaps = hd_gaps_create(device->config.memory_bytes))) {
+        free(heap);
+        return false;
+    }
+    hd_gaps_give(heap->gaps, HD_WINDOW_FIRST_MAPPED, hd_claimable_bytes(&device->config));
+    TAILQ_INIT(&heap->by_use);
+    TAILQ_INIT(&heap->by_expiry);
+    device->heap = heap;
+    return true;
+}
+
+/* With a key of 0, a free place. NULL if there is none. */
+static struct hd_block **find_code(struct hd_heap *heap, uint64_t key) {
+    for (size_t i = 0; i < MAX_RESIDENT_KERNELS; i++)
+        if ((heap->code[i] ? heap->code[i]->code_key : 0) == key)
+            return &heap->code[i];
+    return NULL;
+}
+
+static void remove_block(struct hd_block *block) {
+    struct hd_heap *heap = block->device->heap;
+    TAILQ_REMOVE(&heap->by_use, block, by_use);
     if (block->storage) {
         block->storage->block = NULL;
         block->storage->home = NULL;
+    } else if (block->code_key) {
+        *find_code(heap, block->code_key) = NULL;
+    } else {
+        TAILQ_REMOVE(&heap->by_expiry, block, by_expiry);
     }
+    hd_gaps_give(heap->gaps, block->address, block->size);
     free(block);
 }
 
 static bool evict(struct hd_block *block, struct hd_error *error) {
     if (block->storage && !hd_storage_download(block->storage, error))
         return false;
-    struct hd_block **place = &block->device->blocks;
-    while (*place != block)
-        place = &(*place)->next;
-    remove_block(place);
+    remove_block(block);
     return true;
 }
 
 static void collect_garbage(struct hd_device *device) {
-    for (struct hd_block **place = &device->blocks; *place;) {
-        struct hd_block *block = *place;
-        if (!block->storage && !block->code_key && block->garbage_after < device->ticket)
-            remove_block(place);
-        else
-            place = &block->next;
+    for (struct hd_block *block = TAILQ_FIRST(&device->heap->by_expiry), *next;
+         block && block->garbage_after < device->ticket; block = next) {
+        next = TAILQ_NEXT(block, by_expiry);
+        remove_block(block);
     }
 }
 
 /* Done before new code is placed, so that its first launch finds the same gaps as its repeats. */
-static void drop_surplus_code(struct hd_device *device) {
-    struct hd_block **oldest = NULL;
-    size_t kernels = 0;
-    for (struct hd_block **place = &device->blocks; *place; place = &(*place)->next)
-        if ((*place)->code_key && (!kernels++ || (*place)->last_used < (*oldest)->last_used))
-            oldest = place;
-    if (kernels >= MAX_RESIDENT_KERNELS)
-        remove_block(oldest);
+static void drop_surplus_code(struct hd_heap *heap) {
+    if (find_code(heap, 0))
+        return;
+    struct hd_block *oldest = heap->code[0];
+    for (size_t i = 1; i < MAX_RESIDENT_KERNELS; i++)
+        if (heap->code[i]->last_used < oldest->last_used)
+            oldest = heap->code[i];
+    remove_block(oldest);
 }
 
 void hd_forget_code(struct hd_device *device) {
+    struct hd_heap *heap = device->heap;
+    if (!heap)
+        return;
     pthread_mutex_lock(&lock);
-    for (struct hd_block *block = device->blocks; block; block = block->next) {
-        block->code_key = 0;
+    for (size_t i = 0; i < MAX_RESIDENT_KERNELS; i++)
+        if (heap->code[i])
+            remove_block(heap->code[i]);
+    for (struct hd_block *block = TAILQ_FIRST(&heap->by_use); block && device->unguarded;
+         block = TAILQ_NEXT(block, by_use))
         if (block->storage)
             hd_storage_distrust(block->storage);
-    }
     pthread_mutex_unlock(&lock);
 }
 
 static struct hd_block *find_resident(struct hd_device *device, const struct hd_claim *claim) {
     if (claim->storage)
-        return claim->storage->block && claim->storage->block->device == device
-                   ? claim->storage->block
-                   : NULL;
-    for (struct hd_block *block = device->blocks; block && claim->code_key; block = block->next)
-        if (block->code_key == claim->code_key)
-            return block;
-    return NULL;
+        return claim->storage->home == device ? claim->storage->block : NULL;
+    struct hd_block **code = claim->code_key ? find_code(device->heap, claim->code_key) : NULL;
+    return code ? *code : NULL;
 }
 
-/* Buffers take the lowest gap and all else the highest, which keeps code clear of overruns. */
-static struct hd_block **find_gap(struct hd_device *device, const struct hd_claim *claim,
-                                  uint32_t *address) {
-    uint64_t size = hd_claimed_bytes(claim->size);
-    struct hd_block **found = NULL;
-    uint32_t start = HD_WINDOW_FIRST_MAPPED;
-    for (struct hd_block **place = &device->blocks;; place = &(*place)->next) {
-        uint32_t end = *place ? (*place)->address : device->config.memory_bytes;
-        if (end - start >= size) {
-            found = place;
-            *address = claim->storage ? start : (uint32_t)(end - size);
-        }
-        if (!*place || (found && claim->storage))
-            return found;
-        start = end + (*place)->size;
-    }
-}
-
-static struct hd_block *least_recently_used(struct hd_device *device) {
-    struct hd_block *oldest = NULL;
-    for (struct hd_block *block = device->blocks; block; block = block->next)
-        if (block->last_used < (oldest ? oldest->last_used : device->ticket))
-            oldest = block;
-    return oldest;
-}
-
-static bool insert_block(struct hd_device *device, struct hd_block **place,
-                         const struct hd_claim *claim) {
-    struct hd_block *block = malloc(sizeof *block);
-    if (!block)
-        return false;
-    *block = (struct hd_block){.next = *place,
-                               .device = device,
-                               .address = claim->address,
-                               .size = (uint32_t)hd_claimed_bytes(claim->size),
-                               .storage = claim->storage,
-                               .code_key = claim->code_key,
-                               .last_used = device->ticket};
-    *place = block;
-    if (claim->storage) {
-        claim->storage->block = block;
-        claim->storage->home = device;
-    }
-    return true;
-}
-
-bool hd_place_if_room(struct hd_device *device, struct hd_storage *storage) {
-    struct hd_claim claim = {.storage = storage, .size = storage->size};
-    pthread_mutex_lock(&lock);
-    collect_garbage(device);
-    struct hd_block **place = find_gap(device, &claim, &claim.address);
-    bool placed = place && insert_block(device, place, &claim);
-    pthread_mutex_unlock(&lock);
-    return placed;
+static void touch(struct hd_block *block) {
+    TAILQ_REMOVE(&block->device->heap->by_use, block, by_use);
+    TAILQ_INSERT_TAIL(&block->device->heap->by_use, block, by_use);
+    block->last_used = block->device->ticket;
 }
 
 enum outcome { PLACED, NO_ROOM, FAILED };
 
-static enum outcome allocate(struct hd_device *device, struct hd_claim *claim,
-                             struct hd_error *error) {
+/* Buffers take the lowest gap and all else the highest, which keeps code clear of overruns where
+ * there are no segments, and leaves the middle of a board's memory unused. */
+static enum outcome insert_block(struct hd_device *device, const struct hd_claim *claim,
+                                 uint32_t padding, struct hd_block **placed) {
+    struct hd_heap *heap = device->heap;
+    struct hd_storage *storage = claim->storage;
+    uint64_t size = hd_claimed_bytes(claim->size) + (storage ? padding : 0);
+    uint32_t address;
+    if (!hd_gaps_take(heap->gaps, storage ? HD_LOWEST : HD_HIGHEST, size, &address))
+        return NO_ROOM;
+    struct hd_block *block = *placed = malloc(sizeof *block);
+    if (!block) {
+        hd_gaps_give(heap->gaps, address, size);
+        return FAILED;
+    }
+    *block = (struct hd_block){.device = device,
+                               .address = address,
+                               .size = size,
+                               .serial = storage ? heap->placed++ : 0,
+                               .storage = storage,
+                               .code_key = claim->code_key,
+                               .last_used = device->ticket};
+    TAILQ_INSERT_TAIL(&heap->by_use, block, by_use);
+    if (storage) {
+        storage->block = block;
+        storage->home = device;
+        heap->usage.bottom = hd_max(heap->usage.bottom, address + size);
+        return PLACED;
+    }
+    if (claim->code_key)
+        *find_code(heap, 0) = block;
+    else
+        make_garbage(block, 0);
+    heap->usage.top = hd_max(heap->usage.top, device->config.memory_bytes - address);
+    return PLACED;
+}
+
+static bool record_usage(struct hd_device *device, struct hd_error *error) {
+    struct hd_usage now = device->heap->usage, before = device->heap->recorded_usage;
+    device->heap->recorded_usage = now;
+    return (now.bottom == before.bottom && now.top == before.top) ||
+           hd_record_usage(device, now, error);
+}
+
+static uint32_t usual_padding(const struct hd_device *device) {
+    return hd_has_segments(&device->config) ? PADDING_BYTES : 0;
+}
+
+bool hd_place_if_room(struct hd_device *device, struct hd_storage *storage) {
+    struct hd_claim claim = {.storage = storage, .size = storage->size};
+    struct hd_block *block;
+    pthread_mutex_lock(&lock);
+    collect_garbage(device);
+    bool placed = insert_block(device, &claim, usual_padding(device), &block) == PLACED;
+    pthread_mutex_unlock(&lock);
+    /* A link that fails here fails again when the bytes are sent. */
+    record_usage(device, &(struct hd_error){0});
+    return placed;
+}
+
+static enum outcome allocate(struct hd_device *device, const struct hd_claim *claim,
+                             uint32_t padding, struct hd_block **block, struct hd_error *error) {
     struct hd_storage *storage = claim->storage;
     if (storage && storage->block && !evict(storage->block, error))
         return FAILED;
     if (claim->code_key)
-        drop_surplus_code(device);
-    struct hd_block **place;
-    while (!(place = find_gap(device, claim, &claim->address))) {
-        struct hd_block *victim = least_recently_used(device);
-        if (!victim)
+        drop_surplus_code(device->heap);
+    enum outcome outcome;
+    while ((outcome = insert_block(device, claim, padding, block)) == NO_ROOM) {
+        struct hd_block *victim = TAILQ_FIRST(&device->heap->by_use);
+        if (!victim || victim->last_used == device->ticket)
             return NO_ROOM;
         if (!evict(victim, error))
             return FAILED;
     }
-    if (!insert_block(device, place, claim)) {
+    if (outcome == FAILED) {
         (void)HD_NO_MEMORY(error);
         return FAILED;
     }
     /* This takes long on a board, and nobody frees a storage that a command holds. */
     pthread_mutex_unlock(&lock);
-    bool uploaded = !storage || hd_storage_upload(storage, error);
+    bool uploaded = record_usage(device, error) && (!storage || hd_storage_upload(storage, error));
     pthread_mutex_lock(&lock);
     return uploaded ? PLACED : FAILED;
+}
+
+/* A launch that needs nearly all of the memory goes without. */
+static uint32_t affordable_padding(const struct hd_device *device, const struct hd_claim *claims,
+                                   size_t count) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t first = 0;
+        while (claims[first].storage != claims[i].storage)
+            first++;
+        if (!claims[i].storage || first == i)
+            bytes += hd_claimed_bytes(claims[i].size) + (claims[i].storage ? PADDING_BYTES : 0);
+    }
+    return bytes <= hd_claimable_bytes(&device->config) ? usual_padding(device) : 0;
 }
 
 static enum outcome place_all(struct hd_device *device, struct hd_claim *claims, size_t count,
@@ -199,16 +276,31 @@ static enum outcome place_all(struct hd_device *device, struct hd_claim *claims,
         struct hd_block *block = find_resident(device, &claims[i]);
         claims[i].was_resident = block != NULL;
         if (block)
-            block->last_used = device->ticket;
+            touch(block);
     }
-    enum outcome outcome = PLACED;
-    for (size_t i = 0; i < count && outcome == PLACED; i++) {
-        const struct hd_block *block = find_resident(device, &claims[i]);
-        claims[i].address = block ? block->address : 0;
-        if (!block && claims[i].size)
-            outcome = allocate(device, &claims[i], error);
+    uint32_t padding = affordable_padding(device, claims, count);
+    for (struct hd_claim *claim = claims; claim < claims + count; claim++) {
+        struct hd_block *block = find_resident(device, claim);
+        enum outcome outcome =
+            block || !claim->size ? PLACED : allocate(device, claim, padding, &block, error);
+        if (outcome != PLACED)
+            return outcome;
+        if (block) {
+            claim->address = block->address;
+            claim->room = block->size;
+            claim->serial = block->serial;
+        }
     }
-    return outcome;
+    return PLACED;
+}
+
+static bool evict_all(struct hd_heap *heap, struct hd_error *error) {
+    for (struct hd_block *block = TAILQ_FIRST(&heap->by_use), *next; block; block = next) {
+        next = TAILQ_NEXT(block, by_use);
+        if (!evict(block, error))
+            return false;
+    }
+    return true;
 }
 
 static void lend(const struct hd_claim *claims, size_t count) {
@@ -226,15 +318,14 @@ static void lend(const struct hd_claim *claims, size_t count) {
 
 bool hd_claim_memory(struct hd_device *device, struct hd_claim *claims, size_t count,
                      struct hd_error *error) {
+    if (!open_heap(device))
+        return HD_NO_MEMORY(error);
     pthread_mutex_lock(&lock);
     collect_garbage(device);
     enum outcome outcome = place_all(device, claims, count, error);
-    if (outcome == NO_ROOM) {
-        /* The launch's own blocks split the free memory. In an empty one they lie end to end. */
-        while (device->blocks && evict(device->blocks, error)) {
-        }
-        outcome = device->blocks ? FAILED : place_all(device, claims, count, error);
-    }
+    /* The launch's own blocks split the free memory. In an empty one they lie end to end. */
+    if (outcome == NO_ROOM)
+        outcome = evict_all(device->heap, error) ? place_all(device, claims, count, error) : FAILED;
     if (outcome == PLACED)
         lend(claims, count);
     pthread_mutex_unlock(&lock);

@@ -40,11 +40,12 @@ struct hd_claim {
     uint64_t size;
     bool only_read; /* The host's copy of the storage outlasts the launch. */
 
-    uint32_t address;
+    uint32_t address, room; /* A buffer's room may end in padding. */
+    uint32_t serial;        /* Counts the blocks that were placed before its own. */
     bool was_resident;
 };
 
-/* The room that a claim takes, and that all claims of a launch may take. */
+/* The least room that a claim takes, and the room that all claims of a launch may take. */
 uint64_t hd_claimed_bytes(uint64_t size);
 uint64_t hd_claimable_bytes(const struct hd_config *config);
 

@@ -5,7 +5,7 @@
 
 #include "host/base/numbers.h"
 #include "host/driver/chore.h"
-#include "host/driver/launch.h"
+#include "host/driver/wipe.h"
 
 #define MULTIPLIER 0x9e3779b1U
 
@@ -75,7 +75,7 @@ static bool sweep(struct hd_device *device, uint32_t size, uint32_t inversion, b
            HD_ERROR(error, "the test's own code went astray, with fault %u", fault);
 }
 
-bool hd_test_memory(struct hd_device *device, uint32_t size, struct hd_error *error) {
+static bool test_patterns(struct hd_device *device, uint32_t size, struct hd_error *error) {
     static const uint32_t inversions[] = {0, UINT32_MAX};
     for (size_t i = 0; i < HD_COUNT(inversions); i++)
         /* The last word shows that the chores did run. */
@@ -85,4 +85,12 @@ bool hd_test_memory(struct hd_device *device, uint32_t size, struct hd_error *er
             !check_word(device->link, size - 4, inversions[i], error))
             return false;
     return true;
+}
+
+/* The note of what the last program used outlasts the test, which may cover only a part of that. */
+bool hd_test_memory(struct hd_device *device, uint32_t size, struct hd_error *error) {
+    uint32_t note[HD_USAGE_WORDS];
+    return hd_link_read(device->link, HD_USAGE_ADDRESS, note, HD_USAGE_WORDS, error) &&
+           test_patterns(device, size, error) &&
+           hd_link_write(device->link, HD_USAGE_ADDRESS, note, HD_USAGE_WORDS, error);
 }

@@ -2,7 +2,6 @@
 
 #include "host/base/numbers.h"
 #include "host/driver/chore.h"
-#include "host/driver/launch.h"
 
 #include <string.h>
 
@@ -24,12 +23,39 @@ static bool move(struct hd_device *device, uint32_t to, uint32_t from, uint32_t 
         hd_encode(by_words ? HD_CHORE_STW : HD_CHORE_STB, VALUE, ADDRESS, 0),
     };
     struct hd_chore chore = {body, HD_COUNT(body), size, by_words ? 4 : 1, {to, from, mask}};
-    uint32_t status[HD_STATUS_WORDS];
-    if (!hd_run_chore(device, &chore, status, error))
-        return false;
-    if (hd_status_fault(status) != HD_FAULT_NONE)
-        return HD_ERROR(error, "a copy on the device ended in fault %u; run `heddle selftest`",
-                        hd_status_fault(status));
+    return hd_complete_chore(device, &chore, error);
+}
+
+static bool zero_by_chore(struct hd_device *device, uint32_t address, uint32_t size,
+                          struct hd_error *error) {
+    enum { TO, LAST };
+    enum { ADDRESS = HD_CHORE_OFFSET + 1, ZERO };
+    const uint32_t body[] = {
+        hd_encode(HD_CHORE_MINU, ADDRESS, HD_CHORE_OFFSET, HD_CHORE_CONSTANT(LAST)),
+        hd_encode(HD_CHORE_ADD, ADDRESS, ADDRESS, HD_CHORE_CONSTANT(TO)),
+        hd_encode(HD_CHORE_LI, ZERO, 0, 0),
+        hd_encode(HD_CHORE_STW, ZERO, ADDRESS, 0),
+    };
+    struct hd_chore chore = {body, HD_COUNT(body), size, 4, {address, size - 4}};
+    return hd_complete_chore(device, &chore, error);
+}
+
+bool hd_device_zero(struct hd_device *device, uint32_t address, uint32_t size,
+                    struct hd_error *error) {
+    static const uint8_t zeros[HD_MIN_MOVE_BYTES];
+    uint8_t *memory = hd_link_memory(device->link);
+    if (!size)
+        return true;
+    if (address >= HD_WINDOW_LOCAL || (!memory && size >= sizeof zeros))
+        return zero_by_chore(device, address, size, error);
+    if (!memory)
+        return hd_link_store(device->link, address, zeros, size, error);
+    /* Looking first keeps the host from allocating the pages that no kernel ever writes. */
+    for (uint32_t done = 0, part; done < size; done += part) {
+        part = hd_min(size - done, sizeof zeros);
+        if (memcmp(memory + address + done, zeros, part) != 0)
+            memset(memory + address + done, 0, part);
+    }
     return true;
 }
 

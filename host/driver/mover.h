@@ -11,6 +11,10 @@ enum { HD_MIN_MOVE_BYTES = 1024 };
 bool hd_device_copy(struct hd_device *device, uint32_t to, uint32_t from, uint32_t size,
                     struct hd_error *error);
 
+/* Whole words of global or local memory. */
+bool hd_device_zero(struct hd_device *device, uint32_t address, uint32_t size,
+                    struct hd_error *error);
+
 /* Like hd_link_store, but of a long stretch that repeats, such as a fill, it sends only the start.
  */
 bool hd_device_store(struct hd_device *device, uint32_t address, const uint8_t *bytes, size_t size,

@@ -37,12 +37,11 @@ uint32_t hd_local_shift(const struct hd_config *config, const struct hd_launch *
     return 64 - __builtin_clzll(hd_max(bytes, 4 * config->lanes) - 1);
 }
 
-struct hd_footprint hd_footprint(const struct hd_config *config, const struct hd_launch *launch) {
+struct hd_footprint hd_footprint(const struct hd_launch *launch) {
     const struct hd_binary_kernel *kernel = launch->kernel;
     struct hd_footprint footprint = {
         .data_offset = hd_round_up(kernel->code.count, HD_DATA_ALIGNMENT),
         .descriptors_offset = hd_round_up(kernel->block_bytes, 4),
-        .stacks = (uint64_t)kernel->private_bytes * config->warps * config->lanes,
     };
     footprint.code = footprint.data_offset + kernel->data.count;
     footprint.block = footprint.descriptors_offset;
@@ -70,6 +69,11 @@ static uint64_t buffer_bytes(const struct hd_launch *launch) {
     return bytes;
 }
 
+static uint64_t fixed_bytes(struct hd_footprint footprint) {
+    return hd_claimed_bytes(footprint.code) + hd_claimed_bytes(footprint.block) +
+           hd_claimed_bytes(footprint.shadow);
+}
+
 enum hd_misfit hd_check_fit(const struct hd_config *config, const struct hd_launch *launch,
                             struct hd_error *error) {
     const struct hd_binary_kernel *kernel = launch->kernel;
@@ -88,11 +92,12 @@ enum hd_misfit hd_check_fit(const struct hd_config *config, const struct hd_laun
                         config->code_bytes);
         return HD_KERNEL_TOO_LARGE;
     }
-    struct hd_footprint footprint = hd_footprint(config, launch);
-    uint64_t fixed = hd_claimed_bytes(footprint.code) + hd_claimed_bytes(footprint.block);
-    uint64_t stacks = hd_claimed_bytes(footprint.stacks), buffers = buffer_bytes(launch);
+    struct hd_footprint footprint = hd_footprint(launch);
+    /* Fewer groups are resident when their stacks are large, but one must be. */
+    uint32_t warps = launch->local[0] ? hd_group_warps(config, hd_group_size(launch)) : 1;
+    uint64_t stacks = hd_claimed_bytes(warps * hd_warp_stack_bytes(config, launch));
+    uint64_t fixed = fixed_bytes(footprint), buffers = buffer_bytes(launch);
     uint64_t available = hd_claimable_bytes(config), shadow = hd_claimed_bytes(footprint.shadow);
-    fixed += shadow;
     if (fixed + stacks + buffers <= available)
         return HD_FITS;
     hd_error_format(error,
@@ -100,23 +105,38 @@ enum hd_misfit hd_check_fit(const struct hd_config *config, const struct hd_laun
                     "  %" PRIu64 " for buffers, %" PRIu64 " for code and constants, %" PRIu64
                     " for stacks (%u for each of %u work-items)",
                     hd_kernel_name(launch), fixed + stacks + buffers, config->name, available,
-                    buffers, fixed, stacks, kernel->private_bytes, config->warps * config->lanes);
+                    buffers, fixed, stacks, kernel->private_bytes, warps * config->lanes);
     if (shadow)
         hd_error_append(error, "\n  %" PRIu64 " of those for code are for checking local memory",
                         shadow);
     return fixed + stacks > available ? HD_KERNEL_TOO_LARGE : HD_BUFFERS_TOO_LARGE;
 }
 
-static uint32_t resident_groups(const struct hd_config *config, const struct hd_launch *launch) {
-    uint32_t by_warps =
-        usable_warps(config, launch->kernel) / hd_group_warps(config, hd_group_size(launch));
+/* The warps that have registers, and room for their stacks. */
+static uint32_t affordable_warps(const struct hd_config *config, const struct hd_launch *launch) {
+    uint32_t warps = usable_warps(config, launch->kernel);
+    if (!launch->kernel->private_bytes)
+        return warps;
+    uint64_t spare =
+        hd_claimable_bytes(config) - fixed_bytes(hd_footprint(launch)) - buffer_bytes(launch);
+    return hd_min(warps, spare / hd_warp_stack_bytes(config, launch));
+}
+
+static uint32_t resident_groups(const struct hd_config *config, const struct hd_launch *launch,
+                                uint32_t warps) {
+    uint64_t groups = 1;
+    for (int d = 0; d < 3; d++)
+        groups = hd_multiply_add(groups, launch->global[d] / launch->local[d], 0);
+    uint32_t by_warps = warps / hd_group_warps(config, hd_group_size(launch));
     uint32_t by_local = config->local_bytes >> hd_local_shift(config, launch);
-    return hd_min(config->groups, hd_min(by_warps, by_local));
+    return hd_min(hd_min(groups, config->groups), hd_min(by_warps, by_local));
 }
 
 /* A group cannot tell its slot, so there is only one shadow. */
 uint32_t hd_group_slots(const struct hd_config *config, const struct hd_launch *launch) {
-    return hd_footprint(config, launch).shadow ? 1 : resident_groups(config, launch);
+    return hd_footprint(launch).shadow
+               ? 1
+               : resident_groups(config, launch, affordable_warps(config, launch));
 }
 
 /* The merits of a group size, the weightiest first. */
@@ -124,11 +144,9 @@ struct merits {
     int64_t of[5];
 };
 
-static struct merits judge(const struct hd_config *config, const struct hd_launch *launch) {
-    uint64_t groups = 1;
-    for (int d = 0; d < 3; d++)
-        groups = hd_multiply_add(groups, launch->global[d] / launch->local[d], 0);
-    int64_t resident = (int64_t)hd_min(groups, resident_groups(config, launch));
+static struct merits judge(const struct hd_config *config, const struct hd_launch *launch,
+                           uint32_t warps) {
+    int64_t resident = resident_groups(config, launch, warps);
     int64_t size = hd_group_size(launch);
     int64_t fair_share = usable_warps(config, launch->kernel) * config->lanes / config->groups;
     return (struct merits){{
@@ -149,7 +167,8 @@ static bool better(struct merits a, struct merits b) {
 }
 
 void hd_choose_group_size(const struct hd_config *config, struct hd_launch *launch) {
-    uint32_t limit = hd_max_group_size(config, launch->kernel);
+    uint32_t warps = affordable_warps(config, launch);
+    uint32_t limit = hd_min(hd_max_group_size(config, launch->kernel), warps * config->lanes);
     struct hd_launch trial = *launch;
     uint32_t *size = trial.local;
     struct merits best = {{0}};
@@ -159,7 +178,7 @@ void hd_choose_group_size(const struct hd_config *config, struct hd_launch *laun
                  size[2]++) {
                 if (launch->global[2] % size[2])
                     continue;
-                struct merits merits = judge(config, &trial);
+                struct merits merits = judge(config, &trial, warps);
                 if (better(merits, best)) {
                     best = merits;
                     memcpy(launch->local, size, sizeof launch->local);

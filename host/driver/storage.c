@@ -1,5 +1,6 @@
 /* The bytes of a storage. Writes go through to its block at once, and the host's copy spares the
  * link the pages that it has seen before: reading them again, and writing what they already hold.
+ * The second needs a device on which no stray store can have changed them.
  */
 #include "host/driver/storage.h"
 
@@ -81,13 +82,29 @@ static bool fetch(struct hd_storage *storage, size_t first, size_t end, struct h
     return true;
 }
 
-bool hd_storage_upload(struct hd_storage *storage, struct hd_error *error) {
-    for (size_t first = 0, next, end = page_count(storage->size); first < end; first = next) {
-        next = run_end(storage, first, end);
-        if (storage->known[first] && !send(storage, first * PAGE, next * PAGE, error))
+/* One stretch of zeros covers all pages that were never written, since each costs a board a launch.
+ */
+static bool upload_pages(struct hd_storage *storage, size_t first, size_t end,
+                         struct hd_error *error) {
+    const struct hd_block *block = storage->block;
+    if (first >= end)
+        return true;
+    const bool *lowest = memchr(storage->known + first, false, end - first);
+    const bool *highest = memrchr(storage->known + first, false, end - first);
+    if (lowest && !hd_device_zero(block->device, block->address + (lowest - storage->known) * PAGE,
+                                  (highest - lowest + 1) * PAGE, error))
+        return false;
+    for (size_t from = first, next; from < end; from = next) {
+        next = run_end(storage, from, end);
+        if (storage->known[from] && !send(storage, from * PAGE, next * PAGE, error))
             return false;
     }
+    memset(storage->known + first, true, end - first);
     return true;
+}
+
+bool hd_storage_upload(struct hd_storage *storage, struct hd_error *error) {
+    return upload_pages(storage, 0, page_count(storage->size), error);
 }
 
 bool hd_storage_download(struct hd_storage *storage, struct hd_error *error) {
@@ -113,7 +130,8 @@ static bool write_through(struct hd_storage *storage, size_t offset, const uint8
         size_t page = from / PAGE, page_from = page * PAGE, page_to = page_from + PAGE;
         to = hd_min(page_to, offset + size);
         const uint8_t *part = bytes + (from - offset);
-        if (storage->known[page] && memcmp(storage->copy + from, part, to - from) == 0)
+        if (storage->known[page] && !storage->block->device->unguarded &&
+            memcmp(storage->copy + from, part, to - from) == 0)
             continue;
         memcpy(storage->copy + from, part, to - from);
         bool known = storage->known[page] |=
@@ -153,8 +171,9 @@ bool hd_storage_copy(struct hd_device *device, struct hd_storage *to, size_t to_
                      struct hd_error *error) {
     bool worth_a_launch = size >= HD_MIN_MOVE_BYTES && is_on(from, device);
     if (worth_a_launch && !to->block && hd_place_if_room(device, to)) {
-        distrust_pages(to, page_count(to_offset), (to_offset + size) / PAGE);
-        if (!hd_storage_upload(to, error))
+        /* The pages that the copy covers need nothing else. */
+        if (!upload_pages(to, 0, page_count(to_offset), error) ||
+            !upload_pages(to, (to_offset + size) / PAGE, page_count(to->size), error))
             return false;
     }
     if (worth_a_launch && is_on(to, device)) {

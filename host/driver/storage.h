@@ -4,11 +4,13 @@
 
 #include "host/driver/memory.h"
 
+#include <sys/queue.h>
+
 /* With neither storage nor code, a block is garbage for the commands after `garbage_after`. */
 struct hd_block {
-    struct hd_block *next;
+    TAILQ_ENTRY(hd_block) by_use, by_expiry;
     struct hd_device *device;
-    uint32_t address, size;
+    uint32_t address, size, serial;
     struct hd_storage *storage;
     uint64_t code_key;
     uint64_t last_used, garbage_after; /* Tickets */
@@ -21,12 +23,12 @@ struct hd_storage {
     _Atomic(struct hd_device *) home; /* The block's device, for any thread to read */
     uint8_t *copy;                    /* The host's, in whole pages */
     /* For each page, whether the host's copy is the truth. If not, the block has it; or there is no
-     * block, and the page was never written. */
+     * block, and the page still has its first zeros. */
     bool *known;
     uint64_t released_after;
 };
 
-/* Sends the pages that were ever written to a new block. */
+/* Gives a new block the storage's bytes. Those never written are zeroed, and not sent. */
 bool hd_storage_upload(struct hd_storage *storage, struct hd_error *error);
 
 /* Completes the host's copy, so that the block can go. */

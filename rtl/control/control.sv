@@ -18,6 +18,7 @@ module control
     output logic        busy_o,
     output logic        faulted_o,
     output launch_t     launch_o,
+    output map_write_t  map_write_o,
     output logic        start_o,
     output logic        run_o,
     output logic        hold_o,
@@ -41,7 +42,7 @@ module control
     output logic        printf_full_o,
     output fault_kind_t interrupt_o
 );
-  logic abort, set_printf_tail, write_grid, write_bank, half_full, printf_room, counter_due;
+  logic abort, halt, set_printf_tail, write_grid, write_bank, half_full, printf_room, counter_due;
   logic [39:0] cycles;
   fault_t fault, first_fault;
   printf_count_t printf_head;
@@ -65,10 +66,16 @@ module control
       .launch_o,
       .start_o,
       .abort_o(abort),
+      .halt_o(halt),
       .set_printf_tail_o(set_printf_tail),
       .write_grid_o(write_grid),
-      .write_bank_o(write_bank)
+      .write_bank_o(write_bank),
+      .write_stack_o(map_write_o.to_stack),
+      .write_segment_o(map_write_o.to_segment)
   );
+
+  assign map_write_o.index = address_i[2+:$bits(map_write_o.index)];
+  assign map_write_o.data  = data_i;
 
   printf_ring printf_ring (
       .clk_i,
@@ -169,6 +176,7 @@ module control
       .rst_i,
       .start_i(start_o),
       .abort_i(abort),
+      .halt_i(halt),
       .watchdog_i(launch_o.watchdog),
       .setting_up_i(setting_up),
       .memory_busy_i,

@@ -10,6 +10,7 @@ module launch_control
     input  logic        rst_i,
     input  logic        start_i,        // Only while busy_o is low
     input  logic        abort_i,
+    input  logic        halt_i,         // Waits for nothing, so it ends a launch that is stuck
     input  logic [23:0] watchdog_i,
     input  logic        setting_up_i,
     input  logic        dispatching_i,
@@ -75,7 +76,8 @@ module launch_control
     else if (watchdog_i != '0 && cycles_o[LIMIT_WATCHDOG_SHIFT+:24] == watchdog_i)
       interrupt_o <= fault_kind_t'(FAULT_WATCHDOG);
 
+    if (halt_i) fault_o.kind <= fault_kind_t'(FAULT_ABORT);
     if (start_i || rst_i) {cycles_o, interrupt_o, fault_o.kind} <= '0;
-    if (rst_i) state_q <= IDLE;
+    if (rst_i || halt_i) state_q <= IDLE;
   end
 endmodule

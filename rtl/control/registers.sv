@@ -28,9 +28,12 @@ module registers
     // Each of these is high for one cycle, with data_i still steady.
     output logic          start_o,
     output logic          abort_o,
+    output logic          halt_o,
     output logic          set_printf_tail_o,
     output logic          write_grid_o,
-    output logic          write_bank_o
+    output logic          write_bank_o,
+    output logic          write_stack_o,
+    output logic          write_segment_o
 );
   logic [3:0] page;
   logic [4:0] word;
@@ -51,16 +54,18 @@ module registers
     writes_launch_q <= writes && page == CONTROL_LAUNCH[15:12];
     write_grid_o <= writes && !busy_i && page == CONTROL_GRID[15:12];
     write_bank_o <= writes && !busy_i && page == CONTROL_BANK[15:12];
+    write_stack_o <= writes && !busy_i && page == CONTROL_STACKS[15:12];
+    write_segment_o <= writes && !busy_i && page == CONTROL_SEGMENTS[15:12];
     set_printf_tail_o <= writes_launch_q && word == 5'(LAUNCH_PRINTF_TAIL);
     start_o <= commands && !busy_i && data_i[1:0] == 2'(COMMAND_START);
     abort_o <= commands && data_i[1:0] == 2'(COMMAND_ABORT);
+    halt_o <= commands && busy_i && data_i[1:0] == 2'(COMMAND_HALT);
 
     // A running launch keeps its settings, whatever a confused host may send.
     if (writes_launch_q && !busy_i)
       case (32'(word))
         LAUNCH_CODE_BASE: launch_o.code_base <= address_t'(data_i) & ALIGNED;
         LAUNCH_ENTRY: launch_o.entry <= data_i[2+:PC_BITS];
-        LAUNCH_PRIVATE_BASE: launch_o.windows.private_base <= address_t'(data_i) & ALIGNED;
         LAUNCH_PRIVATE_BYTES: launch_o.windows.private_words <= data_i[PRIVATE_BITS-1:2];
         LAUNCH_LOCAL_SHIFT: begin
           launch_o.windows.local_shift <= data_i[4:0];

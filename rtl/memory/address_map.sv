@@ -1,33 +1,41 @@
-// Finds the window of the leader's address, and its place in memory. Combinational.
+// Finds the window of the leader's address, and its place in memory, within the cycle.
 // Whether the address is a valid one is for address_check to say.
 module address_map
   import config_pkg::*;
   import heddle_pkg::*;
   import core_pkg::*;
 (
+    input  logic       clk_i,
+    input  warp_t      next_warp_i,  // A cycle ahead of the address
     // verilator lint_off UNUSEDSIGNAL
-    input  word_t    address_i,
-    input  windows_t windows_i,
+    input  map_write_t write_i,
+    input  word_t      address_i,
+    input  windows_t   windows_i,
     // verilator lint_on UNUSEDSIGNAL
-    input  warp_t    warp_i,
-    input  slot_t    slot_i,
-    output logic     local_o,
-    output logic     private_o,
-    output address_t memory_o,    // Unless it is local. For private memory, that of lane 0
-    output address_t group_base_o // In local memory
+    input  slot_t      slot_i,
+    output logic       local_o,
+    output logic       private_o,
+    output address_t   memory_o,     // Unless it is local. For private memory, that of lane 0
+    output address_t   group_base_o  // In local memory
 );
   logic [LOCAL_BITS-1:0] group_base;
-  // verilator lint_off UNUSEDSIGNAL
-  address_t private_address;
-  // verilator lint_on UNUSEDSIGNAL
+  logic [MEMORY_BITS-1:LINE_SHIFT] stack_line, private_line;
 
   assign local_o = address_i[$clog2(WINDOW_LOCAL)];
   assign private_o = address_i[$clog2(WINDOW_PRIVATE)];
 
-  assign private_address = windows_i.private_base +
-      (address_t'({address_i[PRIVATE_BITS-1:2], warp_i}) << LINE_SHIFT);
-  assign memory_o =
-      private_o ? {private_address[MEMORY_BITS-1:2], address_i[1:0]} : address_t'(address_i);
+  // A warp's stack has one line for each private word, with a word in it for each lane.
+  ram #(.WIDTH($bits(stack_line)), .DEPTH(WARPS)) stacks (
+      .clk_i,
+      .write_i(write_i.to_stack),
+      .write_address_i(warp_t'(write_i.index)),
+      .write_data_i(write_i.data[MEMORY_BITS-1:LINE_SHIFT]),
+      .read_address_i(next_warp_i),
+      .read_data_o(stack_line)
+  );
+
+  assign private_line = stack_line + address_i[PRIVATE_BITS-1:2];
+  assign memory_o = private_o ? {private_line, LINE_SHIFT'(address_i[1:0])} : address_t'(address_i);
 
   assign group_base = GROUPS > 1 ? LOCAL_BITS'(slot_i) << windows_i.local_shift : '0;
   assign group_base_o = address_t'(group_base);

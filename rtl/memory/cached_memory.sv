@@ -13,6 +13,7 @@ module cached_memory
     output logic           busy_o,
     input  address_t       code_base_i,
     input  windows_t       windows_i,
+    input  map_write_t     map_write_i,
 
     // The instruction follows pc_i by two cycles; wanted_i and warp_i go with the instruction.
     input  pc_t            pc_i,
@@ -79,6 +80,7 @@ module cached_memory
   load_store load_store (
       .clk_i,
       .windows_i,
+      .map_write_i,
       .access_i,
       .b_i,
       .c_i,

@@ -8,6 +8,7 @@ module coalescer
 (
     input  logic              clk_i,
     input  windows_t          windows_i,
+    input  map_write_t        map_write_i,
     // X2
     input  access_t           access_i,
     input  word_t             address_i[LANES],
@@ -41,9 +42,11 @@ module coalescer
   end
 
   address_map map (
+      .clk_i,
+      .write_i(map_write_i),
+      .next_warp_i(access_i.warp),
       .address_i(value_o),
       .windows_i,
-      .warp_i(access_o.warp),
       .slot_i(access_o.slot),
       .local_o,
       .private_o(is_private),

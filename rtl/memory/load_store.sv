@@ -11,6 +11,7 @@ module load_store
 (
     input  logic       clk_i,
     input  windows_t   windows_i,
+    input  map_write_t map_write_i,
     // X1
     input  access_t    access_i,
     input  word_t      b_i         [LANES],
@@ -73,6 +74,7 @@ module load_store
   coalescer coalescer (
       .clk_i,
       .windows_i,
+      .map_write_i,
       .access_i(x2),
       .address_i,
       .access_o(x3),
@@ -113,12 +115,18 @@ module load_store
 
   logic uses_banks, uses_banks5;
   fault_kind_t fault, fault5;
+  segment_t segment;
+
+  segment_table segments (
+      .clk_i, .write_i(map_write_i), .address_i(pass3.value), .segment_o(segment)
+  );
 
   address_check check (
       .kind_i(pass4.kind),
       .size_i(pass4.size),
       .address_i(pass4.value),
       .windows_i,
+      .segment_i(segment),
       .access_o(uses_banks),
       .fault_o(fault)
   );

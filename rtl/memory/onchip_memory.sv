@@ -10,6 +10,7 @@ module onchip_memory
     input  logic                        clk_i,
     input  address_t                    code_base_i,
     input  windows_t                    windows_i,
+    input  map_write_t                  map_write_i,
     // The instruction follows pc_i by one cycle.
     input  pc_t                         pc_i,
     output word_t                       instruction_o,
@@ -37,7 +38,9 @@ module onchip_memory
 
   // ---- X1: take the leader's operands ----
 
+  // verilator lint_off UNUSEDSIGNAL
   access_t access;
+  // verilator lint_on UNUSEDSIGNAL
   word_t operand_q, expected_q;
   logic [3:0] atomic_q;
   logic starts_atomic;
@@ -64,9 +67,11 @@ module onchip_memory
   assign address = address_i[access.leader];
 
   address_map map (
+      .clk_i,
+      .write_i(map_write_i),
+      .next_warp_i(access_i.warp),
       .address_i(address),
       .windows_i,
-      .warp_i(access.warp),
       .slot_i(access.slot),
       .local_o(is_local),
       .private_o(is_private),
@@ -79,6 +84,7 @@ module onchip_memory
       .size_i(access.op.size),
       .address_i(address),
       .windows_i,
+      .segment_i('0),
       .access_o(touches),
       .fault_o(fault)
   );

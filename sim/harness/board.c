@@ -97,8 +97,8 @@ void hd_board_review(struct hd_board *board) {
         struct hd_launch_summary launch = {
             .cycles = board->end_cycle - board->start_cycle,
             .sdram_beats = board->sdram.beats - board->start_beats,
-            .code = board->memory + board->code_base,
-            .code_bytes = board->config.memory_bytes - board->code_base,
+            .code = board->memory + hd_board_code_address(board, 0),
+            .code_bytes = board->config.memory_bytes - hd_board_code_address(board, 0),
         };
         hd_stats_report(board->stats, &launch, stderr);
     }
@@ -128,13 +128,14 @@ void hd_trace_control(unsigned address, unsigned data) {
             start_launch(board);
         return;
     }
-    if (address == HD_CONTROL_LAUNCH + 4 * HD_LAUNCH_CODE_BASE)
-        board->code_base = data & (board->config.memory_bytes - 4);
+    if (address - HD_CONTROL_LAUNCH < sizeof board->launch && !board->in_launch)
+        board->launch[(address - HD_CONTROL_LAUNCH) / 4] = data;
     if (board->lockstep)
         hd_lockstep_control(board->lockstep, address, data);
 }
 
 void hd_trace_group(unsigned slot) {
+    hd_board_follow_group(selected, slot);
     if (selected->lockstep)
         hd_lockstep_group(selected->lockstep, slot);
 }
@@ -154,8 +155,7 @@ void hd_trace_cycle(unsigned counter, unsigned flags, unsigned warp, unsigned pc
 }
 
 void hd_trace_commit(unsigned warp, unsigned pc, unsigned lanes) {
-    if (selected->inspection.wanted)
-        hd_board_follow(selected, warp, pc, lanes);
+    hd_board_follow(selected, warp, pc, lanes);
     if (selected->lockstep)
         hd_lockstep_commit(selected->lockstep, warp, pc, lanes);
     if (selected->stats)

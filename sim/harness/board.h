@@ -29,10 +29,14 @@ struct hd_board {
 
     /* The launch, as the trace shows it. */
     bool in_launch;
-    uint32_t code_base, fault;
+    uint32_t launch[HD_LAUNCH_COMMAND], fault;
     uint64_t start_cycle, start_beats, end_cycle;
     uint64_t review_cycle; /* When to call hd_board_review, or 0. */
 };
+
+static inline uint32_t hd_board_code_address(const struct hd_board *board, uint32_t pc) {
+    return (board->launch[HD_LAUNCH_CODE_BASE] + pc) & (board->config.memory_bytes - 4);
+}
 
 /* `identity` is what the RTL was built for. Returns NULL and explains why in `error`. */
 struct hd_board *hd_board_open(const char *config_path, const uint32_t *identity, char *error,

@@ -6,7 +6,6 @@
 enum { MAX_HELD_CYCLES = 1024 };
 
 bool hd_board_prepare(struct hd_board *board, const struct hd_inspection *inspection) {
-    board->inspection.wanted = inspection->follow_warps || inspection->shuffle_seed;
     board->inspection.next_seed = inspection->shuffle_seed;
     return !board->lockstep || hd_core_prepare(hd_lockstep_core(board->lockstep), inspection);
 }
@@ -46,14 +45,22 @@ void hd_board_start_inspecting(struct hd_board *board) {
     memset(inspection->live, 0, sizeof inspection->live);
 }
 
+void hd_board_follow_group(struct hd_board *board, unsigned slot) {
+    struct hd_board_inspection *seen = &board->inspection;
+    unsigned lanes = board->config.lanes, items = hd_launch_group_size(board->launch);
+    unsigned warps = (items + lanes - 1) / lanes;
+    for (unsigned item = 0; item < items; item++) {
+        unsigned warp = (slot * warps + item / lanes) % HD_MAX_WARPS;
+        seen->live[warp] |= 1U << item % lanes;
+        seen->pc[warp][item % lanes] = board->launch[HD_LAUNCH_ENTRY];
+    }
+}
+
 void hd_board_follow(struct hd_board *board, unsigned warp, uint32_t pc, uint32_t lanes) {
     struct hd_board_inspection *seen = &board->inspection;
-    uint32_t word =
-        hd_load_word(board->memory + ((board->code_base + pc) & (board->config.memory_bytes - 4)));
-    if (HD_FIELD(word, OPCODE) == HD_OP_EXIT)
+    if (HD_FIELD(hd_load_word(board->memory + hd_board_code_address(board, pc)), OPCODE) ==
+        HD_OP_EXIT)
         seen->live[warp] &= ~lanes;
-    else
-        seen->live[warp] |= lanes;
     seen->last[warp] = lanes;
     HD_EACH_LANE (lane, lanes)
         seen->pc[warp][lane] = pc;

@@ -9,14 +9,13 @@
 
 struct hd_board;
 
-/* It needs the trace while `wanted`, or while there is an observer. */
 struct hd_board_inspection {
-    bool wanted;
     struct hd_observer observer;
     uint32_t next_seed;
     struct hd_shuffle shuffle;
     uint32_t held_warps, held_cycles;
-    uint32_t live[HD_MAX_WARPS], last[HD_MAX_WARPS]; /* Lanes that have run, and that ran last */
+    uint32_t live[HD_MAX_WARPS],
+        last[HD_MAX_WARPS]; /* Lanes that have started, and that ran last */
     uint32_t pc[HD_MAX_WARPS][HD_MAX_LANES];
 };
 
@@ -27,6 +26,7 @@ bool hd_board_view(const struct hd_board *board, unsigned warp, struct hd_warp_v
 bool hd_board_peek(const struct hd_board *board, uint32_t item, uint32_t address, uint8_t *byte);
 
 void hd_board_start_inspecting(struct hd_board *board);
+void hd_board_follow_group(struct hd_board *board, unsigned slot);
 void hd_board_follow(struct hd_board *board, unsigned warp, uint32_t pc, uint32_t lanes);
 
 /* For each cycle of a shuffled launch: the warps that must not be picked. */

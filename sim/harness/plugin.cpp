@@ -57,7 +57,7 @@ class Device {
 
     long receive(uint8_t *bytes, size_t capacity, uint64_t cycles) {
         select();
-        top->trace_i |= board->inspection.wanted || board->inspection.observer.see;
+        top->trace_i |= board->inspection.observer.see != nullptr;
         size_t size = 0;
         for (; cycles && size < capacity && !hd_failed(&board->failure); cycles--) {
             bool sends = top->tx_valid_o;

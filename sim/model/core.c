@@ -81,6 +81,9 @@ uint32_t hd_core_read(struct hd_core *core, uint32_t address) {
         return core->identity[word];
     if (within(address, HD_CONTROL_STATUS, HD_STATUS_WORDS, &word))
         return status_word(core, word);
+    /* The one counter of the model, in which every cycle completes an instruction. */
+    if (within(address, HD_CONTROL_COUNTERS + 8 * HD_COUNTER_INSTRUCTIONS, 2, &word))
+        return (uint32_t)((core->earlier_cycles + core->cycles) >> 32 * word);
     if (within(address, HD_CONTROL_BANK, HD_ALL_BANK_WORDS, &word))
         return core->bank[word];
     if (within(address, HD_CONTROL_PRINTF, 2 * core->config.printf_entries, &word))
@@ -94,7 +97,8 @@ static void write_launch_word(struct hd_core *core, uint32_t word, uint32_t data
         core->printf_tail = data;
     else if (word == HD_LAUNCH_COMMAND && data == HD_COMMAND_START && !core->running)
         hd_core_start(core);
-    else if (word == HD_LAUNCH_COMMAND && data == HD_COMMAND_ABORT && core->running)
+    else if (word == HD_LAUNCH_COMMAND && (data == HD_COMMAND_ABORT || data == HD_COMMAND_HALT) &&
+             core->running)
         hd_core_interrupt(core, HD_FAULT_ABORT);
 }
 
@@ -108,4 +112,8 @@ void hd_core_write(struct hd_core *core, uint32_t address, uint32_t data) {
         core->grid[word] = data;
     else if (within(address, HD_CONTROL_BANK, HD_ALL_BANK_WORDS, &word))
         core->bank[word] = data;
+    else if (!core->running && within(address, HD_CONTROL_STACKS, core->config.warps, &word))
+        core->stacks[word] = data;
+    else if (within(address, HD_CONTROL_SEGMENTS, HD_SEGMENT_COUNT * HD_SEGMENT_WORDS, &word))
+        core->segment_words[word] = data;
 }

@@ -33,6 +33,11 @@ struct hd_slot {
     uint32_t barrier_pc, barrier_item;
 };
 
+/* A segment shows `bytes` of memory from `origin`. Stores may change offsets `first` to `limit`. */
+struct hd_segment {
+    uint32_t origin, bytes, first, limit;
+};
+
 struct hd_printf_entry {
     uint32_t tag, data;
 };
@@ -52,14 +57,17 @@ struct hd_core {
     uint32_t launch[HD_LAUNCH_WORDS];
     uint32_t grid[3 * HD_GRID_WORDS];
     uint32_t bank[HD_ALL_BANK_WORDS];
+    uint32_t stacks[HD_MAX_WARPS];
+    uint32_t segment_words[HD_SEGMENT_COUNT * HD_SEGMENT_WORDS];
     struct hd_printf_entry ring[HD_MAX_PRINTF_ENTRIES];
     uint32_t printf_head, printf_tail;
     bool running;
-    uint64_t cycles;
+    uint64_t cycles, earlier_cycles; /* Of this launch, and of all before it */
     uint32_t fault, fault_pc, fault_item, fault_value;
 
     /* The launch words as they stood at the start, and what follows from them. */
-    uint32_t code_base, code_limit, entry, private_base, private_bytes, local_shift;
+    uint32_t code_base, code_limit, entry, private_bytes, local_shift;
+    struct hd_segment segments[HD_SEGMENT_COUNT];
     unsigned slot_count, group_size, group_warps;
     uint64_t cycle_limit;
 
@@ -138,6 +146,18 @@ static inline uint32_t hd_load_word(const uint8_t *bytes) {
     uint32_t word;
     memcpy(&word, bytes, sizeof word);
     return word;
+}
+
+static inline unsigned hd_launch_extent(const uint32_t *launch, int dimension) {
+    return (uint8_t)(launch[HD_LAUNCH_LOCAL_LAST] >> 8 * dimension) + 1U;
+}
+
+static inline unsigned hd_launch_group_size(const uint32_t *launch) {
+    return hd_launch_extent(launch, 0) * hd_launch_extent(launch, 1) * hd_launch_extent(launch, 2);
+}
+
+static inline const struct hd_segment *hd_segment_of(const struct hd_core *core, uint32_t address) {
+    return &core->segments[(address >> HD_SEGMENT_SHIFT) % HD_SEGMENT_COUNT];
 }
 
 /* A register's value in each lane. */

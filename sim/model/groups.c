@@ -1,27 +1,30 @@
 /* The start of a launch, the dispatcher, and the counts behind barriers. */
 #include "sim/model/core.h"
 
-static unsigned group_extent(const struct hd_core *core, int dimension) {
-    return (uint8_t)(core->launch[HD_LAUNCH_LOCAL_LAST] >> 8 * dimension) + 1U;
+static bool stacks_lie_in_memory(const struct hd_core *core) {
+    const struct hd_config *config = &core->config;
+    uint64_t bytes = (uint64_t)core->private_bytes * config->lanes;
+    for (unsigned warp = 0; bytes && warp < core->slot_count * core->group_warps; warp++)
+        if (core->stacks[warp] % (4 * config->lanes) ||
+            core->stacks[warp] + bytes > config->memory_bytes)
+            return false;
+    return true;
 }
 
 /* Hardware would run such a launch wrongly, so the model tells the host's author instead. */
 static const char *broken_rule(const struct hd_core *core) {
     const struct hd_config *config = &core->config;
-    uint64_t private_end =
-        core->private_base + (uint64_t)core->private_bytes * config->warps * config->lanes;
     if (core->code_base % HD_LIMIT_ALIGNMENT || core->code_base >= config->memory_bytes)
         return "code_base is not an aligned address in memory";
     if (core->entry % 4 || core->private_bytes % 4)
         return "entry or private_bytes is not a multiple of 4";
-    if (core->private_bytes &&
-        (core->private_base % HD_LIMIT_ALIGNMENT || private_end > config->memory_bytes))
-        return "private memory is not an aligned range in memory";
     if (core->group_size > config->max_group_size)
         return "the group is larger than max_group_size";
     if (core->slot_count < 1 || core->slot_count > config->groups ||
         core->slot_count * core->group_warps > config->warps)
         return "slots is 0, or more than the groups or warps allow";
+    if (!stacks_lie_in_memory(core))
+        return "private memory is not an aligned range in memory";
     if (core->local_shift > 31 || 1U << core->local_shift < config->lanes * 4 ||
         (uint64_t)core->slot_count << core->local_shift > config->local_bytes)
         return "local_shift gives less than lanes * 4 bytes, or more than the slots can have";
@@ -36,10 +39,29 @@ static void assign_warps(struct hd_core *core) {
         for (unsigned lane = 0; lane < lanes; lane++) {
             unsigned item = index % core->group_warps * lanes + lane;
             for (int dimension = 0; dimension < 3; dimension++) {
-                warp->local_id[dimension][lane] = item % group_extent(core, dimension);
-                item /= group_extent(core, dimension);
+                warp->local_id[dimension][lane] = item % hd_launch_extent(core->launch, dimension);
+                item /= hd_launch_extent(core->launch, dimension);
             }
         }
+    }
+}
+
+/* Without a cache there are no segment words: an address is its own place, and may be changed. */
+static void map_segments(struct hd_core *core) {
+    uint32_t memory_bytes = core->config.memory_bytes;
+    uint32_t bytes = memory_bytes < HD_SEGMENT_BYTES ? memory_bytes : HD_SEGMENT_BYTES;
+    for (uint32_t index = 0; index < HD_SEGMENT_COUNT; index++) {
+        const uint32_t *words = &core->segment_words[index * HD_SEGMENT_WORDS];
+        uint32_t first = words[HD_SEGMENT_FIRST] & -HD_LIMIT_ALIGNMENT;
+        uint32_t origin = index * HD_SEGMENT_BYTES;
+        if (!hd_has_segments(&core->config))
+            core->segments[index] =
+                (struct hd_segment){origin, origin < memory_bytes ? bytes : 0, 0, bytes};
+        else
+            core->segments[index] = (struct hd_segment){
+                first % memory_bytes & -HD_SEGMENT_BYTES,
+                words[HD_SEGMENT_FIRST] & HD_SEGMENT_MAPPED ? bytes : 0, first % HD_SEGMENT_BYTES,
+                words[HD_SEGMENT_LIMIT] & -HD_LIMIT_ALIGNMENT};
     }
 }
 
@@ -48,11 +70,10 @@ void hd_core_start(struct hd_core *core) {
     const uint32_t *launch = core->launch;
     core->code_base = launch[HD_LAUNCH_CODE_BASE];
     core->entry = launch[HD_LAUNCH_ENTRY];
-    core->private_base = launch[HD_LAUNCH_PRIVATE_BASE];
     core->private_bytes = launch[HD_LAUNCH_PRIVATE_BYTES];
     core->local_shift = launch[HD_LAUNCH_LOCAL_SHIFT];
     core->slot_count = launch[HD_LAUNCH_SLOTS];
-    core->group_size = group_extent(core, 0) * group_extent(core, 1) * group_extent(core, 2);
+    core->group_size = hd_launch_group_size(launch);
     core->group_warps = (core->group_size + config->lanes - 1) / config->lanes;
     const char *rule = broken_rule(core);
     if (rule) {
@@ -64,6 +85,7 @@ void hd_core_start(struct hd_core *core) {
     core->code_limit = room < config->code_bytes ? room : config->code_bytes;
     uint64_t watchdog = launch[HD_LAUNCH_WATCHDOG];
     core->cycle_limit = watchdog ? watchdog << HD_LIMIT_WATCHDOG_SHIFT : UINT64_MAX;
+    core->earlier_cycles += core->cycles;
     core->cycles = 0;
     core->printf_head = core->printf_tail = 0;
     core->fault = HD_FAULT_NONE;
@@ -73,6 +95,7 @@ void hd_core_start(struct hd_core *core) {
     memset(core->slots, 0, sizeof core->slots);
     memset(core->warps, 0, config->warps * sizeof *core->warps);
     assign_warps(core);
+    map_segments(core);
     hd_core_start_inspecting(core);
 }
 

@@ -52,9 +52,12 @@ bool hd_core_peek(const struct hd_core *core, uint32_t item, uint32_t address, u
         address = core->local_origin +
                   (core->warps[item / config->lanes].slot << core->local_shift) + local;
     else if (private < core->private_bytes)
-        address = core->private_base + (private & ~3U) * config->warps * config->lanes + item * 4 +
-                  private % 4;
-    else if (address < HD_WINDOW_FIRST_MAPPED || address >= config->memory_bytes)
+        address = core->stacks[item / config->lanes] + (private & ~3U) * config->lanes +
+                  item % config->lanes * 4 + private % 4;
+    else if (address >= HD_WINDOW_FIRST_MAPPED && address < HD_WINDOW_LOCAL &&
+             address % HD_SEGMENT_BYTES < hd_segment_of(core, address)->bytes)
+        address = hd_segment_of(core, address)->origin + address % HD_SEGMENT_BYTES;
+    else
         return false;
     *byte = core->memory[address];
     return true;

@@ -19,6 +19,14 @@ static uint32_t access_bytes(const struct hd_instruction *instruction) {
     }
 }
 
+static bool is_atomic(const struct hd_instruction *instruction) {
+    return instruction->format == HD_FORMAT_ATOMIC || instruction->format == HD_FORMAT_COMPARE_SWAP;
+}
+
+static bool changes_memory(const struct hd_instruction *instruction) {
+    return is_atomic(instruction) || !instruction->writes_rd;
+}
+
 struct accesses {
     uint32_t address[HD_MAX_LANES];
     uint32_t place[HD_MAX_LANES]; /* In `core->memory`. */
@@ -36,12 +44,12 @@ HD_INLINE bool translate(struct accesses *restrict accesses, const struct hd_cor
                            : 0;
     uint32_t b_mask = instruction->mnemonic == HD_ATOM_CAS ? 0 : UINT32_MAX;
     uint32_t misalignment = access_bytes(instruction) - 1;
-    uint32_t memory_bytes = config->memory_bytes;
+    uint32_t only_reads = !changes_memory(instruction);
     uint32_t local_bytes = 1U << core->local_shift;
     uint32_t local_base = core->local_origin + (core->warps[warp].slot << core->local_shift);
     uint32_t private_bytes = core->private_bytes;
-    uint32_t private_base = core->private_base + warp * config->lanes * 4;
-    uint32_t private_stride = config->warps * config->lanes;
+    uint32_t private_base = core->stacks[warp];
+    uint32_t private_stride = config->lanes;
 
     uint32_t faults = 0;
     HD_ALL_LANES (lane, vectors) {
@@ -49,19 +57,24 @@ HD_INLINE bool translate(struct accesses *restrict accesses, const struct hd_cor
         uint32_t offset = address & WINDOW_OFFSET_MASK;
         uint32_t private_place =
             private_base + (offset & ~3U) * private_stride + (uint32_t)lane * 4 + offset % 4;
-        uint32_t is_global = address < memory_bytes;
+        const struct hd_segment *segment = hd_segment_of(core, address);
+        uint32_t within = address % HD_SEGMENT_BYTES;
+        uint32_t is_global = (address < HD_WINDOW_LOCAL) & (within < segment->bytes);
+        uint32_t is_allowed =
+            only_reads | !is_global | ((within >= segment->first) & (within < segment->limit));
         uint32_t is_local = address - HD_WINDOW_LOCAL < local_bytes;
         uint32_t is_private = address - HD_WINDOW_PRIVATE < private_bytes;
 
-        uint32_t fault = address & misalignment ? HD_FAULT_MISALIGNED : HD_FAULT_NONE;
+        uint32_t fault = is_allowed ? HD_FAULT_NONE : HD_FAULT_BOUNDS;
+        fault = address & misalignment ? HD_FAULT_MISALIGNED : fault;
         fault = is_global | is_local | is_private ? fault : HD_FAULT_UNMAPPED;
         fault = address < HD_WINDOW_FIRST_MAPPED ? HD_FAULT_NULL : fault;
         fault &= operands->active[lane];
         faults |= fault;
         accesses->address[lane] = address;
         accesses->fault[lane] = fault;
-        accesses->place[lane] = (address & -is_global) | ((local_base + offset) & -is_local) |
-                                (private_place & -is_private);
+        accesses->place[lane] = ((segment->origin + within) & -is_global) |
+                                ((local_base + offset) & -is_local) | (private_place & -is_private);
     }
     return faults != 0;
 }
@@ -94,11 +107,9 @@ static uint32_t atomic_result(enum hd_mnemonic mnemonic, uint32_t old, uint32_t 
 static void watch(struct hd_core *core, const struct hd_path *path,
                   const struct hd_instruction *instruction, const uint32_t *addresses,
                   const uint32_t *data) {
-    bool is_atomic =
-        instruction->format == HD_FORMAT_ATOMIC || instruction->format == HD_FORMAT_COMPARE_SWAP;
     struct hd_watched_access access = {.bytes = access_bytes(instruction),
                                        .pc = path->pc,
-                                       .kind = is_atomic                ? HD_CHECK_ATOMIC
+                                       .kind = is_atomic(instruction)   ? HD_CHECK_ATOMIC
                                                : instruction->writes_rd ? HD_CHECK_READ
                                                                         : HD_CHECK_WRITE,
                                        .slot = core->warps[path->warp].slot};

@@ -5,7 +5,8 @@ module monitor
   import core_pkg::*;
 (
     input logic clk_i,
-    input logic enable_i
+    input logic rst_i,
+    input logic detailed_i  // Also report every cycle and every result
 );
   typedef int unsigned u32_t;
 
@@ -47,13 +48,16 @@ module monitor
   delay #(1, DEEP) hold_arrives (clk_i, gpu.pipeline.commit.arrived, arrives);
   assign served = gpu.control.events.trip.completed;
 
-  always_ff @(posedge clk_i)
-    if (enable_i) begin
-      was_busy_q <= gpu.busy_o;
+  // These are cheap, and let the harness say where each warp was when a launch goes wrong.
+  always_ff @(posedge clk_i) begin
+    was_busy_q <= gpu.busy_o && !rst_i;
+    if (!rst_i) begin
       if (gpu.control.registers.writes)
         hd_trace_control(CONTROL_IDENTITY | 32'(gpu.control_address), gpu.bus.data);
       if (gpu.control.taken) hd_trace_group(32'(gpu.control.offer_slot));
+    end
 
+    if (detailed_i && !rst_i) begin
       if (gpu.pipeline.selected.valid && gpu.pipeline.fetched.mask == '0)
         hd_trace_lost(
             32'(gpu.pipeline.selected.pc) << 2, gpu.wanted ? LOST_TO_FETCH : LOST_TO_PATH
@@ -69,16 +73,19 @@ module monitor
             32'(served)
         );
 
-      if (served != '0) hd_trace_commit(32'(warp), 32'(pc) << 2, 32'(served));
       if (gpu.pipeline.completed == '0 && gpu.pipeline.commit.active_q)
         hd_trace_lost(
             32'(gpu.report.fault.pc) << 2, gpu.pipeline.outcome.sleep ? LOST_TO_MISS : LOST_TO_RETRY
         );
+    end
 
+    if (served != '0 && !rst_i) hd_trace_commit(32'(warp), 32'(pc) << 2, 32'(served));
+
+    if (detailed_i && !rst_i)
       for (int l = 0; l < LANES; l++)
         if (gpu.pipeline.execute.write_mask[l])
           hd_trace_result(32'(result_warp), result_register, l, results[l]);
 
-      if (was_busy_q && !gpu.busy_o) hd_trace_end(32'(gpu.control.first_fault.kind));
-    end
+    if (was_busy_q && !gpu.busy_o) hd_trace_end(32'(gpu.control.first_fault.kind));
+  end
 endmodule

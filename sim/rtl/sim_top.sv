@@ -79,5 +79,5 @@ module sim_top
 
   assign counting_o = gpu.control.counting;
 
-  monitor monitor (.clk_i, .enable_i(trace_i && !rst_i));
+  monitor monitor (.clk_i, .rst_i, .detailed_i(trace_i));
 endmodule

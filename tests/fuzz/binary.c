@@ -44,7 +44,7 @@ static void use_kernel(const struct hd_binary *binary, const struct hd_binary_ke
     const struct hd_binary_checks *checks = hd_kernel_checks(&launch);
     if (checks)
         touch(binary->labels + checks->labels.first, checks->labels.count * sizeof *binary->labels);
-    sink += hd_footprint(&(struct hd_config){.lanes = 2, .warps = 8}, &launch).shadow;
+    sink += hd_footprint(&launch).shadow;
     sink += hd_local_bytes(&launch, kernel->arguments.count);
     ENSURE(hd_binary_find_kernel(binary, hd_kernel_name(&launch)));
     free(launch.arguments);

@@ -131,7 +131,8 @@ static void what_does_not_fit_gets_the_sizes(void) {
     check_sizes(report_of(kernel, one_item, CL_MEM_OBJECT_ALLOCATION_FAILURE), "%zu for buffers",
                 gpu.memory_bytes);
 
-    kernel = build_kernel("kernel void k(uint i) { volatile char big[70000]; big[i] = 1; }", NULL);
+    kernel =
+        build_kernel("kernel void k(uint i) { volatile char big[2100000]; big[i] = 1; }", NULL);
     gpu_set_uint(kernel, 0, 0);
     check_sizes(report_of(kernel, one_item, CL_OUT_OF_RESOURCES), "for stacks (%zu for each of",
                 INFO(cl_ulong, clGetKernelWorkGroupInfo, kernel, NULL, CL_KERNEL_PRIVATE_MEM_SIZE));

@@ -136,7 +136,7 @@ static size_t launches_run_once(uint32_t bytes_per_fault) {
     device->link = connect_line(bytes_per_fault);
     REQUIRE_DONE(hd_config_read(&device->config, config_path, error.text, sizeof error.text));
     uint32_t count = 0;
-    struct hd_launch_argument counter = {.storage = hd_storage_create(4, &count, 4)};
+    struct hd_launch_argument counter = {.storage = hd_storage_create(4, &count, 4), .size = 4};
     const struct hd_binary *binary = counting_kernel();
     struct hd_launch launch = {binary, binary->kernels, &counter, 1, {1, 1, 1}, {1, 1, 1}, {0}};
 

@@ -1,6 +1,8 @@
 /* The driver's choices: the size of a group, and where memory goes. */
+#include "host/driver/gaps.h"
 #include "host/driver/launch.h"
 #include "tests/host/fixture.h"
+#include "tests/support/rng.h"
 
 static struct hd_error error;
 
@@ -52,7 +54,11 @@ static void addresses_do_not_depend_on_when_a_release_lands(void) {
     for (int early = 0; early < 2; early++) {
         static struct hd_device devices[2]; /* A device lasts as long as its process. */
         struct hd_device *device = &devices[early];
-        device->config = config_of("ulx3s");
+        *device = (struct hd_device){.kind = "model",
+                                     .config = config_of("icebreaker"),
+                                     .plugin_path = "build/lib/heddle/model.so",
+                                     .config_path = "hw/configs/icebreaker.ini"};
+        REQUIRE(hd_device_open(device, &error), "%s", error.text);
         struct hd_storage *released = hd_storage_create(100, NULL, 0);
         CHECK_EQ(place(device, released), 0x1000);
         hd_storage_release_after(released, 2);
@@ -65,7 +71,45 @@ static void addresses_do_not_depend_on_when_a_release_lands(void) {
     }
 }
 
+enum { CELL = HD_LIMIT_ALIGNMENT, CELLS = 256 };
+
+/* The first cell of the lowest or highest free run, by looking at every place. -1 if there is none.
+ */
+static int search_cells(const bool *used, enum hd_side side, int length) {
+    int found = -1;
+    for (int first = 0; first + length <= CELLS && (found < 0 || side == HD_HIGHEST); first++)
+        if (!memchr(used + first, true, length))
+            found = first;
+    return found;
+}
+
+static void gaps_agree_with_a_plain_search(void) {
+    static struct hd_gaps *gaps; /* They last as long as their process. */
+    gaps = hd_gaps_create(CELLS * CELL);
+    hd_gaps_give(gaps, 0, CELLS * CELL);
+    bool used[CELLS] = {false};
+    int lengths[CELLS] = {0};
+    struct rng rng = {1};
+    for (int step = 0; step < 20000; step++) {
+        int cell = (int)rng_below(&rng, CELLS), length = 1 + (int)rng_below(&rng, 24);
+        if (lengths[cell]) {
+            hd_gaps_give(gaps, cell * CELL, lengths[cell] * CELL);
+            memset(used + cell, false, lengths[cell]);
+            lengths[cell] = 0;
+        } else if (step % 16 == 0) {
+            enum hd_side side = cell % 2 ? HD_LOWEST : HD_HIGHEST;
+            uint32_t address;
+            int first =
+                hd_gaps_take(gaps, side, length * CELL, &address) ? (int)(address / CELL) : -1;
+            CHECK_EQ(first, search_cells(used, side, length));
+            if (first >= 0)
+                memset(used + first, true, lengths[first] = length);
+        }
+    }
+}
+
 int main(void) {
+    RUN(gaps_agree_with_a_plain_search);
     RUN(groups_fill_warps_and_the_core);
     RUN(addresses_do_not_depend_on_when_a_release_lands);
     return check_finish();

@@ -137,14 +137,15 @@ static void bytes_and_halves_in_every_window(void) {
     check_narrow_accesses(HD_WINDOW_PRIVATE, 0);
 }
 
-static void private_memory_is_interleaved_by_lane_and_warp(void) {
+static void private_memory_is_interleaved_by_lane(void) {
     run_clean((struct launch){.source = BEGIN "lui r2, 0x80000; stw [r2 + 8], r0; exit",
                               .size = {GROUP},
                               .offset = {1000},
                               .private_bytes = 12});
     const uint32_t *words = (const uint32_t *)(rig.memory + PRIVATE);
     for (uint32_t i = 0; i < GROUP; i++)
-        CHECK_EQ(words[2 * rig.config.warps * rig.config.lanes + i], 1000 + i);
+        CHECK_EQ(words[(i / rig.config.lanes * 3 + 2) * rig.config.lanes + i % rig.config.lanes],
+                 1000 + i);
 }
 
 static void atomics_on_one_word_give_every_lane_its_own_ticket(void) {
@@ -215,7 +216,7 @@ int main(int argc, char **argv) {
     RUN(a_warp_that_spins_lets_a_later_warp_run);
     RUN(groups_reverse_their_own_local_memory_across_barriers);
     RUN(bytes_and_halves_in_every_window);
-    RUN(private_memory_is_interleaved_by_lane_and_warp);
+    RUN(private_memory_is_interleaved_by_lane);
     RUN(atomics_on_one_word_give_every_lane_its_own_ticket);
     RUN(one_lane_wins_a_byte_that_several_store);
     RUN(a_gather_and_scatter_over_many_lines_moves_every_word);

@@ -57,6 +57,46 @@ static void bad_addresses(void) {
     }
 }
 
+static void stores_stay_within_their_segment(void) {
+    const uint32_t segment = GUARDED_SEGMENT * HD_SEGMENT_BYTES;
+    const uint32_t first = segment + GUARDED_FIRST, limit = segment + GUARDED_LIMIT;
+    const struct {
+        const char *instruction;
+        uint32_t good, bad;
+    } cases[] = {
+        {"stw [r1 + 0], r0", first, first - 4},
+        {"stb [r1 + 0], r0", limit - 1, limit},
+        {"sth [r1 + 0], r0", first, segment + 0x10},
+        {"atom.add r3, [r1], r0", limit - 4, limit},
+        {"atom.xchg r3, [r1], r0", first, first - 4},
+        {"atom.cas r3, [r1], 0, r0", first, limit + 0x1000},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        if (!check_case("%s at 0x%x", cases[i].instruction, cases[i].bad))
+            continue;
+        uint32_t *spared = (uint32_t *)(rig.memory + (cases[i].bad - segment));
+        *spared = 0;
+        struct outcome outcome = run_with(cases[i].instruction, cases[i].good, cases[i].bad);
+        CHECK_EQ(outcome.fault, HD_FAULT_BOUNDS);
+        CHECK_EQ(outcome.pc, GUILTY_PC);
+        CHECK_EQ(outcome.item, CULPRIT);
+        CHECK_EQ(outcome.value, cases[i].bad);
+        CHECK_EQ(*spared, 0);
+        CHECK_EQ(run_with(cases[i].instruction, cases[i].good, cases[i].good).fault, HD_FAULT_NONE);
+        CHECK_EQ(run_with("ldw r3, [r1 + 0]", first, cases[i].bad).fault, HD_FAULT_NONE);
+    }
+}
+
+static void a_halt_ends_a_launch_and_leaves_the_core_usable(void) {
+    start_launch(&(struct launch){.source = "loop: prt.end r0; jmp loop", .size = {GROUP}});
+    /* By now the ring is full, and no instruction is in flight. */
+    for (int polls = 0; polls < 20; polls++)
+        receive_reply(1000);
+    write_word(LAUNCH_WORD(COMMAND), HD_COMMAND_HALT);
+    CHECK_EQ(read_words(HD_LINK_READ, HD_CONTROL_STATUS, 1).words[0], HD_FAULT_ABORT << 8);
+    CHECK_EQ(run_with("stw [r1 + 0], r0", DATA, DATA).fault, HD_FAULT_NONE);
+}
+
 static void lanes_that_do_not_execute_do_not_fault(void) {
     CHECK_EQ(run_with("bne r2, 0, 2; ldw r3, [r1 + 0]", DATA, 0).fault, HD_FAULT_NONE);
 }
@@ -161,6 +201,8 @@ static void stores_printf_and_the_group_id_outlast_a_fault(void) {
 int main(int argc, char **argv) {
     rig_open(argc, argv);
     bad_addresses();
+    if (hd_has_segments(&rig.config))
+        stores_stay_within_their_segment();
     RUN(lanes_that_do_not_execute_do_not_fault);
     RUN(trap_gives_its_value);
     RUN(unlisted_opcodes_and_functions_are_illegal);
@@ -169,6 +211,7 @@ int main(int argc, char **argv) {
     RUN(divergence_at_a_barrier_is_reported_at_a_bar);
     RUN(the_watchdog_names_a_work_item_that_was_running);
     RUN(abort_stops_a_kernel_that_waits_for_the_printf_ring);
+    RUN(a_halt_ends_a_launch_and_leaves_the_core_usable);
     RUN(stores_printf_and_the_group_id_outlast_a_fault);
     return rig_finish();
 }

@@ -139,17 +139,22 @@ void prepare_launch(const struct launch *launch) {
     uint32_t slots = smaller((config->warps >> launch->many_registers) / group_warps,
                              smaller(config->groups, config->local_bytes >> shift));
     const uint32_t words[HD_LAUNCH_COMMAND] = {
-        [HD_LAUNCH_CODE_BASE] = CODE,
-        [HD_LAUNCH_PRIVATE_BASE] = PRIVATE,
-        [HD_LAUNCH_PRIVATE_BYTES] = launch->private_bytes,
-        [HD_LAUNCH_LOCAL_SHIFT] = shift,
-        [HD_LAUNCH_LOCAL_LAST] = local_last,
-        [HD_LAUNCH_SLOTS] = slots,
-        [HD_LAUNCH_WATCHDOG] = launch->watchdog,
+        [HD_LAUNCH_CODE_BASE] = CODE,    [HD_LAUNCH_PRIVATE_BYTES] = launch->private_bytes,
+        [HD_LAUNCH_LOCAL_SHIFT] = shift, [HD_LAUNCH_LOCAL_LAST] = local_last,
+        [HD_LAUNCH_SLOTS] = slots,       [HD_LAUNCH_WATCHDOG] = launch->watchdog,
     };
     uint32_t bank[1 + COUNT_OF(launch->arguments)] = {DATA};
     memcpy(bank + 1, launch->arguments, sizeof launch->arguments);
     write_words(HD_CONTROL_BANK + 4 * HD_BANK_FIRST_FREE, bank, COUNT_OF(bank));
+    uint32_t stacks[HD_MAX_WARPS],
+        segments[HD_SEGMENT_COUNT][HD_SEGMENT_WORDS] = {
+            {[HD_SEGMENT_FIRST] = HD_SEGMENT_MAPPED, [HD_SEGMENT_LIMIT] = HD_SEGMENT_BYTES}};
+    for (uint32_t warp = 0; warp < config->warps; warp++)
+        stacks[warp] = PRIVATE + warp * launch->private_bytes * config->lanes;
+    segments[GUARDED_SEGMENT][HD_SEGMENT_FIRST] = GUARDED_FIRST + HD_SEGMENT_MAPPED;
+    segments[GUARDED_SEGMENT][HD_SEGMENT_LIMIT] = GUARDED_LIMIT;
+    write_words(HD_CONTROL_STACKS, stacks, config->warps);
+    write_words(HD_CONTROL_SEGMENTS, (const uint32_t *)segments, sizeof segments / 4);
     write_words(HD_CONTROL_GRID, (const uint32_t *)grid, sizeof grid / 4);
     write_words(HD_CONTROL_LAUNCH, words, COUNT_OF(words));
 }

@@ -10,6 +10,9 @@
 /* Memory that every configuration has. Kernels find DATA in c22. */
 enum { CODE = 0x1000, DATA = 0x2000, DATA_WORDS = 0x4000, PRIVATE = 0x18000, MAX_PRINTED = 16384 };
 
+/* Where there are segments, the first lets stores reach all memory, and this one only a part. */
+enum { GUARDED_SEGMENT = 21, GUARDED_FIRST = DATA + 0x180, GUARDED_LIMIT = DATA + 0x400 };
+
 extern struct rig {
     const struct hd_simulator *simulator;
     const char *config_path;

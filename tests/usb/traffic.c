@@ -74,16 +74,20 @@ static void a_repeated_launch_is_one_round_trip(void) {
             SINCE(before, received), SINCE(before, time_us));
     check_bare_launch(before, 0);
 
-    before = board_counts();
-    write_buffer(term, term_values, SIZE);
-    run_add(sum, term, ITEMS);
-    check_bare_launch(before, 0);
-
-    before = board_counts();
-    term_values[100]++;
-    write_buffer(term, term_values, SIZE);
-    run_add(sum, term, ITEMS);
-    check_bare_launch(before, 80);
+    /* Without a cache a stray store may have changed any word, so a write is always sent. */
+    cl_ulong cache_bytes;
+    REQUIRE_CL(clGetDeviceInfo(gpu.device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, sizeof cache_bytes,
+                               &cache_bytes, NULL));
+    for (int changed = 0; changed <= 1; changed++) {
+        before = board_counts();
+        term_values[100] += changed;
+        write_buffer(term, term_values, SIZE);
+        run_add(sum, term, ITEMS);
+        if (cache_bytes)
+            check_bare_launch(before, changed ? 80 : 0);
+        else
+            CHECK(SINCE(before, sent) > SIZE);
+    }
 
     gpu_read(&gpu, sum, got, SIZE);
     for (size_t i = 0; i < ITEMS; i++)

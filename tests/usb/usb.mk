@@ -1,12 +1,12 @@
 usb_tests = $(addprefix $(BUILD)/tests/usb/,$(1))
 
-USB_TESTS := $(call usb_tests,chip commands processes serial_board stranger.so traffic transport) \
+USB_TESTS := $(call usb_tests,chip commands leftovers processes serial_board stranger.so traffic transport) \
     $(USB_EMULATOR) $(BOARD_SIMS)/board-icebreaker.so $(BOARD_SIMS)/board-ulx3s-25f.so
 TEST_PROGRAMS += $(USB_TESTS)
 TEST_PACKAGES += openfpgaloader
 
-$(call usb_tests,serial_board transport): $(HOST_CORE)
-$(call usb_tests,chip serial_board transport): TEST_LIBS += $(HOST_LIBS)
+$(call usb_tests,leftovers serial_board transport): $(HOST_CORE)
+$(call usb_tests,chip leftovers serial_board transport): TEST_LIBS += $(HOST_LIBS)
 
 $(call usb_tests,stranger.so): $(BUILD)/obj/tests/usb/stranger.o
 	@mkdir -p $(@D)
