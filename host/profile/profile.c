@@ -4,10 +4,11 @@
 #include "host/driver/report.h"
 #include "host/profile/reports.h"
 #include "hw/decode.h"
+#include "hw/rates.h"
 
 #include <stdlib.h>
 
-enum { SDRAM_BYTES_PER_CYCLE = 2, CHIP_BYTES_PER_CYCLE = 4, FLOPS_PER_FMA = 2 };
+enum { FLOPS_PER_FMA = 2 };
 
 typedef uint64_t counts_t[HD_MAX_COUNTERS];
 
@@ -234,8 +235,7 @@ static void add_roofline(cJSON *object, const struct kernel *kernel) {
     add_number(roofline, "bytes", 4 * words);
     add_number(roofline, "peak_operations_per_cycle",
                is_float ? FLOPS_PER_FMA * config->fma_units : config->lanes);
-    add_number(roofline, "peak_bytes_per_cycle",
-               config->cache_bytes ? SDRAM_BYTES_PER_CYCLE : CHIP_BYTES_PER_CYCLE);
+    add_number(roofline, "peak_bytes_per_cycle", hd_memory_bytes_per_cycle(config));
 }
 
 static void add_occupancy(cJSON *object, const struct kernel *kernel) {

@@ -6,6 +6,7 @@
 #include "host/base/text.h"
 #include "host/debugger/debugger.h"
 #include "host/profile/tally.h"
+#include "hw/rates.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +15,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { BUFFERED_STEPS = 4096, UART_BITS_PER_BYTE = 10, NANOSECONDS = 1000000000 };
+enum { BUFFERED_STEPS = 4096 };
 
 /* A launch that goes on is saved at doubling intervals, since its process may be killed. */
 enum { CYCLES_PER_LOOK = 1 << 10, FIRST_SAVE_MS = 20, LONGEST_SAVE_MS = 500 };
@@ -81,7 +82,7 @@ void hd_watch_transfer(const struct hd_device *device, bool to_device, size_t by
     struct hd_transfer_record record = {bytes, hd_now_ns() - started, to_device,
                                         .estimated = hd_link_memory(device->link)};
     if (record.estimated)
-        record.nanoseconds = (uint64_t)bytes * UART_BITS_PER_BYTE * NANOSECONDS / HD_UART_FAST;
+        record.nanoseconds = hd_line_ns(bytes);
     append_record(folder, HD_RECORD_TRANSFER, &record, sizeof record, NULL, 0);
 }
 
