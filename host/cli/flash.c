@@ -56,8 +56,8 @@ static const struct chip *read_chip(const char *path, struct hd_error *error) {
         hd_error_format(error, "cannot read %s: %s", path, strerror(errno));
     else if (!chip)
         hd_error_format(error,
-                        "%s is not a bitstream for a ULX3S or an iCEBreaker; `make bitstream` "
-                        "builds those in build/boards",
+                        "%s is not a bitstream for a ULX3S or an iCEBreaker; in Heddle's "
+                        "source tree, `make bitstream` builds those in build/boards",
                         path);
     if (file)
         fclose(file);
@@ -128,20 +128,25 @@ static bool check_chip(const struct hd_usb_device *device, const struct chip *ex
     if (expected && actual != expected)
         return HD_ERROR(error,
                         "wrong chip: %s has an %s, and the bitstream is for an %s\n"
-                        "  Run `make flash BOARD=%s`.",
+                        "  In Heddle's source tree, `make flash BOARD=%s` builds the right one.",
                         device->name, actual->name, expected->name, actual->board);
-    printf("%s has an %s, for BOARD=%s\n", device->name, actual->name, actual->board);
+    printf("%s %s an %s, for BOARD=%s\n", device->name,
+           device->board->only_by_name ? "does not say what it is, and is taken to have" : "has",
+           actual->name, actual->board);
     return true;
 }
 
 static bool may_overwrite(const struct hd_usb_device *device, struct hd_error *error) {
     fflush(stdout);
-    fprintf(stderr, "heddle: this overwrites the flash of %s, and the design in it is lost.\n",
+    fprintf(stderr,
+            "heddle: this overwrites the flash of %s, even if it is write-protected, and the "
+            "design in it is lost.\n",
             device->name);
     if (agreed)
         return true;
     if (!isatty(STDIN_FILENO))
-        return HD_ERROR(error, "nothing was written; agree with --yes, or `make flash YES=1`");
+        return HD_ERROR(error,
+                        "nothing was written; agree with --yes, which is YES=1 for `make flash`");
     char answer[8];
     fputs("Go on? [y/N] ", stderr);
     return (fgets(answer, sizeof answer, stdin) && (*answer == 'y' || *answer == 'Y')) ||

@@ -64,20 +64,20 @@ bool hd_find_loader(struct hd_error *error) {
 }
 
 /* Many cables share a board's USB IDs, and the loader would take the first. */
-static char *run_on(const struct hd_usb_device *device, const char *const options[4],
+static char *run_on(const struct hd_usb_device *device, const char *const options[5],
                     bool shows_progress, struct hd_error *error) {
     char address[sizeof "255:255"];
     snprintf(address, sizeof address, "%u:%u", device->bus, device->address);
     return run_loader((const char *[]){LOADER, "--board", device->board->loader_name,
                                        "--busdev-num", address, options[0], options[1], options[2],
-                                       options[3], NULL},
+                                       options[3], options[4], NULL},
                       shows_progress, error);
 }
 
 /* Only the debugging output has the ID's top digit, which tells a 12F from a 25F. */
 bool hd_read_idcode(const struct hd_usb_device *device, uint32_t *idcode, struct hd_error *error) {
     static const char label[] = "- 0 -> 0x";
-    char *said = run_on(device, (const char *[4]){"--detect", "--verbose-level=2"}, false, error);
+    char *said = run_on(device, (const char *[5]){"--detect", "--verbose-level=2"}, false, error);
     if (!said)
         return false;
     const char *found = strstr(said, label);
@@ -94,13 +94,17 @@ bool hd_load_bitstream(const struct hd_usb_device *device, const char *path, boo
     char *file = hd_format("--bitstream=%s", path);
     if (!file)
         return HD_NO_MEMORY(error);
-    char *said = run_on(device,
-                        (const char *[4]){file, type, into_flash ? "--write-flash" : "--write-sram",
-                                          into_flash ? "--verify" : NULL},
-                        true, error);
+    /* The loader puts the protection back afterwards. */
+    const char *to_flash[5] = {file, type, "--write-flash", "--verify", "--unprotect-flash"};
+    const char *to_fpga[5] = {file, type, "--write-sram"};
+    char *said = run_on(device, into_flash ? to_flash : to_fpga, true, error);
     bool loaded = said;
     if (said)
         fputs(said, stderr);
+    else if (into_flash)
+        hd_error_format(error, LOADER " failed; the flash does not hold the bitstream\n"
+                                      "  It may be locked against writing, or worn out. If the "
+                                      "messages above speak of USB, plug the board in again.");
     free(said);
     free(file);
     return loaded;

@@ -2,13 +2,17 @@
 
 #include <string.h>
 
+/* An installed Heddle has neither the Makefile nor a bitstream. */
 static void append_cure(const struct hd_device *device, struct hd_error *error) {
     if (device->usb.board)
-        hd_error_append(error, "\n  Load Heddle with `make flash BOARD=%s`; see docs/%s.md.",
-                        device->usb.board->name, device->usb.board->name);
+        hd_error_append(
+            error,
+            "\n  Load a bitstream of this release with `heddle flash FILE`. In Heddle's "
+            "source tree,\n  `make flash BOARD=%s` builds one and loads it.",
+            device->usb.board->name);
     else
-        hd_error_append(error, "\n  Load a Heddle bitstream, and check the serial pins; see "
-                               "docs/porting.md.");
+        hd_error_append(error, "\n  Flash a bitstream of this release, and check the serial pins; "
+                               "see docs/porting.md in Heddle's source tree.");
 }
 
 static struct hd_link *connect(const struct hd_device *device, struct hd_config *config,
@@ -75,8 +79,13 @@ bool hd_explain_absence(const struct hd_usb_devices *devices, const char *wanted
     hd_error_append(error, "\n  Use a cable that carries data, and on a ULX3S the socket US1.");
     for (size_t i = 0; i < devices->count; i++) {
         const struct hd_usb_device *device = &devices->at[i];
-        hd_error_append(error, "\n  %s is there: \"%s\"%s", device->name, device->product,
-                        device->board ? "" : ", which is used only when it is named");
+        hd_error_append(error, "\n  %s is there: \"%s\"", device->name, device->product);
+        if (!hd_usb_matches(device, NULL))
+            hd_error_append(error, ", which is used only when it is named");
+        if (device->board && device->board->only_by_name)
+            hd_error_append(
+                error, "\n  Some boards have that string. If it is an %s, set HEDDLE_DEVICE=%s.",
+                device->board->name, device->name);
     }
     return false;
 }

@@ -84,7 +84,8 @@ static bool find_simulator(struct hd_device *device, const char *kind, const cha
                (!is_file || hd_device_open(device, error));
     set_path(device->plugin_path, "%s/lib/heddle/model.so", hd_prefix());
     return access(device->plugin_path, F_OK) == 0 ||
-           HD_ERROR(error, "its simulator, %s, has not been built; run make", device->plugin_path);
+           HD_ERROR(error, "its simulator, %s, is missing; build or install Heddle again",
+                    device->plugin_path);
 }
 
 struct search {

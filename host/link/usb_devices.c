@@ -23,8 +23,9 @@ static const struct hd_bridge bridges[] = {
 
 /* boards/70-heddle.rules needs a line for each. */
 static const struct hd_known_board known_boards[] = {
-    {"ulx3s", "ULX3S", FT231X, HD_ECP5, "ulx3s"},
-    {"icebreaker", "iCEBreaker", FT2232, HD_ICE40, "ice40_generic"},
+    {"ulx3s", "ULX3S", FT231X, HD_ECP5, "ulx3s", .only_by_name = false},
+    {"icebreaker", "iCEBreaker", FT2232, HD_ICE40, "ice40_generic", .only_by_name = false},
+    {"icebreaker", "Dual RS232-HS", FT2232, HD_ICE40, "ice40_generic", .only_by_name = true},
 };
 
 /* Leaves the text empty when the device has no such attribute. */
@@ -101,7 +102,7 @@ struct hd_usb_devices *hd_list_usb_devices(void) {
 
 bool hd_usb_matches(const struct hd_usb_device *device, const char *wanted) {
     if (!wanted)
-        return device->board != NULL;
+        return device->board && !device->board->only_by_name;
     return *wanted &&
            (strcasecmp(device->serial, wanted) == 0 || strcmp(device->port, wanted) == 0);
 }

@@ -24,6 +24,7 @@ struct hd_known_board {
     uint16_t product_id;
     enum hd_family family;
     const char *loader_name; /* openFPGALoader's */
+    bool only_by_name;       /* Other products have the same string. */
 };
 
 struct hd_usb_device {
@@ -43,7 +44,8 @@ struct hd_usb_devices {
 /* In the order of their names. The caller frees the result, which is NULL without memory. */
 struct hd_usb_devices *hd_list_usb_devices(void);
 
-/* Whether `wanted` is the device's serial number or port. NULL stands for any known board. */
+/* Whether `wanted` is the device's serial number or port. NULL stands for any board that its
+ * strings give away. */
 bool hd_usb_matches(const struct hd_usb_device *device, const char *wanted);
 
 /* The node that Linux's serial driver offers for the board's line, if it has the interface. */

@@ -22,10 +22,12 @@ static const char usage[] =
     "  --noise N             Corrupt, drop or repeat one byte in N, each way\n"
     "  --seed N              Of the noise\n"
     "  --worn-flash          Its flash keeps what it has\n"
+    "  --protected-flash     Its flash has the block protection bits set\n"
+    "  --locked-flash        The same, and they cannot be cleared\n"
     "  --full-speed          It is behind a full-speed hub\n"
     "  --ft2232d             An icebreaker has this older chip, with the same USB IDs\n"
     "  --product TEXT, --serial TEXT\n"
-    "                        Its USB strings\n";
+    "                        Its USB strings; an empty serial number is none\n";
 
 static struct board {
     const char *name, *pins_path;
@@ -79,6 +81,8 @@ static void set_option(struct board *board, int letter, const char *name, const 
         hd_use_ft2232d(&chip->product);
     else if (letter == 'w')
         chip->flash.worn = true;
+    else if (letter == 'g' || letter == 'l')
+        chip->flash.status = HD_FLASH_PROTECT_START, chip->flash.locked = letter == 'l';
     else if (letter == 'P')
         chip->product.name = value;
     else
@@ -87,13 +91,14 @@ static void set_option(struct board *board, int letter, const char *name, const 
 
 static void read_options(int argc, char **argv) {
     static const struct option options[] = {
-        {"help", 0, NULL, 'h'},       {"report", 0, NULL, 'r'},
-        {"board", 1, NULL, 'b'},      {"pins", 1, NULL, 'p'},
-        {"blank", 0, NULL, 'k'},      {"baud-error", 1, NULL, 'e'},
-        {"noise", 1, NULL, 'n'},      {"seed", 1, NULL, 's'},
-        {"full-speed", 0, NULL, 'f'}, {"ft2232d", 0, NULL, 'd'},
-        {"product", 1, NULL, 'P'},    {"serial", 1, NULL, 'S'},
-        {"worn-flash", 0, NULL, 'w'}, {0}};
+        {"help", 0, NULL, 'h'},         {"report", 0, NULL, 'r'},
+        {"board", 1, NULL, 'b'},        {"pins", 1, NULL, 'p'},
+        {"blank", 0, NULL, 'k'},        {"baud-error", 1, NULL, 'e'},
+        {"noise", 1, NULL, 'n'},        {"seed", 1, NULL, 's'},
+        {"full-speed", 0, NULL, 'f'},   {"ft2232d", 0, NULL, 'd'},
+        {"product", 1, NULL, 'P'},      {"serial", 1, NULL, 'S'},
+        {"worn-flash", 0, NULL, 'w'},   {"protected-flash", 0, NULL, 'g'},
+        {"locked-flash", 0, NULL, 'l'}, {0}};
     for (int letter, index; (letter = getopt_long(argc, argv, "+", options, &index)) != -1;) {
         if (letter == 'h' || letter == '?') {
             fputs(usage, letter == 'h' ? stdout : stderr);
@@ -148,10 +153,12 @@ static bool report(const struct board *board) {
         fprintf(stderr,
                 "emulate-usb: %s: %.1f ms, %" PRIu64 " cycles, %" PRIu64 " bytes sent, %" PRIu64
                 " received, %" PRIu64 " damaged, %" PRIu64 " overrun, %" PRIu64
-                " round trips, %" PRIu64 " launches, %u erasures of flash\n",
+                " round trips, %" PRIu64 " launches, %u erasures of flash%s\n",
                 board->name, (double)counts->time_us / 1000, counts->cycles, counts->sent,
                 counts->received, counts->damaged, counts->overruns, counts->round_trips,
-                counts->launches, board->device.bus.chip.flash.erasures);
+                counts->launches, board->device.bus.chip.flash.erasures,
+                board->device.bus.chip.flash.status & HD_FLASH_PROTECTED ? ", which is protected"
+                                                                         : "");
     const char *failure = line->board ? line->pins->failure(line->board) : NULL;
     if (failure)
         fprintf(stderr, "emulate-usb: %s: %s\n", board->name, failure);

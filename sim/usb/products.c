@@ -44,7 +44,8 @@ static void append_descriptors(GString *text, const struct hd_product *product) 
     append_descriptor(text, &(struct usb_device_descriptor){
                                 USB_DT_DEVICE_SIZE, USB_DT_DEVICE, .bcdUSB = 0x0200,
                                 .bMaxPacketSize0 = product->release == HD_FT2232H ? 64 : 8, FTDI,
-                                product->id, product->release, MANUFACTURER, NAME, SERIAL, 1});
+                                product->id, product->release, MANUFACTURER, NAME,
+                                *product->serial ? SERIAL : 0, 1});
     unsigned port_bytes = USB_DT_INTERFACE_SIZE + 2 * USB_DT_ENDPOINT_SIZE;
     append_descriptor(
         text, &(struct usb_config_descriptor){USB_DT_CONFIG_SIZE, USB_DT_CONFIG,
@@ -71,10 +72,12 @@ char *hd_product_record(const struct hd_product *product, unsigned port, unsigne
                     "A: busnum=1\\n\nA: devnum=%u\\n\nA: dev=189:%u\\n\nA: speed=%u\\n\n"
                     "A: bConfigurationValue=1\\n\nA: idVendor=%04x\\n\nA: idProduct=%04x\\n\n"
                     "A: bcdDevice=%04x\\n\n"
-                    "A: manufacturer=%s\\n\nA: product=%s\\n\nA: serial=%s\\n\nH: descriptors=",
+                    "A: manufacturer=%s\\n\nA: product=%s\\n\n",
                     port, address, address, address, address - 1, product->high_speed ? 480 : 12,
-                    FTDI, product->id, product->release, product->manufacturer, product->name,
-                    product->serial);
+                    FTDI, product->id, product->release, product->manufacturer, product->name);
+    if (*product->serial)
+        g_string_append_printf(text, "A: serial=%s\\n\n", product->serial);
+    g_string_append(text, "H: descriptors=");
     append_descriptors(text, product);
     return g_string_free(g_string_append_c(text, '\n'), false);
 }

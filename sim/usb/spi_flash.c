@@ -3,6 +3,7 @@
 #include <string.h>
 
 enum {
+    WRITE_STATUS = 0x01,
     PROGRAM = 0x02,
     READ = 0x03,
     WRITE_DISABLE = 0x04,
@@ -20,12 +21,16 @@ static uint8_t output_byte(const struct hd_spi_flash *flash, uint32_t index) {
     if (index == 0)
         return 0xff;
     if (flash->command == READ_STATUS)
-        return flash->write_enabled << 1;
+        return flash->status | flash->write_enabled << 1;
     if (flash->command == READ_ID && index <= sizeof id)
         return id[index - 1];
     if (flash->command == READ && index >= HEADER_BYTES)
         return flash->bytes[(flash->address + index - HEADER_BYTES) % HD_FLASH_BYTES];
     return 0;
+}
+
+static bool may_change(const struct hd_spi_flash *flash) {
+    return flash->write_enabled && !flash->worn && !(flash->status & HD_FLASH_PROTECTED);
 }
 
 bool hd_flash_output(const struct hd_spi_flash *flash) {
@@ -39,9 +44,12 @@ void hd_flash_clock(struct hd_spi_flash *flash, bool input) {
         return;
     if (index == 0) {
         flash->command = flash->shifter;
+    } else if (flash->command == WRITE_STATUS) {
+        if (index == 1 && flash->write_enabled && !flash->locked)
+            flash->status = flash->shifter & 0xfc;
     } else if (index < HEADER_BYTES) {
         flash->address = (flash->address << 8 | flash->shifter) % HD_FLASH_BYTES;
-    } else if (flash->command == PROGRAM && flash->write_enabled && !flash->worn) {
+    } else if (flash->command == PROGRAM && may_change(flash)) {
         uint32_t page = flash->address - flash->address % PAGE_BYTES;
         flash->bytes[page + (flash->address + index - HEADER_BYTES) % PAGE_BYTES] &= flash->shifter;
     }
@@ -49,11 +57,12 @@ void hd_flash_clock(struct hd_spi_flash *flash, bool input) {
 
 void hd_flash_deselect(struct hd_spi_flash *flash) {
     uint32_t erased = flash->command == ERASE_4K ? 4096 : flash->command == ERASE_64K ? 65536 : 0;
-    if (erased && flash->write_enabled && !flash->worn) {
+    if (erased && may_change(flash)) {
         memset(flash->bytes + flash->address - flash->address % erased, 0xff, erased);
         flash->erasures++;
     }
-    if (erased || flash->command == PROGRAM || flash->command == WRITE_DISABLE)
+    if (erased || flash->command == PROGRAM || flash->command == WRITE_STATUS ||
+        flash->command == WRITE_DISABLE)
         flash->write_enabled = false;
     flash->write_enabled |= flash->command == WRITE_ENABLE;
     flash->bits = flash->address = flash->command = 0;

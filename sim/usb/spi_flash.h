@@ -7,10 +7,15 @@
 
 enum { HD_FLASH_BYTES = 4 << 20 };
 
+/* Bits of the status: those that protect blocks, and the setting for the lowest 2 MiB. */
+enum { HD_FLASH_PROTECTED = 0x1c, HD_FLASH_PROTECT_START = 0x30 };
+
 struct hd_spi_flash {
     uint8_t bytes[HD_FLASH_BYTES];
     bool worn; /* Erasing and writing change nothing. */
     bool write_enabled;
+    uint8_t status; /* Any of HD_FLASH_PROTECTED guards all of it here. */
+    bool locked;    /* The status cannot be written. */
     unsigned erasures;
 
     uint32_t bits; /* Since it was selected */

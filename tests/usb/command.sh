@@ -27,7 +27,9 @@ finding() {
     matches another_product_is_left_alone 0 'rtl:ulx3s.* 0 bytes sent' \
         $emulate --report --board icebreaker --product 'Dual RS232-HS' -- $heddle list
     matches another_product_may_be_named 0 '2 lanes' \
-        $emulate --board icebreaker --product 'Dual RS232-HS' -- $heddle list --device usb:ib000001
+        $emulate --board icebreaker --product Other -- $heddle list --device usb:ib000001
+    matches a_board_without_strings_is_named_by_its_port 0 '^usb:1-1: 2 lanes' \
+        $emulate --board icebreaker --product 'Dual RS232-HS' --serial '' -- $heddle list --device usb:1-1
     matches an_ft2232d_has_a_slower_clock 0 '^usb:ib000001: 2 lanes' \
         $emulate --board icebreaker --ft2232d -- $heddle list
     matches a_blank_board_is_only_a_warning 0 'blank.*rtl:ulx3s' \
@@ -52,7 +54,7 @@ doctor() {
         $emulate --board icebreaker -- sh -c 'cd "$UMOCKDEV_DIR" && touch dev/ttyUSB1 &&
             mkdir -p sys/devices/usb1/1-1/1-1:1.1/ttyUSB1 && cd "$OLDPWD" &&
             exec flock "$UMOCKDEV_DIR"/dev/ttyUSB1 $heddle doctor'
-    matches blank 1 'blank: .*make flash BOARD=ulx3s' \
+    matches blank 1 'blank: .*heddle flash FILE.* source tree.*make flash BOARD=ulx3s' \
         $emulate --board ulx3s $fpga --blank -- $heddle doctor
     matches a_design_that_echoes 1 'wrong bitstream: .*make flash BOARD=icebreaker' \
         $emulate --board icebreaker $stranger -- $heddle doctor
@@ -107,8 +109,20 @@ flash() {
         matches "the_answer_is_$1" "$2" "Go on.* $3 erasures" $icebreaker -- sh -c \
             'echo "$0" | script -qec "$heddle flash $scratch/up5k.bin" /dev/null' "$1"
     done
-    matches a_failed_write_is_no_success 1 'Verification failed.*openFPGALoader failed' \
+    matches a_failed_write_is_no_success 1 'openFPGALoader failed; the flash does not hold' \
         $icebreaker --worn-flash -- $heddle flash --yes "$scratch/up5k.bin"
+    for board in "$ulx3s:85f.bit" "$icebreaker:up5k.bin"; do
+        file=${board##*:}
+        matches "protected_flash_takes_$file" 0 '2 lanes.* 1 erasures of flash, which is protected' \
+            ${board%:*} --protected-flash -- $heddle flash --permanent --yes "$scratch/$file"
+        matches "locked_flash_is_blamed_for_$file" 1 'failed; the flash .* locked.* 0 erasures' \
+            ${board%:*} --locked-flash -- $heddle flash --permanent --yes "$scratch/$file"
+    done
+    matches a_board_without_strings_is_not_guessed 1 'If it is an icebreaker, set HEDDLE_DEVICE=usb:1-1.* 0 erasures' \
+        $icebreaker --product 'Dual RS232-HS' --serial '' -- $heddle flash --yes "$scratch/up5k.bin"
+    matches a_board_without_strings_is_loaded_by_its_port 0 'usb:1-1: 2 lanes.* 1 erasures' \
+        $icebreaker --product 'Dual RS232-HS' --serial '' -- \
+        $heddle flash --yes --device usb:1-1 "$scratch/up5k.bin"
     matches a_12f_is_no_25f 1 'wrong chip: .* ECP5 25F, .* ECP5 12F .*BOARD=ulx3s-25f' \
         $emulate --board ulx3s-25f $fpga -- $heddle flash "$scratch/12 f"
     matches the_named_board_is_loaded 0 'usb:B: 2 lanes' \
@@ -133,10 +147,18 @@ flash() {
         $emulate --board ulx3s-45f $fpga -- make flash BOARD=ulx3s
 }
 
+rules() {
+    rules=boards/70-heddle.rules
+    expect a_missing_group_loses_nothing_else "$(grep '^[^#]*GROUP' $rules)" 'GROUP="plugdev"'
+    products=$(sed -n 's/^ *{"[a-z0-9]*", "\([^"]*\)", FT.*/\1/p' host/link/usb_devices.c)
+    expect each_known_product_has_a_rule \
+        "$(sed -n 's/.*ATTRS{product}=="\([^"*]*\).*/\1/p' $rules)" "${products:?}"
+}
+
 case ${1-} in
     finding) finding ;;
     doctor) doctor ;;
     selftest) selftest ;;
-    flash) flash ;;
+    flash) flash && rules ;;
 esac
 exit $status
