@@ -111,12 +111,18 @@ fi
 verilator_flags='' cxx_flags='' link_flags='' runtime_parts='verilated verilated_threads'
 # shellcheck source=/dev/null
 . "$kit/flags.sh"
+include=$(verilator --getenv VERILATOR_ROOT)/include
 if [ "$kind" = waves ]; then
     verilator_flags="$verilator_flags --trace-fst --trace-structs --trace-max-array 64"
     cxx_flags="$cxx_flags -DHD_WAVES"
     runtime_parts="$runtime_parts verilated_fst_c"
+    # Older releases of Verilator bring their own copy of LZ4.
+    if grep -q -e -llz4 "$include/verilated.mk"; then
+        echo '#include <lz4.h>' | g++ -E -x c++ - > /dev/null 2>&1 ||
+            fail "this Verilator needs LZ4 to write waves; install the package liblz4-dev"
+        link_flags="$link_flags -llz4"
+    fi
 fi
-include=$(verilator --getenv VERILATOR_ROOT)/include
 started=$(date +%s)
 tar -xmf "$kit/harness.tar"
 

@@ -1,5 +1,5 @@
 # The simulator plug-ins.
-PACKAGES += zlib1g-dev verilator
+PACKAGES += zlib1g-dev liblz4-dev verilator
 PLUGINS := $(BUILD)/lib/heddle
 PRODUCTS += $(PLUGINS)/model.so
 

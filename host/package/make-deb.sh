@@ -27,7 +27,7 @@ Section: devel
 Priority: optional
 Installed-Size: $(du -sk "$root" | cut -f 1)
 Depends: ${libraries#*=}, ocl-icd-libopencl1 | libopencl1, libclang-common-19-dev
-Suggests: openfpgaloader, verilator, g++, libinih-dev
+Suggests: openfpgaloader, verilator, g++, libinih-dev, liblz4-dev
 Provides: opencl-icd
 Description: OpenCL driver, compiler and simulators of an open GPU for small FPGAs
  Runs OpenCL programs on the RTL in Verilator, on a C model, or over USB on a
