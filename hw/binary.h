@@ -41,8 +41,9 @@ enum { HD_CC_SUCCESS, HD_CC_FAILURE, HD_CC_BAD_OPTIONS, HD_CC_BAD_BINARY };
 
 enum { HD_BINARY_OBJECT = 1, HD_BINARY_LIBRARY, HD_BINARY_EXECUTABLE };
 
-/* Its kernels were compiled with the checks of hw/check.h. */
-enum { HD_PROGRAM_CHECKED = 1 };
+/* Its kernels were compiled with the checks of hw/check.h. The flag changes whenever they do, so
+ * that a binary with other checks is recompiled; 1 is taken. */
+enum { HD_PROGRAM_CHECKED = 2 };
 
 struct hd_binary_program {
     uint32_t version; /* HD_BINARY_VERSION; the first two fields never move */

@@ -1,9 +1,12 @@
-// Puts a check ahead of each access of a kernel, before the optimiser sees it.
-//
-//   store %v, %p   ->   call @__heddle_check_bounds(site, object, %p - base, 4, size); store %v, %p
+// Adds the checks to a kernel, before the optimiser sees it. Each function is visited once and each
+// instruction gains a bounded amount of code, so the work grows as the source does.
 #include "compiler/check/Check.h"
+#include "llvm/ADT/PostOrderIterator.h"
 
 using namespace heddle;
+
+/// A kernel with more accesses and branches than this calls its checks, and has none inline.
+static constexpr unsigned MaxInlineChecks = 256;
 
 CallInst *heddle::callCheck(IRBuilderBase &B, const Twine &Name, ArrayRef<Value *> Arguments,
                             Type *Result) {
@@ -16,83 +19,102 @@ CallInst *heddle::callCheck(IRBuilderBase &B, const Twine &Name, ArrayRef<Value 
                         Arguments);
 }
 
-namespace {
-
-/// Whether constants alone show the access to be within a variable.
-bool isPlainlySafe(const Access &A) {
-    const DataLayout &Layout = A.I->getDataLayout();
-    APInt Offset(32, 0);
-    auto *Variable =
-        dyn_cast<AllocaInst>(A.Pointer->stripAndAccumulateConstantOffsets(Layout, Offset, true));
-    auto *Bytes = dyn_cast<ConstantInt>(A.Bytes);
-    return Variable && Bytes && isAligned(A.Alignment, Offset.getZExtValue()) &&
-           Offset.getZExtValue() + Bytes->getZExtValue() <= *Variable->getAllocationSize(Layout);
+void Checker::checkUse(Instruction &I, Value *Taint, unsigned Problem) {
+    IRBuilder<> B(&I);
+    if (!isZero(Taint))
+        callCheck(
+            B, fastest("use"),
+            {B.getInt32(Names.place(I, 0)->getZExtValue() + Problem), Taints::ofAny(B, Taint)});
 }
 
-struct Checker {
-    Instruction &Header;
-    Labels &Names;
-    Origins &From;
+static void markVariable(Checker &C, IRBuilder<> &B, Value &Variable, uint64_t Size, bool IsSet) {
+    callCheck(B, "mark",
+              {C.From.of(&Variable).Object, addressOf(B, &Variable), B.getInt32(Size),
+               B.getInt32(IsSet ? 0 : UINT32_MAX)});
+}
 
-    Value *place(Instruction &I, unsigned Kind) {
-        return ConstantInt::get(Type::getInt32Ty(I.getContext()),
-                                HD_CHECK_PLACE(Names.site(I), Kind, 0));
+/// A variable is unset each time that its block is entered.
+static void checkVariable(Checker &C, AllocaInst &Variable) {
+    SmallVector<User *> Starts;
+    copy_if(Variable.users(), std::back_inserter(Starts), startsLifetime);
+    if (Starts.empty())
+        Starts.push_back(&Variable);
+    for (User *Start : Starts) {
+        IRBuilder<> B(cast<Instruction>(Start)->getNextNode());
+        markVariable(C, B, Variable, *Variable.getAllocationSize(Variable.getDataLayout()), false);
     }
+}
 
-    void checkBounds(const Access &A) {
-        Origin Source = From.of(A.Pointer);
-        IRBuilder<> B(A.I);
-        Value *Place = place(*A.I, A.Kind), *Object = Source[Origin::Object];
-        Value *Address = B.CreatePtrToInt(A.Pointer, B.getInt32Ty());
-        Value *Offset = B.CreateSub(Address, Source[Origin::Base]);
-        Value *Bytes = B.CreateZExtOrTrunc(A.Bytes, B.getInt32Ty());
-        callCheck(
-            B, "bounds",
-            {Place, Object, Offset, Bytes, Source[Origin::Readable], Source[Origin::Writable]});
-        if (A.Alignment > 1)
-            callCheck(B, "alignment", {Place, Object, Offset, B.getInt32(A.Alignment.value())});
-        auto *Certain = dyn_cast<ConstantInt>(Object);
-        if ((!Certain || Certain->getSExtValue() == HD_CHECK_UNKNOWN) &&
-            A.Pointer->getType()->getPointerAddressSpace() == GlobalSpace)
-            callCheck(B, "stray", {&Header, Place, Object, Address, Bytes});
+static void checkIndex(Checker &C, CallInst &Marker) {
+    Value *Index = Marker.getArgOperand(1);
+    C.checkUse(Marker, C.Unset.of(Index), HD_CHECK_UNSET_ADDRESS);
+    IRBuilder<> B(&Marker);
+    unsigned Kind = cast<ConstantInt>(Marker.getArgOperand(3))->getZExtValue();
+    callCheck(B, C.fastest("index"),
+              {C.Names.place(Marker, Kind), C.From.of(Marker.getArgOperand(0)).Object, Index,
+               Marker.getArgOperand(2)});
+}
+
+static void checkCall(Checker &C, CallInst &Call, bool HasShadow) {
+    Function &Callee = *Call.getCalledFunction();
+    IRBuilder<> B(&Call);
+    if (Callee.getName() == IndexMarker) {
+        checkIndex(C, Call);
+    } else if (Callee.getName() == BarrierName) {
+        callCheck(B, "fence", Call.getArgOperand(0));
+        B.SetInsertPoint(Call.getNextNode());
+        if (HasShadow)
+            callCheck(B, "tick", Call.getArgOperand(0));
+    } else if (Callee.getName() == "printf" && Callee.isDeclaration()) {
+        for (Value *Printed : Call.args())
+            C.checkUse(Call, C.Unset.of(Printed), HD_CHECK_UNSET_PRINT);
+    } else if (isImageFunction(Callee)) {
+        C.checkImageCall(Call);
     }
+}
 
-    void checkIndex(CallInst &Marker) {
-        Value *Object = From.of(Marker.getArgOperand(0))[Origin::Object];
-        IRBuilder<> B(&Marker);
-        unsigned Kind = cast<ConstantInt>(Marker.getArgOperand(3))->getZExtValue();
-        callCheck(B, "index",
-                  {place(Marker, Kind), Object, Marker.getArgOperand(1), Marker.getArgOperand(2)});
+static Value *conditionOf(Instruction &I) {
+    if (auto *Branch = dyn_cast<BranchInst>(&I))
+        return Branch->isConditional() ? Branch->getCondition() : nullptr;
+    return isa<SwitchInst>(I) ? cast<SwitchInst>(I).getCondition() : nullptr;
+}
+
+static void checkFunction(Function &F, Checker &C, const Companions &Passed, bool HasShadow) {
+    std::vector<Instruction *> Original;
+    for (BasicBlock *Block : ReversePostOrderTraversal(&F))
+        append_range(Original, make_pointer_range(*Block));
+    IRBuilder<> B(&F.front(), F.front().begin());
+    for (Argument &A : F.args())
+        if (A.hasByValAttr())
+            markVariable(C, B, A, F.getDataLayout().getTypeAllocSize(A.getParamByValType()), true);
+
+    for (Instruction *I : Original) {
+        if (SmallVector<Access, 2> Accesses = accessesOf(*I); !Accesses.empty())
+            C.checkAccesses(Accesses);
+        else if (auto *Variable = dyn_cast<AllocaInst>(I))
+            checkVariable(C, *Variable);
+        else if (auto *Call = dyn_cast<CallInst>(I))
+            checkCall(C, *Call, HasShadow);
+        // The branches of a built-in function only compute its result.
+        else if (Value *Condition = conditionOf(*I); Condition && !I->hasMetadata(BuiltinTag))
+            C.checkUse(*I, C.Unset.of(Condition), HD_CHECK_UNSET_BRANCH);
+        C.From.visit(*I);
+        C.Unset.visit(*I);
     }
-
-    /// The image's type is in the mangled name, such as ocl_image2d_array_ro.
-    void checkCoordinates(CallInst &Call) {
-        auto [Name, Shape] = Call.getCalledFunction()->getName().split("ocl_image");
-        bool Writes = Name.contains("write_image");
-        if (!Writes && !Name.contains("read_image"))
-            return;
-        Value *Image = Call.getArgOperand(0), *Object = From.of(Image)[Origin::Object];
-        IRBuilder<> B(&Call);
-        bool HasSampler = Call.getArgOperand(1)->getType()->isPointerTy();
-        Value *Sampler =
-            HasSampler ? B.CreatePtrToInt(Call.getArgOperand(1), B.getInt32Ty()) : B.getInt32(0);
-        Value *At = Call.getArgOperand(1 + HasSampler),
-              *Place = place(Call, Writes ? HD_CHECK_WRITE : HD_CHECK_READ);
-        // A read clamps the layer of an array.
-        unsigned Dimensions = Shape[0] - '0',
-                 Count = Dimensions + (Writes && Shape.substr(2).starts_with("_array"));
-        for (unsigned Index = 0; Index < Count; ++Index) {
-            Value *Coordinate =
-                At->getType()->isVectorTy() ? B.CreateExtractElement(At, Index) : At;
-            callCheck(B, Coordinate->getType()->isFloatTy() ? "point" : "pixel",
-                      {Place, Object, Image, Sampler, B.getInt32(Index),
-                       B.getInt32(Index == Dimensions), Coordinate});
+    C.From.finish();
+    C.Unset.finish();
+    for (const SmallVector<Use *, 4> &Operands : Passed.Sent.lookup(&F)) {
+        Value *Sent = Operands[0]->get();
+        Operands[1]->set(C.Unset.of(Sent));
+        if (Sent->getType()->isPointerTy()) {
+            Operands[2]->set(C.From.of(Sent).Object);
+            Operands[3]->set(C.From.of(Sent).Offset);
         }
     }
-};
+}
 
 /// Simulators find races in global memory from the instructions themselves.
-void exposeToSimulators(Instruction &I) {
+static void exposeToSimulators(Instruction &I) {
     if (!isa<LoadInst, StoreInst>(I) || getLoadStoreType(&I)->isVectorTy())
         return;
     // A load that is moved loses its line.
@@ -113,53 +135,78 @@ void exposeToSimulators(Instruction &I) {
     I.eraseFromParent();
 }
 
-} // namespace
+/// Sets up the work-item's hd_check_state.
+static void addPrologue(Function &Body, bool HasShadow, bool PointersAreStored) {
+    IRBuilder<> B(&Body.front(), Body.front().begin());
+    if (PointersAreStored) {
+        unsigned Words =
+            HD_CHECK_STORED_POINTERS * sizeof(hd_check_stored_pointer) / sizeof(uint32_t);
+        callCheck(B, "forget", addressOf(B, B.CreateAlloca(ArrayType::get(B.getInt32Ty(), Words))));
+    }
+    if (HasShadow)
+        callCheck(B, "start", {});
+}
+
+static void linkChecks(Module &M) {
+    for (CallInst *Marker : callsTo(M.getFunction(IndexMarker)))
+        Marker->eraseFromParent();
+    linkBuiltins(M);
+    for (CallInst *Call : callsTo(M.getFunction("__heddle_check_launch"))) {
+        IRBuilder<> B(Call);
+        Call->replaceAllUsesWith(
+            createOperation(B, Operation::Bank, Call->getType(), HD_BANK_ARGUMENT_BLOCK));
+        Call->eraseFromParent();
+    }
+}
 
 void heddle::addChecks(Function &Body, Kernel &K) {
     Module &M = *Body.getParent();
-    flatten(Body);
+    prepare(Body);
     removeUnused(M);
-    K.BlockBytes = sizeof(hd_check_header) + Body.arg_size() * sizeof(hd_check_argument);
-    K.PrivateBytes = sizeof(hd_check_report);
+    K.BlockBytes = sizeof(hd_check_header) + Body.arg_size() * sizeof(hd_check_object);
+    Labels Names(K.Checks.emplace().Labels);
+    Objects Known(M, Names);
+    Companions Passed;
+    std::vector<Function *> Own;
+    for (Function *F : calleesFirst(Body))
+        if (F == &Body || !isBuiltin(*F))
+            Own.push_back(F == &Body ? F : Passed.addTo(*F, Known));
 
     std::vector<Access> Accesses, Local;
-    std::vector<CallInst *> ImageCalls;
-    for (Instruction &I : instructions(Body)) {
-        append_range(Accesses, accessesOf(I));
-        if (auto *Call = dyn_cast<CallInst>(&I);
-            Call && isImageFunction(*Call->getCalledFunction()))
-            ImageCalls.push_back(Call);
-    }
-    copy_if(Accesses, std::back_inserter(Local), [](const Access &A) {
-        return A.Pointer->getType()->getPointerAddressSpace() == LocalSpace;
-    });
+    size_t Branches = 0;
+    for (Function *F : Own)
+        for (Instruction &I : instructions(*F)) {
+            append_range(Accesses, accessesOf(I));
+            Branches += conditionOf(I) != nullptr;
+        }
+    copy_if(Accesses, std::back_inserter(Local),
+            [](const Access &A) { return A.space() == LocalSpace; });
     // A stamp has room only for the first sites.
-    Labels Names(K.Checks.emplace().Labels);
     for (const Access &A : Local)
-        Names.site(*A.I);
+        Names.place(*A.I, A.Kind);
+    bool HasShadow = !Local.empty();
+    K.Checks->Granule = HasShadow ? granuleOf(Local) : 0;
+    bool PointersAreStored = any_of(Accesses, [](const Access &A) {
+        return isa<StoreInst>(A.I) && A.I->getOperand(0)->getType()->isPointerTy();
+    });
 
-    IRBuilder<> B(M.getContext());
-    B.SetInsertPointPastAllocas(&Body);
-    Instruction &Header =
-        *createOperation(B, Operation::Bank, B.getPtrTy(ConstantSpace), HD_BANK_ARGUMENT_BLOCK);
-    Origins From(Header, Names, Accesses);
-    Checker Checks{Header, Names, From};
-    for (const Access &A : Accesses)
-        if (!isPlainlySafe(A))
-            Checks.checkBounds(A);
-    for (CallInst *Call : ImageCalls)
-        Checks.checkCoordinates(*Call);
-    for (CallInst *Barrier : callsTo(M.getFunction(BarrierName))) {
-        B.SetInsertPoint(Barrier);
-        callCheck(B, "fence", {&Header, Barrier->getArgOperand(0)});
-    }
-    K.Checks->Granule = checkLocalMemory(Header, Local, From, Names);
-    for (CallInst *Marker : callsTo(M.getFunction(IndexMarker))) {
-        Checks.checkIndex(*Marker);
-        Marker->eraseFromParent();
+    bool MayInline =
+        !Body.hasFnAttribute(UnoptimizedAttribute) && Accesses.size() + Branches <= MaxInlineChecks;
+    for (Function *F : Own) {
+        Origins From(*F, Known, Passed, PointersAreStored);
+        Taints Unset(*F, Names, Passed);
+        Checker C{Names, From, Unset, MayInline};
+        checkFunction(*F, C, Passed, HasShadow);
     }
     for (const Access &A : Accesses)
-        if (A.Pointer->getType()->getPointerAddressSpace() == GlobalSpace)
+        if (A.space() == GlobalSpace)
             exposeToSimulators(*A.I);
-    linkBuiltins(M);
+    addPrologue(Body, HasShadow, PointersAreStored);
+    watchPixels(M);
+    linkChecks(M);
+}
+
+void heddle::addPrivateMarks(Kernel &K) {
+    K.PrivateBytes =
+        divideCeil(K.PrivateBytes, unsigned(HD_MARKS_PER_WORD)) * HD_CHECK_PRIVATE_UNIT;
 }

@@ -1,153 +1,151 @@
-// Finds the object behind each pointer. Its bounds travel beside the pointer, which itself stays as
-// it is and may point anywhere until it is used.
+// Finds the object behind each pointer. It and the offset travel beside the pointer, which itself
+// stays as it is and may point anywhere until it is used. The offset has 64 bits, and so goes on
+// where the address wraps.
 //
-//   %p = phi [%a, %left], [%b, %right]   ->   also %base = phi [%a.base, %left], [%b.base, %right]
+//   %p = phi [%a, %left], [%b, %right]   ->   also phi [%a.object, %left], [%b.object, %right]
 #include "compiler/check/Check.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
 
 using namespace heddle;
 
-/// Words of the table of stored pointers: see `struct stored_pointer` in the library.
-static constexpr unsigned TableWords = HD_CHECK_STORED_POINTERS * (Origin::Count + 2);
-
-unsigned Labels::site(const Instruction &I) {
-    const DILocation *At = I.getDebugLoc();
-    auto Key = At ? std::tuple(At->getFilename(), At->getLine(), At->getColumn())
-                  : std::tuple(StringRef(), 0u, 0u);
-    auto [Entry, IsNew] = Sites.try_emplace(Key, All.size());
-    if (IsNew)
-        All.push_back(
-            {std::get<0>(Key).str(), {HD_LABEL_SITE, 0, std::get<1>(Key), std::get<2>(Key), 0}});
-    return Entry->second;
-}
-
-unsigned Labels::variable(StringRef Name, uint32_t Kind, uint32_t Size) {
-    All.push_back({Name.str(), {Kind, 0, 0, 0, Size}});
-    return All.size() - 1;
-}
-
-Origins::Origins(Instruction &Header, Labels &Names, ArrayRef<Access> Accesses)
-    : Header(Header), Names(Names) {
-    SmallVector<StoreInst *> Stores;
-    for (const Access &A : Accesses)
-        if (auto *Store = dyn_cast<StoreInst>(A.I);
-            Store && Store->getValueOperand()->getType()->isPointerTy())
-            Stores.push_back(Store);
-    if (Stores.empty())
-        return;
-    IRBuilder<> B(&Header);
-    Table = B.CreateAlloca(ArrayType::get(B.getInt32Ty(), TableWords));
-    B.SetInsertPoint(Header.getNextNode());
-    callCheck(B, "forget", Table);
-    for (StoreInst *Store : Stores) {
-        Origin Stored = of(Store->getValueOperand());
-        B.SetInsertPoint(Store);
-        SmallVector<Value *> Arguments = {
-            Table, B.CreatePtrToInt(Store->getPointerOperand(), B.getInt32Ty()),
-            B.CreatePtrToInt(Store->getValueOperand(), B.getInt32Ty())};
-        append_range(Arguments, Stored.Words);
-        callCheck(B, "remember", Arguments);
+void Origins::visit(Instruction &I) {
+    IRBuilder<> B(&I);
+    if (auto *Store = dyn_cast<StoreInst>(&I)) {
+        Value *Stored = Store->getValueOperand();
+        if (!Stored->getType()->isPointerTy())
+            return;
+        Origin Source = of(Stored);
+        callCheck(B, "remember",
+                  {addressOf(B, Store->getPointerOperand()), addressOf(B, Stored), Source.Object,
+                   Source.Offset});
+    } else if (I.getType()->isPointerTy()) {
+        if (!isa<PHINode>(I))
+            B.SetInsertPoint(I.getNextNode());
+        Origin Source = derive(B, &I);
+        Derived[&I] = Source;
     }
+}
+
+void Origins::finish() {
+    for (PHINode *Phi : Phis)
+        for (auto [Incoming, Block] : zip(Phi->incoming_values(), Phi->blocks())) {
+            Origin Arriving = of(Incoming), Joined = of(Phi);
+            cast<PHINode>(Joined.Object)->addIncoming(Arriving.Object, Block);
+            cast<PHINode>(Joined.Offset)->addIncoming(Arriving.Offset, Block);
+        }
 }
 
 Origin Origins::of(Value *Pointer) {
-    while (isa<GEPOperator, AddrSpaceCastOperator>(Pointer))
-        Pointer = cast<User>(Pointer)->getOperand(0);
-    if (auto Found = Known.find(Pointer); Found != Known.end())
+    if (auto Found = Derived.find(Pointer); Found != Derived.end())
         return Found->second;
-    Origin Derived = derive(Pointer);
-    return Known[Pointer] = Derived;
+    // What is no instruction holds everywhere.
+    IRBuilder<> B(&F.front(), F.front().begin());
+    Origin Source = derive(B, Pointer);
+    return Derived[Pointer] = Source;
 }
 
-Origin Origins::derive(Value *Pointer) {
-    const DataLayout &Layout = Header.getDataLayout();
+Origin Origins::derive(IRBuilder<> &B, Value *Pointer) {
+    const DataLayout &Layout = F.getDataLayout();
+    if (auto Found = Passed.Received.find(Pointer); Found != Passed.Received.end())
+        return {Found->second[1], Found->second[2]};
     if (auto *A = dyn_cast<Argument>(Pointer))
-        return A->hasByValAttr() ? ofVariable(*A, Layout.getTypeAllocSize(A->getParamByValType()))
-                                 : ofArgument(*A);
+        return ofArgument(B, *A);
     if (auto *Private = dyn_cast<AllocaInst>(Pointer))
-        return ofVariable(*Private, *Private->getAllocationSize(Layout));
+        return Known.ofVariable(*Private, *Private->getAllocationSize(Layout));
     if (auto *Global = dyn_cast<GlobalVariable>(Pointer))
-        return ofVariable(*Global, Layout.getTypeAllocSize(Global->getValueType()));
-    if (auto *Phi = dyn_cast<PHINode>(Pointer))
-        return ofPhi(*Phi);
-    if (auto *Load = dyn_cast<LoadInst>(Pointer); Load && Table)
-        return ofLoad(*Load);
-    Origin Result = unknown();
+        return Known.ofVariable(*Global, Layout.getTypeAllocSize(Global->getValueType()));
+    if (auto *Element = dyn_cast<GEPOperator>(Pointer))
+        return ofElement(B, *Element);
+    if (isa<AddrSpaceCastOperator, FreezeInst>(Pointer))
+        return of(cast<User>(Pointer)->getOperand(0));
+    if (Operator::getOpcode(Pointer) == Instruction::IntToPtr)
+        return ofNumber(B, *cast<Operator>(Pointer));
+    if (auto *Load = dyn_cast<LoadInst>(Pointer); Load && PointersAreStored)
+        return ofLoad(B, *Load);
+    if (auto *Phi = dyn_cast<PHINode>(Pointer)) {
+        Phis.push_back(Phi);
+        return {B.CreatePHI(B.getPtrTy(ConstantSpace), 2), B.CreatePHI(B.getInt64Ty(), 2)};
+    }
     if (auto *Select = dyn_cast<SelectInst>(Pointer)) {
         Origin Yes = of(Select->getTrueValue()), No = of(Select->getFalseValue());
-        for (auto [Index, Word] : enumerate(Result.Words))
-            Word = IRBuilder<>(Select).CreateSelect(Select->getCondition(), Yes[Index], No[Index]);
+        return {B.CreateSelect(Select->getCondition(), Yes.Object, No.Object),
+                B.CreateSelect(Select->getCondition(), Yes.Offset, No.Offset)};
     }
-    return Result;
+    return Known.unknown(Pointer->getType());
 }
 
-Origin Origins::unknown() {
-    IRBuilder<> B(Header.getContext());
-    return {{B.getInt32(0), B.getInt32(UINT32_MAX), B.getInt32(UINT32_MAX),
-             B.getInt32(HD_CHECK_UNKNOWN)}};
+/// Of the kernel.
+Origin Origins::ofArgument(IRBuilder<> &B, Argument &A) {
+    if (A.hasByValAttr())
+        return Known.ofVariable(A, F.getDataLayout().getTypeAllocSize(A.getParamByValType()));
+    Value *Header = callCheck(B, "launch", {}, B.getPtrTy(ConstantSpace));
+    return {B.CreateConstGEP1_32(B.getInt8Ty(), Header,
+                                 sizeof(hd_check_header) + A.getArgNo() * sizeof(hd_check_object)),
+            B.getInt64(0)};
 }
 
-Origin Origins::ofArgument(Argument &A) {
-    IRBuilder<> B(Header.getNextNode());
-    auto Field = [&](size_t Offset) {
-        Offset += sizeof(hd_check_header) + A.getArgNo() * sizeof(hd_check_argument);
-        return B.CreateLoad(B.getInt32Ty(), B.CreateConstGEP1_32(B.getInt8Ty(), &Header, Offset));
-    };
-    return {{B.CreatePtrToInt(&A, B.getInt32Ty()), Field(offsetof(hd_check_argument, readable)),
-             Field(offsetof(hd_check_argument, writable)), B.getInt32(A.getArgNo())}};
-}
-
-/// Clang calls a kernel's local `tile` "kernel.tile", and inlining calls a private `row` "row.i".
-static StringRef sourceName(const Value &Variable) {
-    auto [First, Rest] = Variable.getName().split('.');
-    if (First.empty() || (First == "agg" && Rest.starts_with("tmp")))
-        return "(a literal or temporary)";
-    return isa<GlobalVariable>(Variable) && !Rest.empty() && !isDigit(Rest[0])
-               ? Rest.split('.').first
-               : First;
-}
-
-Origin Origins::ofVariable(Value &Variable, uint64_t Size) {
-    unsigned Space = Variable.getType()->getPointerAddressSpace();
-    uint32_t Kind = Space == PrivateSpace ? HD_LABEL_PRIVATE
-                    : Space == LocalSpace ? HD_LABEL_LOCAL
-                                          : HD_LABEL_CONSTANT;
-    IRBuilder<> B(Header.getNextNode());
-    return {{B.CreatePtrToInt(&Variable, B.getInt32Ty()), B.getInt32(Size),
-             B.getInt32(Kind == HD_LABEL_CONSTANT ? 0 : Size),
-             B.getInt32(HD_CHECK_VARIABLE + Names.variable(sourceName(Variable), Kind, Size))}};
-}
-
-Origin Origins::ofPhi(PHINode &Phi) {
-    // Most pointers that move in a loop stay in one object.
-    SmallVector<const Value *> Objects;
-    getUnderlyingObjects(&Phi, Objects, nullptr, /*MaxLookup=*/0);
-    if (Objects.size() == 1 && isa<Argument, AllocaInst, GlobalVariable>(Objects[0]))
-        return of(const_cast<Value *>(Objects[0]));
-
-    IRBuilder<> B(&Phi);
-    Origin Joined{};
-    for (Value *&Word : Joined.Words)
-        Word = B.CreatePHI(B.getInt32Ty(), Phi.getNumIncomingValues());
-    Known[&Phi] = Joined;
-    for (auto [Incoming, Block] : zip(Phi.incoming_values(), Phi.blocks())) {
-        Origin Arriving = of(Incoming);
-        for (auto [Index, Word] : enumerate(Joined.Words))
-            cast<PHINode>(Word)->addIncoming(Arriving[Index], Block);
+/// The bytes that an index stands for, before anything cut it down to 32 bits.
+static Value *bytesFor(IRBuilder<> &B, Value *Index, uint64_t Stride) {
+    // This is how vload and vstore count elements.
+    if (auto *Scaled = dyn_cast<BinaryOperator>(Index); Scaled && Scaled->hasMetadata(BuiltinTag)) {
+        auto *By = dyn_cast<ConstantInt>(Scaled->getOperand(1));
+        bool Shifts = Scaled->getOpcode() == Instruction::Shl;
+        if (By && By->getZExtValue() <= 16 && (Shifts || Scaled->getOpcode() == Instruction::Mul))
+            return bytesFor(B, Scaled->getOperand(0),
+                            Shifts ? Stride << By->getZExtValue() : Stride * By->getZExtValue());
     }
-    return Joined;
+    // Clang's own conversion of a subscript has one of these names, and a cast has another.
+    if (auto *Cut = dyn_cast<TruncInst>(Index);
+        Cut && Cut->getSrcTy()->isIntegerTy(64) && Cut->getName().starts_with("idx"))
+        Index = Cut->getOperand(0);
+    // `p - n` is `p + -n`.
+    if (auto *Negated = dyn_cast<BinaryOperator>(Index);
+        Negated && Negated->getName().starts_with("idx.neg"))
+        return B.CreateNeg(bytesFor(B, Negated->getOperand(1), Stride));
+    if (Index->getType()->isIntegerTy(64) && Stride) {
+        int64_t Far = divideCeil(uint64_t(1) << HD_CHECK_FAR_SHIFT, Stride);
+        Index = B.CreateBinaryIntrinsic(Intrinsic::smin, Index, B.getInt64(Far));
+        Index = B.CreateBinaryIntrinsic(Intrinsic::smax, Index, B.getInt64(-Far));
+    }
+    return B.CreateMul(B.CreateSExtOrTrunc(Index, B.getInt64Ty()), B.getInt64(Stride));
 }
 
-Origin Origins::ofLoad(LoadInst &Load) {
-    IRBuilder<> B(Load.getNextNode());
-    auto *Words = FixedVectorType::get(B.getInt32Ty(), Origin::Count);
-    Value *Recalled = callCheck(B, "recall",
-                                {Table, B.CreatePtrToInt(Load.getPointerOperand(), B.getInt32Ty()),
-                                 B.CreatePtrToInt(&Load, B.getInt32Ty())},
-                                Words);
-    Origin Result{};
-    for (auto [Index, Word] : enumerate(Result.Words))
-        Word = B.CreateExtractElement(Recalled, Index);
-    return Result;
+Origin Origins::ofElement(IRBuilder<> &B, GEPOperator &Element) {
+    const DataLayout &Layout = F.getDataLayout();
+    Origin Source = of(Element.getPointerOperand());
+    for (auto Step = gep_type_begin(Element); Step != gep_type_end(Element); ++Step) {
+        StructType *Struct = Step.getStructTypeOrNull();
+        Value *Bytes =
+            Struct ? B.getInt64(Layout.getStructLayout(Struct)->getElementOffset(
+                         cast<ConstantInt>(Step.getOperand())->getZExtValue()))
+                   : bytesFor(B, Step.getOperand(), Step.getSequentialElementStride(Layout));
+        if (!isZero(Bytes))
+            Source.Offset = isZero(Source.Offset) ? Bytes : B.CreateAdd(Source.Offset, Bytes);
+    }
+    return Source;
+}
+
+/// A pointer that only constants have changed as a number, as in aligning it, keeps its object.
+Origin Origins::ofNumber(IRBuilder<> &B, Operator &Cast) {
+    Value *Number = Cast.getOperand(0);
+    while (isa<ZExtInst, SExtInst, TruncInst>(Number) ||
+           (is_contained({Instruction::Add, Instruction::Sub, Instruction::And, Instruction::Or},
+                         Operator::getOpcode(Number)) &&
+            isa<ConstantInt>(cast<User>(Number)->getOperand(1))))
+        Number = cast<User>(Number)->getOperand(0);
+    auto *Start = dyn_cast<PtrToIntOperator>(Number);
+    if (!Start || !isa<Instruction>(Cast))
+        return Known.unknown(Cast.getType());
+    Origin Source = of(Start->getPointerOperand());
+    Value *Moved = B.CreateSub(addressOf(B, &Cast), addressOf(B, Start->getPointerOperand()));
+    return {Source.Object, B.CreateAdd(Source.Offset, B.CreateSExt(Moved, B.getInt64Ty()))};
+}
+
+Origin Origins::ofLoad(IRBuilder<> &B, LoadInst &Load) {
+    Value *Both = callCheck(B, "recall",
+                            {addressOf(B, Load.getPointerOperand()), addressOf(B, &Load),
+                             Known.unknown(Load.getType()).Object},
+                            FixedVectorType::get(B.getInt64Ty(), 2));
+    return {B.CreateIntToPtr(B.CreateExtractElement(Both, 1), B.getPtrTy(ConstantSpace)),
+            B.CreateExtractElement(Both, uint64_t(0))};
 }

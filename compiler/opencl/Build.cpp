@@ -70,6 +70,8 @@ static Kernel buildKernel(Function &Original, const Options &O) {
     if (O.Verify && verifyModule(*M, &errs()))
         fail("the IR of kernel '" + K.Name + "' is invalid");
     generateCode(*M, O.Target, O.Verify, K);
+    if (O.Check)
+        addPrivateMarks(K);
     return K;
 }
 

@@ -36,6 +36,8 @@ std::vector<CallInst *> callsTo(Function *F);
 
 /// For --check; compiler/check has the passes.
 void addChecks(Function &Body, Kernel &K);
+/// Once the frames have their size.
+void addPrivateMarks(Kernel &K);
 
 /// Describes the kernel's interface, and turns it into a function that fetches its own arguments.
 void createEntry(Function &Body, Kernel &K);

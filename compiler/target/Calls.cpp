@@ -1,5 +1,6 @@
 // The calling convention, and the calls that stand for instructions.
 #include "compiler/target/Target.h"
+#include "hw/check.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/SelectionDAG.h"
 #include "llvm/IR/InstIterator.h"
@@ -102,6 +103,8 @@ SDValue HeddleTargetLowering::LowerFormalArguments(SDValue Chain, CallingConv::I
     MachineFunction &MF = DAG.getMachineFunction();
     KernelState &State = KernelState::of(MF);
     FunctionState &Own = State.Functions[&MF.getFunction()];
+    if (State.K.Checks)
+        Own.FrameStart = sizeof(hd_check_state);
     for (const Instruction &I : instructions(MF.getFunction()))
         if (const auto *Call = dyn_cast<CallInst>(&I))
             Own.FrameStart =

@@ -33,6 +33,10 @@ static bool copy_row(const struct copy *copy, size_t row, struct hd_device *devi
                      struct hd_error *error) {
     const struct hd_box *to = &copy->to, *from = &copy->from;
     size_t size = to->size[0], target = row_start(to, row);
+    if (to->memory && from->memory)
+        hd_marks_copy(to->memory->marks, target, from->memory->marks, row_start(from, row), size);
+    else if (to->memory)
+        hd_marks_fill(to->memory->marks, target, size, true);
     if (copy->pattern_size)
         return hd_storage_fill(to->memory->storage, target, size, copy->pattern, copy->pattern_size,
                                error);

@@ -4,7 +4,7 @@
 struct hd_mapping {
     struct hd_box box;
     bool writable;
-    struct hd_range in_object, in_owner; /* In `mappings` and `writable_mappings` */
+    struct hd_range in_object, in_owner; /* In `mappings`, and in a set of the owner's */
 };
 
 static struct hd_box in_window(struct hd_box box) {
@@ -16,6 +16,11 @@ static struct hd_box in_window(struct hd_box box) {
 static bool share_bytes(const void *a, const void *b) {
     return hd_boxes_overlap(&((const struct hd_mapping *)a)->box,
                             &((const struct hd_mapping *)b)->box);
+}
+
+static struct hd_range **owners_set(const struct hd_mapping *mapping) {
+    struct hd_memory *owner = hd_owner_of(mapping->box.memory);
+    return mapping->writable ? &owner->writable_mappings : &owner->read_only_mappings;
 }
 
 /* Fails if it and another would both write some byte. */
@@ -30,8 +35,7 @@ static bool add_mapping(struct hd_mapping *mapping) {
     if (allowed) {
         hd_add_range(&memory->mappings, &mapping->in_object);
         memory->mapping_count++;
-        if (mapping->writable)
-            hd_add_range(&owner->writable_mappings, &mapping->in_owner);
+        hd_add_range(owners_set(mapping), &mapping->in_owner);
     }
     pthread_mutex_unlock(&owner->lock);
     return allowed;
@@ -42,8 +46,7 @@ static void remove_mapping(struct hd_mapping *mapping) {
     struct hd_memory *memory = mapping->box.memory;
     hd_remove_range(&memory->mappings, &mapping->in_object);
     memory->mapping_count--;
-    if (mapping->writable)
-        hd_remove_range(&hd_owner_of(memory)->writable_mappings, &mapping->in_owner);
+    hd_remove_range(owners_set(mapping), &mapping->in_owner);
 }
 
 /* Takes the newest mapping that starts at the pointer. */
@@ -56,6 +59,19 @@ static struct hd_mapping *take_mapping(struct hd_memory *memory, const void *poi
         remove_mapping(mapping);
     pthread_mutex_unlock(&owner->lock);
     return mapping;
+}
+
+enum hd_mapped hd_how_mapped(struct hd_memory *memory) {
+    struct hd_memory *owner = hd_owner_of(memory);
+    struct hd_range bytes = {.start = memory->offset, .end = memory->offset + memory->size};
+    pthread_mutex_lock(&owner->lock);
+    enum hd_mapped mapped = HD_NOT_MAPPED;
+    if (hd_any_overlap(owner->writable_mappings, &bytes, NULL))
+        mapped = HD_MAPPED_FOR_WRITING;
+    else if (hd_any_overlap(owner->read_only_mappings, &bytes, NULL))
+        mapped = HD_MAPPED_FOR_READING;
+    pthread_mutex_unlock(&owner->lock);
+    return mapped;
 }
 
 size_t hd_count_mappings(struct hd_memory *memory) {

@@ -1,11 +1,15 @@
 /* Memory objects in general, and buffers. */
 #include "host/api/memory.h"
 
+#include "host/base/settings.h"
+
 #define HOST_ACCESS_FLAGS (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)
 #define HOST_POINTER_FLAGS (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
 
 static void destroy_memory(void *object) {
     struct hd_memory *memory = object;
+    if (!memory->parent)
+        free(memory->marks);
     if (memory->storage && !memory->parent)
         hd_storage_free(memory->storage);
     hd_forget_mappings(memory);
@@ -59,6 +63,9 @@ cl_int hd_allocate_memory(struct hd_memory *memory, size_t size, void *host_ptr,
         memory->flags = CL_MEM_READ_WRITE;
     memory->size = size;
     memory->storage = hd_storage_create(size, host_ptr, host_size);
+    if (hd_checking() && !(memory->marks = hd_marks_create(size)))
+        return HD_OUT_OF_MEMORY;
+    hd_marks_fill(memory->marks, 0, host_ptr ? size : 0, true);
     /* The window's pages cost nothing until a map touches them. */
     memory->window = memory->flags & CL_MEM_USE_HOST_PTR
                          ? host_ptr
@@ -85,6 +92,7 @@ cl_int hd_share_memory(struct hd_memory *memory, struct hd_memory *parent, size_
                     (parent->flags & HOST_POINTER_FLAGS);
     memory->parent = parent;
     memory->storage = parent->storage;
+    memory->marks = parent->marks;
     memory->offset = parent->offset + offset;
     memory->window = parent->window + offset;
     memory->size = size;
@@ -251,5 +259,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue command_queue, cl_uint num_me
         if (!status && !(flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED))
             bytes += memory->size;
     }
+    if (!status && flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED && hd_checking())
+        return hd_submit_discard(&command, mem_objects, num_mem_objects);
     return status ? status : hd_submit_timed(&command, bytes);
 }

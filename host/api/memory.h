@@ -3,6 +3,7 @@
 #define HEDDLE_API_MEMORY_H
 
 #include "host/api/command.h"
+#include "host/driver/marks.h"
 #include "host/driver/memory.h"
 #include "hw/binary.h"
 
@@ -30,15 +31,17 @@ struct hd_memory {
     /* A sub-buffer or buffer image shares those of its parent. */
     struct hd_memory *parent;
     struct hd_storage *storage;
-    size_t offset;   /* In the storage */
-    uint8_t *window; /* Where maps appear: the application's memory, or the runtime's */
+    struct hd_marks *marks; /* NULL unless it was made while checking */
+    size_t offset;          /* In the storage */
+    uint8_t *window;        /* Where maps appear: the application's memory, or the runtime's */
     void *window_allocation;
 
     /* The lock of the object that owns the bytes guards the rest. */
     pthread_mutex_t lock;
     struct hd_range *mappings;
     size_t mapping_count;
-    struct hd_range *writable_mappings; /* An owner's: of all objects that share its bytes */
+    /* An owner's: of all objects that share its bytes */
+    struct hd_range *writable_mappings, *read_only_mappings;
 };
 
 struct hd_sampler {
@@ -132,6 +135,11 @@ cl_int hd_submit_snapshot(const struct hd_command *command, struct hd_box to, st
 /* A command that has nothing to do, but takes the time of so many bytes on a board's link. */
 cl_int hd_submit_timed(const struct hd_command *command, uint64_t bytes);
 
+/* A command after which no byte of the objects counts as set. The handles have been checked. */
+cl_int hd_submit_discard(const struct hd_command *command, const cl_mem *handles, cl_uint count);
+
+/* Whether some of its bytes are mapped, through any object that shares them. */
+enum hd_mapped hd_how_mapped(struct hd_memory *memory);
 size_t hd_count_mappings(struct hd_memory *memory);
 void hd_forget_mappings(struct hd_memory *memory);
 

@@ -66,6 +66,8 @@ static cl_int capture_arguments(struct kernel_work *work, struct hd_kernel *kern
             .size = memory ? memory->size : 0,
             .read_only = memory && memory->flags & CL_MEM_READ_ONLY,
             .write_only = memory && memory->flags & CL_MEM_WRITE_ONLY,
+            .marks = memory ? memory->marks : NULL,
+            .mapped = memory ? hd_how_mapped(memory) : HD_NOT_MAPPED,
         };
     }
     return CL_SUCCESS;

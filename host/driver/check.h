@@ -4,6 +4,10 @@
 
 #include "host/driver/launch.h"
 
+/* What a checked kernel knows of its local memory: cells, and then marks. The marks of buffers
+ * follow them in the shadow. */
+uint64_t hd_local_shadow_bytes(const struct hd_launch *launch);
+
 /* Fills in the start of the argument block. */
 void hd_write_check_header(uint8_t *block, const struct hd_launch *launch,
                            const struct hd_placement *placement);

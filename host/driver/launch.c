@@ -7,6 +7,7 @@
 #include "host/base/text.h"
 #include "host/driver/check.h"
 #include "host/driver/inspection.h"
+#include "host/driver/marks.h"
 #include "host/driver/printf.h"
 #include "host/driver/segments.h"
 #include "host/driver/wipe.h"
@@ -47,6 +48,10 @@ static bool is_only_read(const struct hd_launch *launch, size_t index) {
             declared->access == HD_ACCESS_READ_ONLY);
 }
 
+static uint32_t marks_address(const struct run *run) {
+    return run->claims[CLAIM_SHADOW].address + (uint32_t)run->footprint.shadow;
+}
+
 static bool claim_memory(struct run *run) {
     const struct hd_launch *launch = run->launch;
     uint64_t key = (launch->binary->hash + 2 * (launch->kernel - launch->binary->kernels)) | 1;
@@ -62,6 +67,9 @@ static bool claim_memory(struct run *run) {
                                   .size = hd_storage_size(storage),
                                   .only_read = is_only_read(launch, i)};
     }
+    uint64_t spare = hd_spare_bytes(&run->device->config, launch) -
+                     hd_claimed_bytes(run->claims[CLAIM_STACKS].size);
+    run->claims[CLAIM_SHADOW].size += hd_choose_marks(launch, spare);
     return hd_claim_memory(run->device, run->claims,
                            CLAIM_ARGUMENTS + launch->kernel->arguments.count, run->error);
 }
@@ -338,7 +346,7 @@ static bool execute(struct run *run) {
     struct hd_watch *watch;
     if (!hd_wipe_board(device, run->error) || !claim_memory(run) || !load_code(run) ||
         !map_memory(run) || !write_stacks(run) || !pass_arguments(run) || !write_bank(run) ||
-        !write_grid(run) ||
+        !write_grid(run) || !hd_lend_marks(device, run->launch, marks_address(run), run->error) ||
         !hd_watch_begin(&watch, device, run->launch, &run->placement, run->error))
         return false;
     bool started = start(run), ended = started && await_end(run, status);
@@ -367,6 +375,8 @@ static bool run_on_open_device(struct hd_device *device, const struct hd_launch 
     bool succeeded = run.claims && run.regions && run.block && run.placement.arguments
                          ? execute(&run)
                          : HD_NO_MEMORY(error);
+    succeeded =
+        hd_collect_marks(device, launch, succeeded ? marks_address(&run) : 0, succeeded, error);
     /* Code may be half loaded, or a wild kernel may have written over it. */
     if (!succeeded)
         hd_forget_code(device);

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum hd_mapped { HD_NOT_MAPPED, HD_MAPPED_FOR_READING, HD_MAPPED_FOR_WRITING };
+
 struct hd_launch_argument {
     const uint8_t *bytes;       /* A value */
     struct hd_storage *storage; /* A buffer or image; NULL for a null pointer */
@@ -14,6 +16,10 @@ struct hd_launch_argument {
     const struct hd_image_descriptor *image;
     size_t size; /* Of a buffer, which may be a part of its storage */
     bool read_only, write_only;
+
+    /* For checking */
+    struct hd_marks *marks; /* Of the whole storage */
+    enum hd_mapped mapped;
 };
 
 struct hd_launch {
@@ -79,6 +85,9 @@ struct hd_footprint hd_footprint(const struct hd_launch *launch);
 /* Needs no group size. The functions below it need a launch that fits. */
 enum hd_misfit hd_check_fit(const struct hd_config *config, const struct hd_launch *launch,
                             struct hd_error *error);
+
+/* The memory that is left for stacks, and then for the marks of buffers. */
+uint64_t hd_spare_bytes(const struct hd_config *config, const struct hd_launch *launch);
 
 uint32_t hd_group_slots(const struct hd_config *config, const struct hd_launch *launch);
 void hd_choose_group_size(const struct hd_config *config, struct hd_launch *launch);

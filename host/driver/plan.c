@@ -1,7 +1,7 @@
 /* What a launch needs of a configuration, and how its groups share the core. */
 #include "host/base/numbers.h"
+#include "host/driver/check.h"
 #include "host/driver/launch.h"
-#include "hw/check.h"
 #include "hw/decode.h"
 
 #include <inttypes.h>
@@ -48,11 +48,7 @@ struct hd_footprint hd_footprint(const struct hd_launch *launch) {
     for (size_t i = 0; i < kernel->arguments.count; i++)
         if (launch->arguments[i].image)
             footprint.block += sizeof(struct hd_image_descriptor);
-    const struct hd_binary_checks *checks = hd_kernel_checks(launch);
-    if (checks && checks->granule)
-        footprint.shadow =
-            hd_divide_up(hd_local_bytes(launch, kernel->arguments.count), checks->granule) *
-            sizeof(struct hd_check_cell);
+    footprint.shadow = hd_local_shadow_bytes(launch);
     return footprint;
 }
 
@@ -112,14 +108,16 @@ enum hd_misfit hd_check_fit(const struct hd_config *config, const struct hd_laun
     return fixed + stacks > available ? HD_KERNEL_TOO_LARGE : HD_BUFFERS_TOO_LARGE;
 }
 
+uint64_t hd_spare_bytes(const struct hd_config *config, const struct hd_launch *launch) {
+    return hd_claimable_bytes(config) - fixed_bytes(hd_footprint(launch)) - buffer_bytes(launch);
+}
+
 /* The warps that have registers, and room for their stacks. */
 static uint32_t affordable_warps(const struct hd_config *config, const struct hd_launch *launch) {
     uint32_t warps = usable_warps(config, launch->kernel);
     if (!launch->kernel->private_bytes)
         return warps;
-    uint64_t spare =
-        hd_claimable_bytes(config) - fixed_bytes(hd_footprint(launch)) - buffer_bytes(launch);
-    return hd_min(warps, spare / hd_warp_stack_bytes(config, launch));
+    return hd_min(warps, hd_spare_bytes(config, launch) / hd_warp_stack_bytes(config, launch));
 }
 
 static uint32_t resident_groups(const struct hd_config *config, const struct hd_launch *launch,

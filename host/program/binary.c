@@ -94,14 +94,18 @@ static bool valid_kernel(const struct hd_binary *binary, const struct hd_binary_
 }
 
 static bool valid_checks(const struct hd_binary *binary) {
+    /* Such a binary is recompiled before it runs. */
+    if (binary->program.flags & ~HD_PROGRAM_CHECKED)
+        return true;
     bool valid = binary->checks_count == (hd_binary_is_checked(binary) ? binary->kernels_count : 0);
     for (size_t i = 0; valid && i < binary->checks_count; i++) {
         const struct hd_binary_kernel *kernel = &binary->kernels[i];
         valid = in_table(binary->checks[i].labels, binary->labels_count) &&
-                kernel->private_bytes >= sizeof(struct hd_check_report) &&
+                binary->checks[i].granule <= sizeof(uint32_t) &&
+                kernel->private_bytes >= sizeof(struct hd_check_state) &&
                 kernel->block_bytes >=
                     sizeof(struct hd_check_header) +
-                        (uint64_t)kernel->arguments.count * sizeof(struct hd_check_argument);
+                        (uint64_t)kernel->arguments.count * sizeof(struct hd_check_object);
     }
     for (size_t i = 0; valid && i < binary->labels_count; i++)
         valid = binary->labels[i].kind <= HD_LABEL_CONSTANT;

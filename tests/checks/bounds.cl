@@ -13,6 +13,42 @@ kernel void far_outside_memory(global int *data) {
     data[ID == 3 ? 0x4000000 : ID] = 1; //! @3 write at byte 268435456 of `data`
 }
 
+kernel void offset_wraps_to_the_start(global int *data) {
+    data[(ID == 3 ? 0x40000000 : 0) + ID] = 1; //! @3 out of bounds: 4-byte write at byte 4294967308 of `data`
+}
+
+kernel void offset_wraps_backwards(global int *data, global int *other) {
+    other[ID] = *(data - (ID == 3 ? 0x40000000 : 0)); //! @3 read at byte -4294967296 of `data`
+}
+
+kernel void offset_wraps_in_steps(global int *data, int n) {
+    for (int i = 0; i < n; i++)
+        data += 0x4000000;
+    data[ID] = 1; //! out of bounds
+}
+
+kernel void index_has_64_bits(global char *data) {
+    data[((long)(ID == 5) << 32) + ID] = 1; //! @5 write at byte 4294967301 of `data`
+}
+
+kernel void offset_wraps_64_bits(global int *data) {
+    *(data + ((ulong)(ID == 5) << 62) + ID) = 1; //! @5 write more than 2^55 bytes from `data`
+}
+
+kernel void offset_of_vload_wraps(global int *data, global int *other) {
+    other[ID] = vload4(ID == 1 ? 0x40000000 : 0, data).x; //! @1 read at byte 17179869184
+}
+
+kernel void offset_wraps_in_a_local_array(global int *data) {
+    local int a[16];
+    a[0x40000000 + ID] = 1; //! of `a`
+}
+
+kernel void offset_wraps_in_a_private_array(global int *data) {
+    short a[16] = {0};
+    data[ID] = a[0x80000000u + ID]; //! of `a`
+}
+
 kernel void into_the_next_buffer(global int *data, global int *other) {
     data[ID == 2 ? other - data : ID] = 1; //! @2 of `data`
 }
@@ -71,6 +107,11 @@ kernel void pointer_kept_in_an_array(global int *data, global int *other) {
 
 kernel void pointer_made_from_a_number(global int *data) {
     *(global int *)((size_t)data + (ID == 4 ? 40000 : 4 * ID)) = 1; //! @4 no argument or variable
+}
+
+kernel void past_a_pointer_aligned_by_masking(global char *data) {
+    global int *words = (global int *)((size_t)(data + 1) + 15 & ~15);
+    words[45 + ID] = 1; //! @15 write at byte 256 of `data`
 }
 
 __attribute__((noinline)) global int *element(global int *array, int index) {
@@ -222,4 +263,39 @@ kernel void healthy_null_is_only_tested(global int *data, global int *none) {
 
 kernel void healthy_last_elements(global int *input, global int *output, global int *part) {
     output[48 + ID] = part[16 + ID] = vload3(0, input + 61).z;
+}
+
+kernel void healthy_offset_wraps_and_returns(global int *data, int n) {
+    (data + n * 0x4000000)[ID - n * 0x4000000] = 1;
+    data[16 + (int)(((long)n << 32) + ID)] = 1;
+    (data + 33)[get_global_id(0) - 1] = 1;
+}
+
+#define ALIGN_BY_HAND(space, bytes, n)                                                             \
+    (*(space int2 *)(bytes + (-(size_t)(bytes) & 7)) = 1,                                          \
+     *(space int2 *)((uintptr_t)(bytes) + 7 & ~7) += 1,                                            \
+     *(space int2 *)((ulong)(bytes) + n / 2 - 1 & -(n / 2)) += 1,                                  \
+     *(space int2 *)(((size_t)(bytes) + 7) / 8 * 8))
+
+kernel void healthy_pointers_aligned_by_hand(global char *data, local char *scratch, int n) {
+    local char odd[3], pool[19];
+    char few[1 + 2], mine[19];
+    odd[ID % 3] = few[ID % 3] = 0;
+    int2 sum = ALIGN_BY_HAND(private, mine + 1, n);
+    if (ID == 0)
+        sum += ALIGN_BY_HAND(local, pool + 1, n) + ALIGN_BY_HAND(local, scratch + 3, n) +
+               ALIGN_BY_HAND(global, data + 65, n);
+    data[ID] = sum.y;
+}
+
+kernel void healthy_stores_to_components(global uchar4 *output, local int2 *scratch) {
+    output[ID].x = ID;
+    output[ID].zw = (uchar2)(7, 255);
+    if (ID % 2) {
+        output[16 + ID / 2].y = ID;
+        scratch[ID / 2].y = ID;
+    } else {
+        output[16 + ID / 2].x = ID;
+        scratch[ID / 2].x = ID;
+    }
 }

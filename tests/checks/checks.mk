@@ -1,4 +1,4 @@
-CHECK_TESTS := $(addprefix $(BUILD)/tests/checks/,binaries corpus)
+CHECK_TESTS := $(addprefix $(BUILD)/tests/checks/,binaries buffers corpus)
 TEST_PROGRAMS += $(CHECK_TESTS)
 
 $(CHECK_TESTS): $(BUILD)/obj/tests/host/fixture.o

@@ -26,12 +26,12 @@ static cl_mem memory_for(const char *name) {
         return CREATE(clCreateSubBuffer(counting_buffer(0, 2 * WORDS), 0,
                                         CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){128, 128},
                                         &created));
-    if (strcmp(name, "image") == 0) {
+    if (strcmp(name, "image") == 0 || strcmp(name, "uchars") == 0) {
+        cl_image_format format = {CL_R, strcmp(name, "image") == 0 ? CL_FLOAT : CL_UNSIGNED_INT8};
         cl_image_desc shape = {
             .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 4, .image_height = 4};
-        return CREATE(clCreateImage(gpu.context, CL_MEM_COPY_HOST_PTR,
-                                    &(cl_image_format){CL_R, CL_FLOAT}, &shape, (float[16]){0},
-                                    &created));
+        return CREATE(clCreateImage(gpu.context, CL_MEM_COPY_HOST_PTR, &format, &shape,
+                                    (float[16]){0}, &created));
     }
     return counting_buffer(strcmp(name, "input") == 0    ? CL_MEM_READ_ONLY
                            : strcmp(name, "output") == 0 ? CL_MEM_WRITE_ONLY

@@ -29,3 +29,35 @@ kernel void healthy_clamped_read(read_only image2d_t image, global float *data) 
 kernel void healthy_write_of_every_pixel(write_only image2d_t image) {
     write_imagef(image, (int2)(ID % 4, ID / 4), ID);
 }
+
+kernel void integers_from_floats(read_only image2d_t image, global int *data) {
+    data[ID] = read_imagei(image, clamped, (int2)0).x; //! wrong channel type: read_imagei on `image` (image, 64 bytes), whose channels are CL_FLOAT; use read_imagef
+}
+
+kernel void floats_from_integers(read_only image2d_t uchars, global float *data) {
+    if (ID == 7)
+        data[ID] = read_imagef(uchars, (int2)0).x; //! @7 CL_UNSIGNED_INT8; use read_imageui
+}
+
+void paint(write_only image2d_t target) {
+    write_imagei(target, (int2)(ID % 4, ID / 4), 1); //! write_imagei on `uchars`
+}
+
+kernel void signed_into_unsigned(write_only image2d_t uchars) {
+    paint(uchars);
+}
+
+kernel void healthy_function_follows_the_type(read_only image2d_t uchars, global float *data) {
+    data[ID] = get_image_channel_data_type(uchars) == CLK_FLOAT ? read_imagef(uchars, (int2)0).x
+                                                                : read_imageui(uchars, (int2)0).x;
+}
+
+kernel void unset_coordinate(read_only image2d_t image, global float *data) {
+    int y;
+    data[ID] = read_imagef(image, clamped, (int2)(0, y)).x; //! `y` (private, 4 bytes) is used in an address
+}
+
+kernel void unset_colour(write_only image2d_t image) {
+    float4 colour;
+    write_imagef(image, (int2)(ID % 4, ID / 4), colour); //! uninitialized: the value of `colour`
+}

@@ -13,6 +13,9 @@ for binary in tests/released/*.elf; do
         expect "$binary on $device" "$(run $device "$binary")" "$expected"
     done
 done
+for binary in tests/released/*-checked.elf; do
+    expect "$binary with checking" "$(HEDDLE_CHECK=1 run model:ulx3s "$binary")" "$expected"
+done
 for configuration in tests/released/*.ini; do
     expect "$configuration" "$(run "model:$configuration" tests/released/kept.cl)" "$expected"
 done

@@ -1,92 +1,301 @@
-/* What checked kernels call: see compiler/check. A `place` lacks its problem. */
+/* What checked kernels call: see compiler/check. A `place` lacks its problem. An `offset` is the
+ * distance of `address` from the start of its object, had nothing wrapped. `unset` has a bit for
+ * each byte. A function whose name ends in _inline is a faster way to the one without. */
 #include "compiler/library/bits.h"
 #include "hw/binary.h"
 #include "hw/check.h"
 
-typedef constant struct hd_check_header *header;
+typedef constant struct hd_check_object *object;
 typedef volatile global struct hd_check_cell *cell;
+typedef volatile global uint *marks;
 
-/* The work-item goes no further, so whatever was in its private memory can go. */
-OUT_OF_LINE __attribute__((noreturn, cold)) void __heddle_check_fail(uint place, uint object,
-                                                                     uint position, uint detail) {
-    volatile struct hd_check_report *report = (volatile struct hd_check_report *)HD_WINDOW_PRIVATE;
+/* The compiler supplies this. */
+__attribute__((const)) constant struct hd_check_header *__heddle_check_launch(void);
+
+#define LAUNCH __heddle_check_launch()
+#define STATE ((volatile struct hd_check_state *)HD_WINDOW_PRIVATE)
+
+static INLINE void fill_in(volatile struct hd_check_report *report, uint place, uint number,
+                           long position, uint detail) {
     report->place = place;
-    report->object = object;
+    report->object = number;
     report->position = position;
+    report->position_high = position >> 32;
     report->detail = detail;
+}
+
+OUT_OF_LINE __attribute__((noreturn, cold)) void __heddle_check_fail(uint place, uint number,
+                                                                     long position, uint detail) {
+    fill_in(&STATE->report, place, number, position, detail);
     __builtin_trap();
 }
 
 /* ---- Bounds ---- */
 
-static INLINE bool allows(uint place, uint offset, uint bytes, uint readable, uint writable) {
+static INLINE uint reach(uint place, object in) {
     uint kind = HD_CHECK_KIND_OF(place);
-    uint size = kind == HD_CHECK_READ    ? readable
-                : kind == HD_CHECK_WRITE ? writable
-                                         : __builtin_elementwise_min(readable, writable);
-    return !bytes || offset < __builtin_elementwise_sub_sat(size, bytes - 1);
+    return kind == HD_CHECK_READ    ? in->readable
+           : kind == HD_CHECK_WRITE ? in->writable
+                                    : __builtin_elementwise_min(in->readable, in->writable);
 }
 
-INLINE void __heddle_check_bounds(uint place, uint object, uint offset, uint bytes, uint readable,
-                                  uint writable) {
-    if (!allows(place, offset, bytes, readable, writable))
-        __heddle_check_fail(place + HD_CHECK_BOUNDS, object, offset, bytes);
+static INLINE bool fits(ulong offset, uint bytes, uint size) {
+    return offset < __builtin_elementwise_sub_sat(size, bytes - 1);
 }
 
-INLINE void __heddle_check_alignment(uint place, uint object, uint offset, uint alignment) {
-    if (offset & (alignment - 1))
-        __heddle_check_fail(place + HD_CHECK_ALIGNMENT, object, offset, alignment);
+static INLINE bool is_unknown(object in) {
+    return (int)in->number < 0;
 }
 
-INLINE void __heddle_check_index(uint place, uint object, uint index, uint length) {
+static INLINE long position_in(object in, long offset, uint address) {
+    return is_unknown(in) ? address : offset;
+}
+
+/* A pointer of unknown origin has to lead to some memory of the launch. Hardware reports a null
+ * one. Returns the argument that it leads to, if any. */
+static OUT_OF_LINE object find_stray(uint place, object unknown, uint address, uint bytes) {
+    if (address < HD_WINDOW_FIRST_MAPPED ||
+        fits(address - HD_WINDOW_LOCAL, bytes, LAUNCH->local_bytes) ||
+        fits(address - HD_WINDOW_PRIVATE, bytes, LAUNCH->frame_bytes))
+        return unknown;
+    object argument = (object)(LAUNCH + 1);
+    for (uint left = LAUNCH->arguments; left; left--, argument++)
+        if (fits(address - argument->address, bytes, reach(place, argument)))
+            return argument;
+    if (unknown->number == (uint)HD_CHECK_UNKNOWN || address >= HD_WINDOW_LOCAL)
+        __heddle_check_fail(place + HD_CHECK_BOUNDS, unknown->number, address, bytes);
+    return unknown;
+}
+
+/* An aligned offset will do, since the machine moves a vector by its elements and where a variable
+ * lies is the compiler's choice. So will an aligned address, which the program may have made. */
+static INLINE object admit(uint place, object in, long offset, uint address, uint bytes) {
+    if (!fits(offset, bytes, reach(place, in))) {
+        if (!is_unknown(in))
+            __heddle_check_fail(place + HD_CHECK_BOUNDS, in->number, offset, bytes);
+        in = find_stray(place, in, address, bytes);
+        offset = address - in->address;
+    }
+    uint low_bits = HD_CHECK_ALIGNMENT_OF(place) - 1;
+    if (address & low_bits && offset & low_bits)
+        __heddle_check_fail(place + HD_CHECK_ALIGNMENT, in->number, offset, 0);
+    return in;
+}
+
+OUT_OF_LINE object __heddle_check_bounds(uint place, object in, long offset, uint address,
+                                         uint bytes) {
+    return bytes ? admit(place, in, offset, address, bytes) : in;
+}
+
+INLINE void __heddle_check_index_inline(uint place, object in, uint index, uint length) {
     if (index >= length)
-        __heddle_check_fail(place + HD_CHECK_INDEX, object, index, length);
+        __heddle_check_fail(place + HD_CHECK_INDEX, in->number, (int)index, length);
 }
 
-OUT_OF_LINE void __heddle_check_any_buffer(header launch, uint place, uint address, uint bytes) {
-    constant struct hd_check_argument *argument = (constant void *)(launch + 1);
-    for (uint left = launch->arguments; left; left--, argument++)
-        if (allows(place, address - argument->address, bytes, argument->readable, argument->writable))
-            return;
-    __heddle_check_fail(place + HD_CHECK_BOUNDS, HD_CHECK_UNKNOWN, address, bytes);
+OUT_OF_LINE void __heddle_check_index(uint place, object in, uint index, uint length) {
+    __heddle_check_index_inline(place, in, index, length);
 }
 
-/* A global pointer of unknown origin has to lead to some buffer. Hardware reports a null one. */
-INLINE void __heddle_check_stray(header launch, uint place, uint object, uint address, uint bytes) {
-    if (object == (uint)HD_CHECK_UNKNOWN && address >= HD_WINDOW_FIRST_MAPPED)
-        __heddle_check_any_buffer(launch, place, address, bytes);
+/* ---- Unset values ---- */
+
+/* Here the place has its problem. */
+INLINE void __heddle_check_use_inline(uint place, uint taint) {
+    if (taint)
+        __heddle_check_fail(place, HD_CHECK_UNKNOWN, 0, taint);
+}
+
+OUT_OF_LINE void __heddle_check_use(uint place, uint taint) {
+    __heddle_check_use_inline(place, taint);
+}
+
+/* The word with the mark of an address, or null. Every object with marks starts a word of them. */
+static INLINE marks marks_at(object in, uint address) {
+    uint first = in->marks, start = in->address;
+    if (address >= HD_WINDOW_PRIVATE)
+        first = HD_WINDOW_PRIVATE + LAUNCH->frame_bytes, start = HD_WINDOW_PRIVATE;
+    else if (address >= HD_WINDOW_LOCAL)
+        first = LAUNCH->local_marks, start = HD_WINDOW_LOCAL;
+    return first ? (marks)first + (address - start) / HD_MARKS_PER_WORD : 0;
+}
+
+static INLINE uint first_bits(uint count) {
+    return UINT_MAX >> (HD_MARKS_PER_WORD - count);
+}
+
+/* For 1 to 32 bytes. */
+static INLINE uint unset_bytes(object in, uint address, uint bytes) {
+    marks word = marks_at(in, address);
+    if (!word)
+        return 0;
+    uint shift = address % HD_MARKS_PER_WORD, set = word[0] >> shift;
+    if (shift + bytes > HD_MARKS_PER_WORD)
+        set |= word[1] << (HD_MARKS_PER_WORD - shift);
+    return ~set & first_bits(bytes);
+}
+
+/* `unset` repeats after 32 bytes. Other work-items have bits in the same words. */
+static INLINE void mark(object in, uint address, uint bytes, uint unset) {
+    marks word = marks_at(in, address);
+    if (!word)
+        return;
+    uint shift = address % HD_MARKS_PER_WORD, set = __builtin_rotateleft32(~unset, shift);
+    for (; bytes; word++, shift = 0) {
+        uint count = __builtin_elementwise_min(bytes, HD_MARKS_PER_WORD - shift);
+        uint old = *word, changed = (old ^ set) & first_bits(count) << shift;
+        bytes -= count;
+        if (address >= HD_WINDOW_PRIVATE) {
+            *word = old ^ changed;
+            continue;
+        }
+        if (changed & set)
+            __sync_fetch_and_or(word, changed & set);
+        if (changed & ~set)
+            __sync_fetch_and_and(word, ~changed | set);
+    }
+}
+
+OUT_OF_LINE void __heddle_check_mark(object in, uint address, uint bytes, uint unset) {
+    mark(in, address, bytes, unset);
+}
+
+static OUT_OF_LINE void note_unset_read(uint place, object in, uint offset, uint address,
+                                        uint bytes) {
+    fill_in(&STATE->unset_reads[HD_CHECK_SITE_OF(place) % HD_CHECK_UNSET_READS], place, in->number,
+            in->address ? address - in->address : position_in(in, offset, address), bytes);
+}
+
+/* ---- Accesses of up to 32 bytes ---- */
+
+/* Returns the bytes that are unset. */
+OUT_OF_LINE uint __heddle_check_read(uint place, object in, long offset, uint address, uint bytes) {
+    in = admit(place, in, offset, address, bytes);
+    uint unset = unset_bytes(in, address, bytes);
+    if (unset)
+        note_unset_read(place, in, offset, address, bytes);
+    return unset;
+}
+
+/* `taint` is that of a value which must be set. */
+OUT_OF_LINE void __heddle_check_write(uint place, object in, long offset, uint address, uint bytes,
+                                      uint unset, uint taint) {
+    in = admit(place, in, offset, address, bytes);
+    __heddle_check_use_inline(place + HD_CHECK_UNSET_STORE, taint);
+    mark(in, address, bytes, unset);
+}
+
+/* For global and constant memory. */
+static INLINE bool is_plain(uint place, object in, long offset, uint bytes) {
+    return __builtin_expect(fits(offset, bytes, in->marks ? 0 : reach(place, in)) &
+                                !(offset & (HD_CHECK_ALIGNMENT_OF(place) - 1)),
+                            true);
+}
+
+INLINE uint __heddle_check_read_inline(uint place, object in, long offset, uint address,
+                                       uint bytes) {
+    return is_plain(place, in, offset, bytes)
+               ? 0
+               : __heddle_check_read(place, in, offset, address, bytes);
+}
+
+INLINE void __heddle_check_write_inline(uint place, object in, long offset, uint address,
+                                        uint bytes, uint unset, uint taint) {
+    if (!is_plain(place, in, offset, bytes) | !!taint)
+        __heddle_check_write(place, in, offset, address, bytes, unset, taint);
+}
+
+/* Copies marks, after both sides' bounds. Returns the source's taint if none of it is set. */
+OUT_OF_LINE uint __heddle_check_copy(uint place, object from, uint offset, uint source, object to,
+                                     uint target, uint bytes) {
+    uint set = !bytes;
+    for (uint done = 0; done < bytes; done += HD_MARKS_PER_WORD) {
+        uint count = __builtin_elementwise_min(bytes - done, (uint)HD_MARKS_PER_WORD);
+        uint unset = unset_bytes(from, source + done, count);
+        set |= unset ^ first_bits(count);
+        __heddle_check_mark(to, target + done, count, unset);
+    }
+    if (set)
+        return 0;
+    note_unset_read(place, from, offset, source, bytes);
+    return place;
 }
 
 /* ---- Pointers in memory ---- */
 
 /* An entry counts only while its slot still holds that pointer, so losing one does no harm. */
-struct stored_pointer {
-    uint slot, pointer, origin[4];
-};
+typedef volatile struct hd_check_stored_pointer *stored_pointer;
 
-#define ENTRY(table, slot) (&(table)[(slot) / 4 % HD_CHECK_STORED_POINTERS])
+static INLINE stored_pointer entry_for(uint slot) {
+    return (stored_pointer)STATE->stored_pointers + slot / 4 % HD_CHECK_STORED_POINTERS;
+}
 
-OUT_OF_LINE void __heddle_check_forget(struct stored_pointer *table) {
+OUT_OF_LINE void __heddle_check_forget(uint table) {
+    STATE->stored_pointers = table;
     for (uint i = 0; i < HD_CHECK_STORED_POINTERS; i++)
-        table[i].slot = 0;
+        ((stored_pointer)table)[i].slot = 0;
 }
 
-OUT_OF_LINE void __heddle_check_remember(struct stored_pointer *table, uint slot, uint pointer,
-                                         uint base, uint readable, uint writable, uint object) {
-    *ENTRY(table, slot) = (struct stored_pointer){slot, pointer, {base, readable, writable, object}};
+OUT_OF_LINE void __heddle_check_remember(uint slot, uint pointer, object in, long offset) {
+    stored_pointer entry = entry_for(slot);
+    entry->slot = slot;
+    entry->pointer = pointer;
+    entry->object = (uint)in;
+    entry->offset = offset;
+    entry->offset_high = offset >> 32;
 }
 
-OUT_OF_LINE uint4 __heddle_check_recall(struct stored_pointer *table, uint slot, uint pointer) {
-    const struct stored_pointer *entry = ENTRY(table, slot);
+/* Returns the offset and the object. */
+OUT_OF_LINE ulong2 __heddle_check_recall(uint slot, uint pointer, object unknown) {
+    stored_pointer entry = entry_for(slot);
     if (entry->slot != slot || entry->pointer != pointer)
-        return (uint4)(0, UINT_MAX, UINT_MAX, HD_CHECK_UNKNOWN);
-    return (uint4)(entry->origin[0], entry->origin[1], entry->origin[2], entry->origin[3]);
+        return (ulong2)(0, (uint)unknown);
+    return (ulong2)((ulong)entry->offset_high << 32 | entry->offset, entry->object);
 }
 
 /* ---- Images ---- */
 
-static INLINE uint extent(global void *image, uint axis, uint is_layer) {
-    constant struct hd_image_descriptor *d = (constant struct hd_image_descriptor *)(uint)image;
+typedef constant struct hd_image_descriptor *descriptor;
+
+enum { SAW_SET = 1, SAW_UNSET = 2 };
+
+static INLINE uint pixels_of(uint type) {
+    if (type == CLK_SIGNED_INT8 || type == CLK_SIGNED_INT16 || type == CLK_SIGNED_INT32)
+        return HD_PIXELS_SIGNED;
+    if (type == CLK_UNSIGNED_INT8 || type == CLK_UNSIGNED_INT16 || type == CLK_UNSIGNED_INT32)
+        return HD_PIXELS_UNSIGNED;
+    return HD_PIXELS_FLOAT;
+}
+
+/* Before an image function, whose own accesses then call the next two. */
+OUT_OF_LINE void __heddle_check_image(uint place, object in, uint image, uint pixels) {
+    uint actual = pixels_of(((descriptor)image)->channel_type);
+    if (actual != pixels)
+        __heddle_check_fail(place + HD_CHECK_CHANNEL, in->number, actual, pixels);
+    if (!reach(place, in))
+        __heddle_check_fail(place + HD_CHECK_BOUNDS, in->number, 0, 0);
+    STATE->image = (uint)in;
+    STATE->image_place = place;
+    STATE->pixels = 0;
+}
+
+OUT_OF_LINE void __heddle_check_channel_read(uint address, uint bytes) {
+    object in = (object)STATE->image;
+    uint saw = unset_bytes(in, address, bytes) ? SAW_UNSET : SAW_SET;
+    if (saw == SAW_UNSET && !STATE->pixels)
+        note_unset_read(STATE->image_place, in, 0, address, bytes);
+    STATE->pixels |= saw;
+}
+
+OUT_OF_LINE void __heddle_check_channel_write(uint address, uint bytes) {
+    __heddle_check_mark((object)STATE->image, address, bytes, 0);
+}
+
+/* A filter also reads pixels that it gives no weight, so one that is set is enough. */
+INLINE uint __heddle_check_image_taint(uint place) {
+    return STATE->pixels == SAW_UNSET ? place : 0;
+}
+
+static INLINE uint extent(uint image, uint axis, uint is_layer) {
+    descriptor d = (descriptor)image;
     return is_layer || axis == 2 ? d->depth : axis ? d->height : d->width;
 }
 
@@ -95,58 +304,56 @@ static INLINE bool is_unguarded(uint sampler) {
     return (sampler & HD_SAMPLER_ADDRESS_MASK) == HD_SAMPLER_ADDRESS_NONE;
 }
 
-INLINE void __heddle_check_pixel(uint place, uint object, global void *image, uint sampler,
-                                 uint axis, uint is_layer, uint at) {
+OUT_OF_LINE void __heddle_check_pixel(uint place, object in, uint image, uint sampler, uint axis,
+                                      uint is_layer, uint at) {
     uint size = extent(image, axis, is_layer);
     if (is_unguarded(sampler) && at >= size)
-        __heddle_check_fail(place + HD_CHECK_COORDINATE + axis, object, at, size);
+        __heddle_check_fail(place + HD_CHECK_COORDINATE + axis, in->number, (int)at, size);
 }
 
-INLINE void __heddle_check_point(uint place, uint object, global void *image, uint sampler,
-                                 uint axis, uint is_layer, float at) {
+OUT_OF_LINE void __heddle_check_point(uint place, object in, uint image, uint sampler, uint axis,
+                                      uint is_layer, float at) {
     uint size = extent(image, axis, is_layer);
     at = sampler & HD_SAMPLER_NORMALIZED ? at * size : at;
     if (is_unguarded(sampler) && !(at >= 0 && at < size))
-        __heddle_check_fail(place + HD_CHECK_COORDINATE + axis, object,
+        __heddle_check_fail(place + HD_CHECK_COORDINATE + axis, in->number,
                             at == at ? convert_int_sat_rtn(at) : INT_MIN, size);
 }
 
 /* ---- Barriers ---- */
 
-INLINE void __heddle_check_fence(header launch, uint flags) {
+INLINE void __heddle_check_fence(uint flags) {
     if (flags & CLK_GLOBAL_MEM_FENCE)
-        *(volatile global uint *)(uint)&launch->fence = 0;
+        *(volatile global uint *)(uint)&LAUNCH->fence = 0;
 }
 
-/* The group ends every stamp's epoch. Of a write, `kept` leaves that it has happened. Returns the
- * work-item's clock. */
-OUT_OF_LINE uint __heddle_check_sweep(header launch, uint shift, uint kept) {
+/* The group clears the shadow up to `end`, and starts the first epoch. */
+static OUT_OF_LINE void sweep(uint end) {
     uint item = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) +
                 get_local_id(0);
     uint items = get_local_size(0) * get_local_size(1) * get_local_size(2);
-    uint cells = (launch->local_bytes + (1 << shift) - 1) >> shift;
-    for (uint i = item; i < cells; i += items) {
-        cell at = (cell)launch->shadow + i;
-        at->write = kept ? at->write & kept : 0;
-        at->read = at->other = 0;
-    }
+    for (uint word = LAUNCH->shadow + 4 * item; word < end; word += 4 * items)
+        *(volatile global uint *)word = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    return item << HD_STAMP_ITEM | 1;
+    STATE->clock = item << HD_STAMP_ITEM | 1;
 }
 
-INLINE uint __heddle_check_start(header launch, uint shift) {
-    return __heddle_check_sweep(launch, shift, 0);
+/* The marks follow the cells. */
+INLINE void __heddle_check_start(void) {
+    sweep(LAUNCH->local_marks +
+          (LAUNCH->local_bytes + HD_MARKS_PER_WORD - 1) / HD_MARKS_PER_WORD * 4);
 }
 
-INLINE uint __heddle_check_tick(header launch, uint shift, uint clock, uint flags) {
+OUT_OF_LINE void __heddle_check_tick(uint flags) {
     if (!(flags & CLK_LOCAL_MEM_FENCE))
-        return clock;
-    if ((clock & HD_STAMP_EPOCH_MASK) != HD_STAMP_EPOCH_MASK)
-        return clock + 1;
-    return __heddle_check_sweep(launch, shift, ~HD_STAMP_EPOCH_MASK);
+        return;
+    if ((STATE->clock & HD_STAMP_EPOCH_MASK) != HD_STAMP_EPOCH_MASK)
+        STATE->clock++;
+    else
+        sweep(LAUNCH->local_marks);
 }
 
-/* ---- Local memory ---- */
+/* ---- Races in local memory ---- */
 
 OUT_OF_LINE uint __heddle_check_digest(uint address, uint bytes) {
     uint digest = 0;
@@ -155,11 +362,11 @@ OUT_OF_LINE uint __heddle_check_digest(uint address, uint bytes) {
     return digest;
 }
 
-INLINE uint __heddle_check_stamp(uint clock, uint place, uint digest) {
+static INLINE uint stamp_of(uint place, uint digest) {
     uint site = __builtin_elementwise_min(HD_CHECK_SITE_OF(place), (uint)HD_STAMP_SITE_MASK);
     digest ^= digest >> 16;
     digest ^= digest >> 8;
-    return clock | site << HD_STAMP_SITE | HD_CHECK_KIND_OF(place) << HD_STAMP_KIND |
+    return STATE->clock | site << HD_STAMP_SITE | HD_CHECK_KIND_OF(place) << HD_STAMP_KIND |
            digest << HD_STAMP_DIGEST;
 }
 
@@ -175,17 +382,14 @@ static INLINE bool clashes(uint stamp, uint own) {
 }
 
 /* Each side leaves its stamp before it looks for the other's, so at least one sees a race. */
-OUT_OF_LINE void __heddle_check_local(header launch, uint place, uint object, uint base,
-                                      uint address, uint bytes, uint own, uint shift, uint needs) {
-    uint offset = address - HD_WINDOW_LOCAL;
-    if (!bytes || address < HD_WINDOW_FIRST_MAPPED)
+OUT_OF_LINE void __heddle_check_race(uint place, object in, uint offset, uint address, uint bytes,
+                                     uint digest) {
+    if (!LAUNCH->finds_races || address - HD_WINDOW_LOCAL >= LAUNCH->local_bytes)
         return;
-    if (offset >= launch->local_bytes || bytes > launch->local_bytes - offset)
-        __heddle_check_fail(place + HD_CHECK_BOUNDS, object, address - base, bytes);
     bool reads = HD_CHECK_KIND_OF(place) == HD_CHECK_READ;
-    uint cells = bytes >> shift, unwritten = 0;
-    cell first = (cell)launch->shadow + (offset >> shift);
-    for (uint i = 0; i < cells; i++) {
+    uint own = stamp_of(place, digest), shift = LAUNCH->granule_shift;
+    cell first = (cell)LAUNCH->shadow + ((address - HD_WINDOW_LOCAL) >> shift);
+    for (uint i = 0; i < bytes >> shift; i++) {
         cell at = first + i;
         uint last = atomic_xchg(reads ? &at->read : &at->write, own);
         uint opposite = *(reads ? &at->write : &at->read), other = at->other;
@@ -193,12 +397,10 @@ OUT_OF_LINE void __heddle_check_local(header launch, uint place, uint object, ui
                      : clashes(opposite, own) ? opposite
                      : clashes(other, own)    ? other
                                               : 0;
-        if (rival && launch->finds_races)
-            __heddle_check_fail(place + HD_CHECK_RACE, object, address - base + (i << shift), rival);
+        if (rival)
+            __heddle_check_fail(place + HD_CHECK_RACE, in->number,
+                                position_in(in, offset, address) + (i << shift), rival);
         if (is_foreign(last, own))
             at->other = last;
-        unwritten += !(reads ? opposite : last);
     }
-    if (needs == HD_CHECK_NEEDS_ALL ? unwritten : needs == HD_CHECK_NEEDS_SOME && unwritten == cells)
-        __heddle_check_fail(place + HD_CHECK_UNINITIALIZED, object, address - base, bytes);
 }

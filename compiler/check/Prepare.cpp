@@ -1,10 +1,10 @@
 // Brings a kernel into the shape that the checks need, without the optimiser: that would remove the
-// very accesses that are wrong. A function that uses memory is inlined, so that pointers need carry
-// nothing through calls. One that only computes stays a call.
+// very accesses that are wrong. A built-in function that uses the program's memory is inlined, so
+// that its faults have the caller's line. The program's own functions stay as they are.
 #include "compiler/check/Check.h"
-#include "llvm/IR/Dominators.h"
+#include "llvm/IR/AttributeMask.h"
 #include "llvm/Transforms/Utils/Cloning.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace heddle;
 
@@ -29,11 +29,6 @@ SmallVector<Access, 2> heddle::accessesOf(Instruction &I) {
         Both.push_back({&I, Block->getRawDest(), Block->getLength(),
                         Block->getDestAlign().valueOrOne(), HD_CHECK_WRITE});
     return Both;
-}
-
-/// Only the program's own functions have lines.
-static bool isBuiltin(const Function &F) {
-    return !F.getSubprogram();
 }
 
 bool heddle::isImageFunction(const Function &F) {
@@ -74,33 +69,16 @@ static void markIndexes(const Access &A) {
     }
 }
 
-static void promoteVariables(Function &F) {
-    DominatorTree Tree(F);
-    // Promoting `p` in `p = &x` may free `x` in its turn.
-    for (SmallVector<AllocaInst *> Promotable;; Promotable.clear()) {
-        for (Instruction &I : F.getEntryBlock())
-            if (auto *Variable = dyn_cast<AllocaInst>(&I); Variable && isAllocaPromotable(Variable))
-                Promotable.push_back(Variable);
-        if (Promotable.empty())
-            return;
-        PromoteMemToReg(Promotable, Tree);
-    }
+/// Whether the function uses only some of its operands, so that the others may be unset.
+static bool picksOperands(const Function &F) {
+    return any_of(ArrayRef<StringRef>{"_Z6select", "_Z9bitselect", "_Z7shuffle", "_Z8shuffle2"},
+                  [&](StringRef Name) { return F.getName().starts_with(Name); });
 }
 
-static bool reachesBarrier(Function &Root) {
-    Function *Barrier = Root.getParent()->getFunction(BarrierName);
-    std::vector<Function *> Reached = calleesFirst(Root);
-    return any_of(callsTo(Barrier),
-                  [&](CallInst *Call) { return is_contained(Reached, Call->getFunction()); });
-}
-
-/// A built-in function's own tables and arrays are not the program's concern.
-static bool needsChecks(Function &F) {
-    auto IsPointer = [](Type *T) { return T->isPointerTy(); };
-    auto UsesMemory = [](Instruction &I) { return !accessesOf(I).empty(); };
-    return !isImageFunction(F) &&
-           (any_of(F.getFunctionType()->subtypes(), IsPointer) || reachesBarrier(F) ||
-            (!isBuiltin(F) && any_of(instructions(F), UsesMemory)));
+static bool callsAny(Function &F, const SmallPtrSetImpl<Function *> &Callees) {
+    return any_of(instructions(F), [&](Instruction &I) {
+        return isa<CallInst>(I) && Callees.contains(cast<CallInst>(I).getCalledFunction());
+    });
 }
 
 static void inlineCalls(Function &F, const SmallPtrSetImpl<Function *> &Inlined) {
@@ -110,28 +88,67 @@ static void inlineCalls(Function &F, const SmallPtrSetImpl<Function *> &Inlined)
             Calls.push_back(Call);
     while (!Calls.empty()) {
         CallBase *Call = Calls.pop_back_val();
+        if (!Inlined.contains(Call->getCalledFunction()))
+            continue;
+        // Inlining folds what it can, and an offset that wraps would come out as a harmless one.
+        StringRef Name = Call->getCalledFunction()->getName();
+        if ((Name.contains("vload") || Name.contains("vstore")) && Call->arg_size() >= 2) {
+            Use &Offset = Call->getArgOperandUse(Call->arg_size() - 2);
+            Offset.set(IRBuilder<>(Call).CreateFreeze(Offset));
+        }
         InlineFunctionInfo Result;
-        if (Inlined.contains(Call->getCalledFunction()) &&
-            InlineFunction(*Call, Result).isSuccess())
+        if (InlineFunction(*Call, Result).isSuccess())
             append_range(Calls, Result.InlinedCallSites);
     }
 }
 
-void heddle::flatten(Function &Body) {
-    SmallPtrSet<Function *, 16> Inlined;
-    for (Function *F : calleesFirst(Body)) {
-        if (!isBuiltin(*F) || F == &Body) {
-            for (Instruction &I : instructions(*F))
-                for (const Access &A : accessesOf(I))
-                    markIndexes(A);
-            inlineCalls(*F, Inlined);
-            promoteVariables(*F);
-        }
-        if (needsChecks(*F))
-            Inlined.insert(F);
-    }
-    // With `inbounds`, the optimiser would take every check for passed.
-    for (Instruction &I : instructions(Body))
+void heddle::allowEffects(Function &F) {
+    AttributeMask Promises;
+    for (auto Kind :
+         {Attribute::Memory, Attribute::WillReturn, Attribute::Speculatable, Attribute::NoSync})
+        Promises.addAttribute(Kind);
+    F.removeFnAttrs(Promises);
+    for (CallInst *Call : callsTo(&F))
+        Call->removeFnAttrs(Promises);
+}
+
+static void dropAssumptions(Function &F) {
+    allowEffects(F);
+    // A copy of the code is a copy of its checks.
+    F.removeFnAttr(Attribute::AlwaysInline);
+    for (Instruction &I : instructions(F)) {
+        I.setMetadata(LLVMContext::MD_loop, nullptr);
+        // With `inbounds`, the optimiser would take checks for passed.
         if (isa<GetElementPtrInst>(I))
             I.dropPoisonGeneratingFlags();
+    }
+}
+
+void heddle::prepare(Function &Body) {
+    SmallPtrSet<Function *, 16> Inlined, Waiting;
+    if (Function *Barrier = Body.getParent()->getFunction(BarrierName))
+        Waiting.insert(Barrier);
+    for (Function *F : calleesFirst(Body)) {
+        if (isBuiltin(*F) && F != &Body) {
+            if (callsAny(*F, Waiting))
+                Waiting.insert(F);
+            // A built-in function's own tables and arrays are not the program's concern.
+            bool HasPointer =
+                any_of(F->getFunctionType()->subtypes(), [](Type *T) { return T->isPointerTy(); });
+            if (isImageFunction(*F) || !(HasPointer || Waiting.contains(F) || picksOperands(*F)))
+                continue;
+            Inlined.insert(F);
+            for (Instruction &I : instructions(*F))
+                I.setMetadata(BuiltinTag, MDNode::get(F->getContext(), {}));
+            continue;
+        }
+        for (Instruction &I : instructions(*F))
+            for (const Access &A : accessesOf(I))
+                markIndexes(A);
+        inlineCalls(*F, Inlined);
+        removeUnreachableBlocks(*F);
+        F = keepStructsInMemory(*F, F == &Body);
+        promoteVariables(*F);
+        dropAssumptions(*F);
+    }
 }
