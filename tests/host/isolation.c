@@ -53,7 +53,7 @@ static void check_counts(cl_mem buffer) {
 }
 
 static void a_store_off_a_buffer_faults_at_any_distance(void) {
-    static const int indices[] = {-1, WORDS + 256, WORDS + 512, 2 * WORDS, 1000000, -WORDS};
+    static const int indices[] = {-1, WORDS + 512, WORDS + 768, 2 * WORDS, 1000000, -WORDS};
     for (size_t i = 0; i < COUNT_OF(indices); i++) {
         cl_mem below = gpu_buffer(&gpu, counting, BYTES), own = gpu_buffer(&gpu, counting, BYTES);
         cl_mem above = gpu_buffer(&gpu, counting, BYTES);
@@ -72,7 +72,7 @@ static void a_store_off_a_buffer_faults_at_any_distance(void) {
 
 static void a_range_rounded_up_to_a_group_stays_in_the_padding(void) {
     cl_mem own = gpu_buffer(&gpu, counting, BYTES), above = gpu_buffer(&gpu, counting, BYTES);
-    CHECK(run_with(poke_source, own, above, 0, WORDS + 256));
+    CHECK(run_with(poke_source, own, above, 0, WORDS + 512));
     CHECK_TEXT(report, "");
     check_counts(above);
 }
@@ -155,7 +155,7 @@ static void a_write_takes_effect_after_a_stray_store(void) {
         REQUIRE_CL(clEnqueueWriteBuffer(gpu.queue, table, true, 0, BYTES, counting, NO_EVENTS));
         CHECK(run_with(first_source, own, table, 0, 1));
         CHECK_EQ(first_word(own), counting[0]);
-        run_with(poke_source, own, NULL, 0, 512);
+        run_with(poke_source, own, NULL, 0, 1024);
     }
 }
 
