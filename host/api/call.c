@@ -55,10 +55,14 @@ void hd_explain(const char *code, const char *format, ...) {
         free(text);
 }
 
+bool hd_explaining_probes(void) {
+    return hd_setting_is_on(HD_SETTING_EXPLAIN);
+}
+
 cl_int hd_answer(struct hd_query query, const void *value, size_t size) {
     if (query.value && query.capacity < size)
-        return HD_FAIL(CL_INVALID_VALUE, "the answer takes %zu bytes, and there is room for %zu",
-                       size, query.capacity);
+        return HD_DECLINE(CL_INVALID_VALUE, "the answer takes %zu bytes, and there is room for %zu",
+                          size, query.capacity);
     if (query.value && size)
         memcpy(query.value, value, size);
     if (query.size)
@@ -71,5 +75,5 @@ cl_int hd_answer_text(struct hd_query query, const char *text) {
 }
 
 cl_int hd_unknown_query(cl_uint name) {
-    return HD_FAIL(CL_INVALID_VALUE, "0x%x is not a query of this object", name);
+    return HD_DECLINE(CL_INVALID_VALUE, "0x%x is not a query of this object", name);
 }

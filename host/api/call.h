@@ -37,6 +37,11 @@ bool hd_drop_on_return(void *object);
 #define HD_OUT_OF_MEMORY HD_FAIL(CL_OUT_OF_HOST_MEMORY, "the host is out of memory")
 HD_PRINTF(2) void hd_explain(const char *code, const char *format, ...);
 
+/* The same for a call that programs make to see whether it fails. Checking is silent about it. */
+#define HD_DECLINE(code, ...)                                                                      \
+    (hd_explaining_probes() ? hd_explain(#code, __VA_ARGS__) : (void)0, code)
+bool hd_explaining_probes(void);
+
 /* Ends a call that creates something: sets the code, and returns `result` only on success. */
 static inline void *hd_result(void *result, cl_int status, cl_int *errcode_ret) {
     if (errcode_ret)

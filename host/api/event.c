@@ -128,10 +128,10 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name,
     if (status)
         return status;
     if (!found->queue || !(found->queue->flags & CL_QUEUE_PROFILING_ENABLE))
-        return HD_FAIL(CL_PROFILING_INFO_NOT_AVAILABLE,
-                       "the event is not of a queue with CL_QUEUE_PROFILING_ENABLE");
+        return HD_DECLINE(CL_PROFILING_INFO_NOT_AVAILABLE,
+                          "the event is not of a queue with CL_QUEUE_PROFILING_ENABLE");
     if (hd_event_status(found) != CL_COMPLETE)
-        return HD_FAIL(CL_PROFILING_INFO_NOT_AVAILABLE, "the command is not complete");
+        return HD_DECLINE(CL_PROFILING_INFO_NOT_AVAILABLE, "the command is not complete");
     switch (param_name) {
     /* The device's time at a call would depend on the host's speed, so waiting counts as none. */
     case CL_PROFILING_COMMAND_QUEUED:

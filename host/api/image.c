@@ -161,7 +161,7 @@ cl_int clGetImageInfo(cl_mem image, cl_image_info param_name, size_t param_value
     if (status)
         return status;
     if (!hd_is_image_type(memory->type))
-        return HD_FAIL(CL_INVALID_MEM_OBJECT, "%p is not an image", (void *)image);
+        return HD_DECLINE(CL_INVALID_MEM_OBJECT, "%p is not an image", (void *)image);
     const struct hd_image_descriptor *layout = &memory->image;
     cl_image_format format = {layout->channel_order, layout->channel_type};
     switch (param_name) {

@@ -85,7 +85,7 @@ static cl_int create_named(cl_program handle, const char *name, struct hd_kernel
         return HD_FAIL(CL_INVALID_VALUE, "the kernel's name is NULL");
     const struct hd_binary_kernel *entry = hd_binary_find_kernel((*result)->binary, name);
     if (!entry)
-        return HD_FAIL(CL_INVALID_KERNEL_NAME, "the program has no kernel `%s`", name);
+        return HD_DECLINE(CL_INVALID_KERNEL_NAME, "the program has no kernel `%s`", name);
     return set_entry(*result, entry);
 }
 

@@ -68,7 +68,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info
     if (status)
         return status;
     if (!describes_arguments(found))
-        return HD_FAIL(CL_KERNEL_ARG_INFO_NOT_AVAILABLE, "build with " ARGUMENT_INFO_OPTION);
+        return HD_DECLINE(CL_KERNEL_ARG_INFO_NOT_AVAILABLE, "build with " ARGUMENT_INFO_OPTION);
     const struct hd_binary_argument *argument = hd_kernel_argument(found, arg_indx);
     switch (param_name) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER:

@@ -96,7 +96,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_in
     case CL_QUEUE_DEVICE_DEFAULT:
         return HD_ANSWER(query, cl_command_queue, NULL);
     case CL_QUEUE_SIZE:
-        return HD_FAIL(CL_INVALID_COMMAND_QUEUE, "only a device queue has a size");
+        return HD_DECLINE(CL_INVALID_COMMAND_QUEUE, "only a device queue has a size");
     default:
         return hd_unknown_query(param_name);
     }

@@ -6,12 +6,12 @@
 static cl_int refuse(const void *handle, enum hd_kind kind, const char *feature) {
     struct hd_object *object;
     cl_int status = HD_FIND(object, handle, kind);
-    return status ? status : HD_FAIL(CL_INVALID_OPERATION, "Heddle has no %s", feature);
+    return status ? status : HD_DECLINE(CL_INVALID_OPERATION, "Heddle has no %s", feature);
 }
 
 static cl_int refuse_timer(cl_device_id device) {
     cl_int status = hd_check_device(device);
-    return status ? status : HD_FAIL(CL_INVALID_OPERATION, "Heddle has no host timer");
+    return status ? status : HD_DECLINE(CL_INVALID_OPERATION, "Heddle has no host timer");
 }
 
 void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
@@ -27,7 +27,7 @@ cl_int clCreateSubDevices(cl_device_id in_device, const cl_device_partition_prop
                           cl_uint *num_devices_ret) {
     HD_ENTER();
     cl_int status = hd_check_device(in_device);
-    return status ? status : HD_FAIL(CL_INVALID_VALUE, "the device cannot be partitioned");
+    return status ? status : HD_DECLINE(CL_INVALID_VALUE, "the device cannot be partitioned");
 }
 
 cl_int clSetCommandQueueProperty(cl_command_queue command_queue,
@@ -73,7 +73,7 @@ cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_packet_
 cl_int clGetPipeInfo(cl_mem pipe, cl_pipe_info param_name, size_t param_value_size,
                      void *param_value, size_t *param_value_size_ret) {
     HD_ENTER();
-    return HD_FAIL(CL_INVALID_MEM_OBJECT, "Heddle has no pipes");
+    return HD_DECLINE(CL_INVALID_MEM_OBJECT, "Heddle has no pipes");
 }
 
 cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length,

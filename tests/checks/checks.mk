@@ -1,4 +1,4 @@
-CHECK_TESTS := $(addprefix $(BUILD)/tests/checks/,binaries buffers corpus)
+CHECK_TESTS := $(addprefix $(BUILD)/tests/checks/,binaries buffers corpus probes)
 TEST_PROGRAMS += $(CHECK_TESTS)
 
 $(CHECK_TESTS): $(BUILD)/obj/tests/host/fixture.o
