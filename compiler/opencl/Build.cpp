@@ -46,8 +46,12 @@ static Kernel buildKernel(Function &Original, const Options &O) {
     bool Optimizing = !O.Unoptimized && !Original.hasFnAttribute(UnoptimizedAttribute);
     std::unique_ptr<Module> M = extractKernel(Original);
     checkKernel(*M->getFunction(K.Name));
+    definePoison(*M);
+    hideDivisions(*M);
     if (O.Check)
         addChecks(*M->getFunction(K.Name), K);
+    // After the checks, which look for reads of what is unset.
+    fillUnset(*M);
     createEntry(*M->getFunction(K.Name), K);
     lowerWorkItemFunctions(*M, K);
     lowerPrintf(*M, K);
@@ -56,6 +60,8 @@ static Kernel buildKernel(Function &Original, const Options &O) {
 
     if (Optimizing)
         optimize(*M);
+    revealDivisions(*M);
+    dropUnusedFills(*M);
     lowerToHelpers(*M, O.Target, /*SoftFloat=*/false, Optimizing);
     if (Optimizing)
         tidy(*M);
@@ -77,6 +83,12 @@ static Kernel buildKernel(Function &Original, const Options &O) {
 
 std::vector<Kernel> heddle::buildKernels(Module &Whole, const Options &O) {
     narrowComponentAccesses(Whole, O.Check);
+    // A function that shares its name with a built-in one must not replace it within the library.
+    for (Function &F : Whole)
+        if (!F.isDeclaration() && !isKernel(F))
+            F.setLinkage(GlobalValue::InternalLinkage);
+    lowerCMaths(Whole);
+    defineCasts(Whole);
     linkBuiltins(Whole);
     std::vector<Kernel> Kernels;
     for (Function &F : Whole)

@@ -128,10 +128,13 @@ SmallBitVector usedComponents(const LoadInst &Load) {
 void narrowLoad(LoadInst &Load, bool Checking) {
     if (Load.use_empty())
         return;
-    auto *Pick = dyn_cast<ExtractElementInst>(Load.getNextNode());
-    if (Pick && Load.hasOneUse() && Pick->getVectorOperand() == &Load) {
+    auto *Pick = dyn_cast<ExtractElementInst>(Load.user_back());
+    if (Pick && Load.hasOneUse()) {
         if (staysWhole(Load, Pick->getIndexOperand(), Checking))
             return;
+        // Clang works out an index after it has loaded the vector.
+        if (isa<Instruction>(Pick->getIndexOperand()))
+            Load.moveBefore(Pick);
         Pick->replaceAllUsesWith(Components(Load).load(Pick->getIndexOperand()));
         Pick->eraseFromParent();
     } else {

@@ -4,7 +4,7 @@
 //   1e-20f * 1e-20f * 1e30f   ->   0.0f * 1e30f
 //
 // One that is only stored or passed on keeps its bits, as it does on the machine.
-#include "compiler/opencl/Denormals.h"
+#include "compiler/opencl/Frontend.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 

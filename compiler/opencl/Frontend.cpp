@@ -1,12 +1,11 @@
 // Runs Clang. Its nvptx target is borrowed for the language ABI alone, which libclc shares.
-#include "compiler/opencl/Denormals.h"
+#include "compiler/opencl/Frontend.h"
 #include "compiler/opencl/OpenCL.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/MultiplexConsumer.h"
-#include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Frontend/Utils.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Support/Path.h"
@@ -35,7 +34,7 @@ class Preprocess : public clang::PreprocessorFrontendAction {
 
 class Compile : public clang::ASTFrontendAction {
   public:
-    explicit Compile(raw_ostream &Out) : Out(Out) {}
+    Compile(raw_ostream &Out, bool ForLinking) : Out(Out), ForLinking(ForLinking) {}
 
   private:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Clang,
@@ -45,17 +44,28 @@ class Compile : public clang::ASTFrontendAction {
                                      &Clang.getVirtualFileSystem(), Clang.getHeaderSearchOpts(),
                                      Clang.getPreprocessorOpts(), Clang.getCodeGenOpts(), *Context);
         std::vector<std::unique_ptr<clang::ASTConsumer>> Steps;
+        Steps.push_back(createOverloadJoiner(Clang));
         Steps.push_back(createDenormalFlusher());
+        Steps.push_back(createExpressionRewriter());
+        Steps.push_back(createInlineDefiner(ForLinking));
         Steps.emplace_back(Generator);
         return std::make_unique<clang::MultiplexConsumer>(std::move(Steps));
     }
 
+    void ExecuteAction() override {
+        narrowWideTypes(getCompilerInstance());
+        ASTFrontendAction::ExecuteAction();
+    }
+
     void EndSourceFileAction() override {
-        if (!getCompilerInstance().getDiagnostics().hasErrorOccurred())
-            WriteBitcodeToFile(*Generator->GetModule(), Out);
+        if (getCompilerInstance().getDiagnostics().hasErrorOccurred())
+            return;
+        exportInlineFunctions(*Generator->GetModule());
+        WriteBitcodeToFile(*Generator->GetModule(), Out);
     }
 
     raw_ostream &Out;
+    bool ForLinking;
     // Under -disable-free the generator and its module stay to the end of the process.
     LLVMContext *Context = new LLVMContext;
     clang::CodeGenerator *Generator = nullptr;
@@ -77,6 +87,9 @@ std::vector<std::string> languageFlags(const Machine &Target) {
     std::vector<std::string> Names = {HD_OPENCL_EXTENSIONS(NAME) HD_OPENCL_FEATURES(NAME)};
     std::vector<std::string> Flags = {"-D__OPENCL_VERSION__=300", "-D__EMBEDDED_PROFILE__=1",
                                       "-D__HEDDLE__=1", "-U__NVPTX__", "-U__PTX__"};
+    // As in WideTypes.cpp.
+    Flags.insert(Flags.end(), {"-U__SIZEOF_LONG_LONG__", "-D__SIZEOF_LONG_LONG__=8",
+                               "-U__LONG_LONG_MAX__", "-D__LONG_LONG_MAX__=__LONG_MAX__"});
     if (Target.HasFPU) {
         Names.insert(Names.end(),
                      {HD_OPENCL_IMAGE_EXTENSIONS(NAME) HD_OPENCL_IMAGE_FEATURES(NAME)});
@@ -90,14 +103,16 @@ std::vector<std::string> languageFlags(const Machine &Target) {
 /// The arguments of `clang -cc1`.
 std::vector<std::string> argumentsFor(StringRef Name, const Options &O) {
     // -O2 runs no passes here, and gives the same IR whether or not it will be optimised. Kernels
-    // often view a buffer as another type, so types say nothing of aliasing.
+    // often view a buffer as another type, so types say nothing of aliasing. A path on which
+    // a variable is unset may be one that never runs, so -Werror does not refuse it.
     static constexpr StringRef Always =
         "-triple nvptx -nogpulib -x cl -cl-std=CL1.2 -O2 -relaxed-aliasing -fno-builtin"
         " -ffp-contract=on -no-enable-noundef-analysis -cl-kernel-arg-info -fgnuc-version=4.2.1"
         " -finclude-default-header -fdeclare-opencl-builtins -nostdsysteminc"
         " -internal-isystem " HEDDLE_CLANG_RESOURCES "/include"
         " -debug-info-kind=line-tables-only -dwarf-version=5 -fdebug-compilation-dir=."
-        " -fpreserve-vec3-type -ferror-limit 19 -disable-free";
+        " -fpreserve-vec3-type -fno-strict-float-cast-overflow"
+        " -Wuninitialized -Wno-error=sometimes-uninitialized -ferror-limit 19 -disable-free";
     std::vector<std::string> Arguments;
     for (StringRef Word : split(Always, ' '))
         Arguments.emplace_back(Word);
@@ -128,13 +143,13 @@ std::string heddle::runClang(StringRef Source, StringRef Name, const Options &O)
     if (!clang::CompilerInvocation::CreateFromArgs(Clang.getInvocation(), Words,
                                                    Clang.getDiagnostics()))
         fail("Clang refuses the options", HD_CC_BAD_OPTIONS);
-    Clang.createDiagnostics(new clang::TextDiagnosticPrinter(Log, &Clang.getDiagnosticOpts()));
+    Clang.createDiagnostics(createLogPrinter(Clang, Log));
     Clang.setVerboseOutputStream(Log);
     Clang.createFileManager(filesWithHeaders(O));
     Clang.getFrontendOpts().Inputs = {{MemoryBufferRef(Text, "<stdin>"), clang::Language::OpenCL}};
 
     Preprocess Preprocessing(Out);
-    Compile Compiling(Out);
+    Compile Compiling(Out, O.Kind != HD_BINARY_EXECUTABLE || O.Inputs.size() > 1);
     bool Succeeded = O.Output == Options::Preprocessed ? Clang.ExecuteAction(Preprocessing)
                                                        : Clang.ExecuteAction(Compiling);
     errs() << Messages;

@@ -39,7 +39,7 @@ class HelperCalls {
         case Instruction::FMul:
             return SoftFloat ? callAlike(I.getOpcodeName()) : nullptr;
         case Instruction::FDiv:
-            return callAlike(I.hasApproxFunc() && I.hasNoInfs() ? "fdiv_relaxed" : "fdiv");
+            return callAlike(I.hasApproxFunc() ? "fdiv_relaxed" : "fdiv");
         case Instruction::FCmp:
             return SoftFloat ? eachElement(&HelperCalls::compare) : nullptr;
         case Instruction::FPToSI:
@@ -128,7 +128,7 @@ class HelperCalls {
         return B.CreateIsNotNull(B.CreateAnd(Relation, cast<FCmpInst>(I).getPredicate()));
     }
 
-    // Out of range, LLVM allows any result. Going by way of ftoi gives every board the same one.
+    // Only the helpers have these; Poison.cpp has replaced the others in the same way.
     Value *toInteger(Values Operands) {
         Type *Wide = wordsFor(resultElement()->getIntegerBitWidth());
         auto Id = isa<FPToSIInst>(I) ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat;

@@ -32,13 +32,9 @@ static void retarget(Function &F) {
         F.removeFnAttr(Kind);
     if (!F.isIntrinsic())
         F.addFnAttr("denormal-fp-math", "preserve-sign,preserve-sign");
-    // Kernels pass variables that only some work-items have set, and ignore the others' results.
-    F.removeRetAttr(Attribute::NoUndef);
-    for (Argument &A : F.args())
-        A.removeAttr(Attribute::NoUndef);
     F.setAlignment(std::nullopt);
     F.setSection("");
-    // C's `inline` alone promises a definition elsewhere, which kernels seldom have.
+    // Stored binaries may have this for `inline`, with no definition elsewhere.
     if (F.hasAvailableExternallyLinkage())
         F.setLinkage(GlobalValue::LinkOnceODRLinkage);
 }

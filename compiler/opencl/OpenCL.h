@@ -27,6 +27,31 @@ std::vector<Kernel> buildKernels(Module &Whole, const Options &O);
 
 /// Makes each access to some components of a vector touch only those.
 void narrowComponentAccesses(Module &M, bool Checking);
+void lowerCMaths(Module &M);
+
+/// Where OpenCL leaves a value open, these keep LLVM from taking the case for impossible.
+/// The first is for the program's own code, before the built-in functions join it.
+void defineCasts(Module &M);
+void definePoison(Module &M);
+void hideDivisions(Module &M);
+void fillUnset(Module &M);
+/// Runs between the optimiser's passes.
+bool revealHarmlessDivisions(Function &F);
+/// These run when the optimiser is done.
+void revealDivisions(Module &M);
+void dropUnusedFills(Module &M);
+
+/// A function whose result the optimiser cannot know, though it may move, share and delete calls.
+inline FunctionCallee declareOpaque(Module &M, const Twine &Name, Type *Result, Type *Parameter) {
+    AttrBuilder Pure(M.getContext());
+    Pure.addMemoryAttr(MemoryEffects::none());
+    for (auto Kind : {Attribute::NoUnwind, Attribute::WillReturn, Attribute::Speculatable,
+                      Attribute::NoSync, Attribute::NoCallback})
+        Pure.addAttribute(Kind);
+    return M.getOrInsertFunction(
+        Name.str(), AttributeList::get(M.getContext(), AttributeList::FunctionIndex, Pure), Result,
+        Parameter);
+}
 
 /// Refuses recursion, undefined names and whatever else the machine cannot run.
 void checkKernel(Function &Body);

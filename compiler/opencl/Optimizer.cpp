@@ -30,6 +30,13 @@ struct AddressSpaceAA : AnalysisInfoMixin<AddressSpaceAA> {
     }
 };
 
+struct RevealDivisions : PassInfoMixin<RevealDivisions> {
+    PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
+        return revealHarmlessDivisions(F) ? PreservedAnalyses::allInSet<CFGAnalyses>()
+                                          : PreservedAnalyses::all();
+    }
+};
+
 PipelineTuningOptions tuning() {
     PipelineTuningOptions Tuning;
     Tuning.LoopVectorization = Tuning.LoopInterleaving = Tuning.SLPVectorization = false;
@@ -63,6 +70,8 @@ void run(Module &M, StringRef Pipeline, bool BySpace = false) {
     Builder.registerLoopAnalyses(Loops);
     Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
 
+    Builder.registerPeepholeEPCallback(
+        [](FunctionPassManager &Passes, OptimizationLevel) { Passes.addPass(RevealDivisions()); });
     Builder.registerVectorizerStartEPCallback([&](FunctionPassManager &Passes, OptimizationLevel) {
         ScalarizerPassOptions Everything;
         Everything.ScalarizeLoadStore = true;

@@ -6,7 +6,7 @@ TEST_PROGRAMS += $(OPERATION_TESTS)
 
 $(OPERATION_TESTS): $(call compiler_test_objects,accuracy operands operations)
 
-TOOL_TESTS := $(addprefix $(COMPILER_TESTS)/,assembler code driver)
+TOOL_TESTS := $(addprefix $(COMPILER_TESTS)/,assembler code driver meaning)
 TEST_PROGRAMS += $(TOOL_TESTS) $(addprefix $(COMPILER_TESTS)/,images language)
 
 $(TOOL_TESTS): $(call compiler_test_objects,tool)

@@ -18,7 +18,7 @@ static void errors_name_their_place_and_cause(void) {
          "<source>:1:35: error: OpenCL C does not allow recursion (f -> g -> f)"},
         {"int f(int);\n" STORE("f(1)"), "<source>:2:37: error: undefined function 'f'"},
         {"extern constant int c;" STORE("c"), "undefined variable 'c'"},
-        {STORE("printf(\"%d\", (long long)1)"), "argument 2 of printf"},
+        {STORE("printf(\"%d\", (_BitInt(128))1)"), "argument 2 of printf"},
         {"kernel void k(void) { __asm__(\"exit\"); }", "inline assembly is not supported"},
         {"kernel void k(int i) { volatile char t[1 << 30], u[99]; t[i] = u[i]; }",
          "private memory"},

@@ -1,5 +1,5 @@
 /* Integer division, by multiplying with a reciprocal that is never too large and then correcting.
- * Division by zero gives no fault, and the same meaningless value with and without an FPU. */
+ * x / 0 is 0 and x % 0 is x, as opencl/Divisions.cpp has it for constants. */
 #include "compiler/library/bits.h"
 
 /* 2^32 / divisor to 20 bits or more, rounded down. */
@@ -20,8 +20,9 @@ static INLINE uint2 divide(uint dividend, uint divisor) {
     uint remainder = dividend - quotient * divisor;
 #pragma unroll
     for (int step = 0; step < 2; step++) {
-        quotient += remainder >= divisor;
-        remainder = smaller(remainder, remainder - divisor);
+        uint less = remainder - divisor;
+        quotient += less < remainder;
+        remainder = smaller(remainder, less);
     }
     return (uint2)(quotient, remainder);
 }

@@ -78,3 +78,12 @@ TEST(private_components) {
     EXPECT(all(v == (int4)(3, 11, 2, 0)) && all(w == (int4)(2, 0, 11, 3)));
     EXPECT(all((int4)(v.zy, w.x, v.x) == (int4)(2, 11, 2, 3)));
 }
+
+TEST(index_into_a_swizzle) {
+    global int8 *v = (global int8 *)data + ID;
+    int first = 8 * ID;
+    v->odd[data[201] - 200] = -1;
+    (v->s7520).zx[data[200] - 199] += 1000;
+    EXPECT(all(*v - first == (int8)(0, 1, 2, -1 - first, 4, 5, 6, 1007)));
+    EXPECT(v->even[data[202] - 200] == first + 4);
+}

@@ -1,0 +1,35 @@
+// What Frontend.cpp adds to Clang. The consumers see each declaration before its code is generated.
+#ifndef HEDDLE_OPENCL_FRONTEND_H
+#define HEDDLE_OPENCL_FRONTEND_H
+
+#include "clang/AST/ASTConsumer.h"
+#include <memory>
+
+namespace clang {
+class CompilerInstance;
+class DiagnosticConsumer;
+} // namespace clang
+
+namespace llvm {
+class Module;
+class raw_ostream;
+} // namespace llvm
+
+namespace heddle {
+
+clang::DiagnosticConsumer *createLogPrinter(clang::CompilerInstance &Clang, llvm::raw_ostream &Log);
+
+std::unique_ptr<clang::ASTConsumer> createDenormalFlusher();
+std::unique_ptr<clang::ASTConsumer> createExpressionRewriter();
+std::unique_ptr<clang::ASTConsumer> createOverloadJoiner(clang::CompilerInstance &Clang);
+
+/// Makes `long long` another name for `long`, and __builtin_sin one for __builtin_sinf.
+void narrowWideTypes(clang::CompilerInstance &Clang);
+
+/// Has every `inline` function defined. Unused ones are kept only if `ForLinking`.
+std::unique_ptr<clang::ASTConsumer> createInlineDefiner(bool ForLinking);
+void exportInlineFunctions(llvm::Module &M);
+
+} // namespace heddle
+
+#endif
