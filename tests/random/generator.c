@@ -3,7 +3,14 @@
 
 #include "tests/random/grammar.h"
 
+/* Other drivers have their own trouble with open values and with components, so they get the second
+ * argument of EITHER: a plain way to the same results. */
 const char kernel_prelude[] =
+    "#ifdef __HEDDLE__\n"
+    "#define EITHER(risky, plain) risky\n"
+    "#else\n"
+    "#define EITHER(risky, plain) plain\n"
+    "#endif\n"
     "#pragma OPENCL FP_CONTRACT OFF\n"
     "constant short table[8] = {3, -1, 32767, 100, -32768, 0, 255, -77};\n"
     "float tame(float x) { return fabs(x) < 0x1p20f && fabs(x) > 0x1p-10f ? x : 1.5f; }\n"
@@ -21,8 +28,9 @@ static void choose_features(struct generator *g) {
     static const struct {
         enum feature feature;
         unsigned percent;
-    } chances[] = {{LONGS, 40},     {FLOATS, 30}, {VECTORS, 25}, {ARRAYS, 40},  {RECORDS, 30},
-                   {BUILT_INS, 40}, {GOTOS, 60},  {CALLS, 50},   {ATOMICS, 30}, {BARRIERS, 35}};
+    } chances[] = {{LONGS, 40},   {FLOATS, 30},    {VECTORS, 25},     {ARRAYS, 40},
+                   {RECORDS, 30}, {BUILT_INS, 40}, {GOTOS, 60},       {CALLS, 50},
+                   {ATOMICS, 30}, {BARRIERS, 35},  {OPEN_VALUES, 45}, {COMPONENTS, 35}};
     static const unsigned widths[] = {2, 2, 2, 3, 3, 4, 4, 8};
     for (size_t i = 0; i < COUNT_OF(chances); i++)
         if (rng_percent(&g->rng, chances[i].percent))
@@ -165,6 +173,8 @@ static void emit_kernel(struct generator *g, int statements, unsigned scalars) {
     fputs("local ulong *scratch) {\n", g->out);
     LINE(g, UINT, "uint id = get_local_id(0), size = get_local_size(0), h = in[id + $n];");
     LINE(g, UINT, "global uint *result = out + %d + id * %d;", COUNTERS, ITEM_WORDS);
+    if (has(g, COMPONENTS))
+        LINE(g, UINT, "global uint *parts = out + %d;", FIRST_COMPONENT);
     emit_aggregates(g);
     declare_variables(g, scalars);
     if (has(g, BARRIERS)) {

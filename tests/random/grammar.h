@@ -22,10 +22,12 @@ enum feature {
     CALLS = 1 << 7,
     ATOMICS = 1 << 8,
     BARRIERS = 1 << 9,
+    OPEN_VALUES = 1 << 10,
+    COMPONENTS = 1 << 11,
     /* These describe the place in the text, and change as it is written. */
-    IN_KERNEL = 1 << 10,
-    IN_LOOP = 1 << 11,
-    MAY_RETURN = 1 << 12,
+    IN_KERNEL = 1 << 12,
+    IN_LOOP = 1 << 13,
+    MAY_RETURN = 1 << 14,
 };
 
 enum { MAX_PLACES = 64, MAX_HELPERS = 3, LIST_LENGTH = 3, MAX_LOOP_DEPTH = 2 };

@@ -16,6 +16,46 @@ static const struct rule simple_statements[] = {
     {5, BARRIERS | IN_KERNEL, "mine[id] ^= $e;"},
 };
 
+/* Each sets `open`, which OpenCL specifies only if `known`. */
+static const struct rule open_values[] = {
+    {4, 0,
+     "$T by = $c ? 0 : $e, open = $e / EITHER(by, (by == ($T)-1 || !by ? 1 : by));"
+     " int known = by != 0 && by != ($T)-1;"},
+    {3, 0, "$T by = ($T)($e & 6), open = $e % EITHER(by, (by ? by : 1)); int known = by != 0;"},
+    {1, 0, "$T by = 0, open = $e / EITHER(by, 1); int known = 0;"},
+    {1, 0,
+     "int by = $c ? -1 : $n, open = INT_MIN / EITHER(by, (by > 0 ? by : 1)), known = by > 0;"},
+    {1, 0,
+     "$T2 by = ($T2)(($T)$c, ($T)3); $T open = (($T2)($e) / EITHER(by, (by | ($T)1))).x; int known "
+     "= by.x;"},
+    {3, 0,
+     "float x = $c ? -1e20f : $n.5f; int known = x > 0; $T open = ($T)EITHER(x, (known ? x : 0));"},
+    {2, 0,
+     "float x = (uint)$a * 0x1p-20f; x *= x * x; int known = x < 100;"
+     " $T open = EITHER(convert_$T(x), ($T)(known ? x : 0));"},
+    {2, 0, "$T open = ($T)EITHER($ne30f, 0); int known = 0;"},
+    {2, 0,
+     "$T unset[2] EITHER(, = {0}); int known = $c; unset[0] = $e; if (known) unset[1] = $e;"
+     " $T open = unset[1];"},
+};
+
+/* Neighbouring work-items own the components of one vector. */
+static const struct rule component_stores[] = {
+    {3, IN_KERNEL, "EITHER(((global uint4 *)parts)[id / 4][id & 3], parts[id]) += part;"},
+    {3, IN_KERNEL,
+     "global uint2 *pair = (global uint2 *)parts + id / 2;"
+     " EITHER(if (id & 1) pair->y ^= part; else pair->lo ^= part, parts[id] ^= part);"},
+    {2, IN_KERNEL,
+     "global ushort4 *quad = (global ushort4 *)parts + id / 2; ushort2 two = as_ushort2(part);"
+     " EITHER(if (id & 1) quad->wz = two.yx; else quad->xy = two, parts[id] = part);"},
+    {3, IN_KERNEL | BARRIERS, "EITHER(((local $T2 *)mine)[id / 2][id & 1], mine[id]) ^= ($T)part;"},
+    {2, VECTORS, "w[part & 1] += h;"},
+    {2, VECTORS, "w.s10 = ($v).s01; w.s0 ^= part;"},
+    {1, 0,
+     "uchar4 bytes = as_uchar4(h); bytes.odd += as_uchar4(part).lo; bytes.z++; h = "
+     "as_uint(bytes);"},
+};
+
 static const struct rule loop_exits[] = {{1, 0, "if ($c) break;"}, {1, 0, "if ($c) continue;"}};
 
 static void emit_statement(struct generator *g);
@@ -148,6 +188,23 @@ static void emit_simple(struct generator *g) {
     LINE(g, g->element, "%s", PICK(g, simple_statements));
 }
 
+/* The two tests of the open value must agree, and exactly one of them adds to h. */
+static void emit_open_value(struct generator *g) {
+    enum type type = random_type(g);
+    uint32_t step = rng_u32(&g->rng);
+    LINE(g, type, "{ %s", PICK(g, open_values));
+    LINE(g, type, "  h = h * 33 + (known ? (uint)open : $n);");
+    if (rng_percent(&g->rng, 60))
+        LINE(g, type, "  if (open > 3) h += 0x%xu; v0 += $n; if (open <= 3) h += 0x%xu;", step,
+             step);
+    LINE(g, type, "}");
+}
+
+static void emit_component_store(struct generator *g) {
+    LINE(g, UINT, "{ uint part = $e;");
+    LINE(g, g->element, "  %s }", PICK(g, component_stores));
+}
+
 static void emit_statement(struct generator *g) {
     if (g->next_label < g->end_label && rng_percent(&g->rng, 10 * g->indent))
         LINE(g, UINT, "l%u:", g->next_label++);
@@ -160,6 +217,8 @@ static void emit_statement(struct generator *g) {
         {8, true, emit_assignment},
         {6, true, emit_simple},
         {3, has(g, ATOMICS | IN_KERNEL), emit_atomic},
+        {4, has(g, OPEN_VALUES), emit_open_value},
+        {4, has(g, COMPONENTS), emit_component_store},
         {5, g->helper_count > 0, emit_call},
         {5, nests, emit_if},
         {6, nests && g->loop_depth < MAX_LOOP_DEPTH, emit_loop},
