@@ -64,7 +64,7 @@ struct hd_link *hd_take_board(const struct hd_device *device, struct hd_error *e
         return NULL;
     if (!is_same(&config, &device->config))
         hd_error_format(error, "the board has had another bitstream since this program started");
-    else if (hd_stop_launch(link, error))
+    else if (hd_link_claim(link, error) && hd_stop_launch(link, error))
         return link;
     hd_link_close(link);
     return NULL;

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     RING_SIZE = 32,
@@ -32,6 +33,7 @@ _Static_assert((RING_SIZE + 1) * (HD_REQUEST_HEADER_BYTES + HD_CRC_BYTES + 1) <
 
 struct request {
     uint8_t operation, sequence, count;
+    uint8_t with_owner; /* HD_LINK_WITH_OWNER or 0 */
     uint32_t address;
     uint32_t words[HD_LINK_MAX_WORDS]; /* Of a write */
     void *destination;                 /* Of a read */
@@ -42,6 +44,7 @@ struct reply {
     uint8_t operation, sequence, expected;
     const uint8_t *payload;
     size_t size;
+    uint32_t owner;
 };
 
 struct hd_link {
@@ -54,6 +57,7 @@ struct hd_link {
     size_t answered, sent, queued; /* Running counts, in rising order */
     size_t window;                 /* Requests in flight; a loss wastes all that follow it. */
     uint8_t next_write, next_label;
+    uint32_t owner;    /* What the device's owner word must be; 0 without a claim */
     unsigned attempts; /* Probes since a request last got through */
     unsigned trouble;
     double active_ms; /* The transport's clock at the last request or intact reply */
@@ -75,7 +79,8 @@ static size_t written_bytes(const struct request *request) {
 static size_t encode(struct hd_link *link, struct request *request, uint8_t *encoded) {
     if (request->operation != HD_LINK_WRITE)
         request->sequence = link->next_label++;
-    uint8_t bytes[MAX_REQUEST] = {request->operation, request->sequence, request->count};
+    uint8_t bytes[MAX_REQUEST] = {request->operation | request->with_owner, request->sequence,
+                                  request->count};
     memcpy(bytes + 3, &request->address, sizeof request->address);
     memcpy(bytes + HD_REQUEST_HEADER_BYTES, request->words, written_bytes(request));
     return hd_frame_encode(encoded, bytes, HD_REQUEST_HEADER_BYTES + written_bytes(request));
@@ -117,8 +122,10 @@ static bool receive_reply(struct hd_link *link, struct reply *reply) {
         size = hd_frame_read(&link->reader, byte);
     }
     const uint8_t *bytes = link->reader.bytes;
-    if (size < HD_REPLY_HEADER_BYTES)
+    size_t owner_size = bytes[0] & HD_LINK_WITH_OWNER ? sizeof reply->owner : 0;
+    if (size < HD_REPLY_HEADER_BYTES + owner_size)
         return true;
+    size -= owner_size;
     link->active_ms = link->transport->waited_ms;
     *reply = (struct reply){.intact = true,
                             .operation = bytes[0],
@@ -126,16 +133,17 @@ static bool receive_reply(struct hd_link *link, struct reply *reply) {
                             .expected = bytes[2],
                             .payload = bytes + HD_REPLY_HEADER_BYTES,
                             .size = size - HD_REPLY_HEADER_BYTES};
+    memcpy(&reply->owner, bytes + size, owner_size);
     return true;
 }
 
 static bool answers(const struct reply *reply, const struct request *request) {
-    if (!reply->intact || reply->operation != request->operation ||
+    if (!reply->intact || reply->operation != (request->operation | request->with_owner) ||
         reply->sequence != request->sequence)
         return false;
     if (request->operation == HD_LINK_WRITE)
         return reply->expected == (uint8_t)(request->sequence + 1);
-    return reply->size == (size_t)4 * request->count;
+    return reply->size == (request->operation == HD_LINK_CLAIM ? 0 : (size_t)4 * request->count);
 }
 
 /* Moves both ends of a serial line to the rate in `health`. */
@@ -206,9 +214,10 @@ static void retire_oldest(struct hd_link *link) {
     link->window = hd_min(link->window + 1, RING_SIZE);
 }
 
-/* For a device that expects another write than the host's next. */
+/* For a device that has another owner, or expects another write than the host's next. */
 static bool refuse_stranger(struct hd_link *link) {
-    return HD_ERROR(&link->failure, "the device was reset, or another program is using it");
+    return HD_ERROR(&link->failure, "the device was reset, or another program has used it, so its "
+                                    "buffers are lost; start this program again");
 }
 
 static bool go_back(struct hd_link *link, bool after_loss) {
@@ -243,7 +252,8 @@ static bool take_reply(struct hd_link *link) {
     struct request *oldest = request_at(link, link->answered);
     if (!answers(&reply, oldest))
         return go_back(link, !reply.silent || oldest->operation != HD_LINK_WAIT);
-    if (oldest->destination && reply.expected != link->next_write)
+    if ((oldest->with_owner && reply.owner != link->owner) ||
+        (oldest->destination && reply.expected != link->next_write))
         return refuse_stranger(link);
     if (oldest->destination)
         memcpy(oldest->destination, reply.payload, reply.size);
@@ -265,8 +275,10 @@ static struct request *queue_request(struct hd_link *link, uint8_t operation, ui
     if (!drain(link, RING_SIZE - 1, error))
         return NULL;
     struct request *request = request_at(link, link->queued++);
-    *request =
-        (struct request){.operation = operation, .count = (uint8_t)count, .address = address};
+    *request = (struct request){.operation = operation,
+                                .with_owner = link->owner ? HD_LINK_WITH_OWNER : 0,
+                                .count = (uint8_t)count,
+                                .address = address};
     return request;
 }
 
@@ -291,6 +303,9 @@ static bool fetch(struct hd_link *link, uint8_t operation, uint32_t address, voi
         if (!request)
             return false;
         request->destination = (uint8_t *)words + 4 * done;
+        /* An owner word that is lost never comes back, so the last reply vouches for all. */
+        if (count - done > HD_LINK_MAX_WORDS)
+            request->with_owner = 0;
     }
     return drain(link, 0, error);
 }
@@ -303,6 +318,20 @@ bool hd_link_read(struct hd_link *link, uint32_t address, void *words, size_t co
 bool hd_link_wait(struct hd_link *link, uint32_t address, void *words, size_t count,
                   struct hd_error *error) {
     return fetch(link, HD_LINK_WAIT, address, words, count, error);
+}
+
+/* No two programs get a board in the same millisecond, and these repeat only after 49 days. */
+static uint32_t fresh_owner(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    return 1 + (uint32_t)(((uint64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000) % UINT32_MAX);
+}
+
+bool hd_link_claim(struct hd_link *link, struct hd_error *error) {
+    if (!drain(link, 0, error))
+        return false;
+    link->owner = fresh_owner();
+    return queue_request(link, HD_LINK_CLAIM, link->owner, 1, error) && drain(link, 0, error);
 }
 
 struct hd_link_health hd_link_health(const struct hd_link *link) {

@@ -15,6 +15,10 @@ struct hd_link *hd_link_open(struct hd_transport *transport, enum hd_heard *hear
                              struct hd_error *error);
 void hd_link_close(struct hd_link *link);
 
+/* From now on no read or wait succeeds once the device has been reset, or claimed by another link.
+ */
+bool hd_link_claim(struct hd_link *link, struct hd_error *error);
+
 struct hd_link_health {
     uint32_t baud;    /* 0 without a serial line */
     uint64_t retries; /* Times that a frame was lost or damaged */

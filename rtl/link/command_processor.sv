@@ -22,20 +22,25 @@ module command_processor
 );
   typedef enum logic [3:0] {
     OPERATION, SEQUENCE, COUNT, ADDRESS, TAKE_WORD, WRITE, SKIP, HOLD,
-    HEADER, READ, SEND_WORD, FINISH, DISCARD
+    HEADER, READ, SEND_WORD, SEND_OWNER, FINISH, DISCARD
   } state_e;
 
   localparam int unsigned ADDRESS_BITS = larger(MEMORY_BITS, 16);
 
-  state_e state_q;
-  logic [1:0] operation_q, byte_q;
+  state_e state_q, after_words;
+  logic [3:0] operation_q;
+  logic [2:0] operation;
+  logic [1:0] byte_q;
   logic [7:0] sequence_q, expected_q;
   logic [6:0] words_q;
   logic [ADDRESS_BITS-1:2] address_q;
-  word_t word_q, shifted;
-  logic is_write, applies;
+  word_t word_q, shifted, owner_q;
+  logic is_write, is_claim, applies;
 
-  assign is_write = operation_q == 2'(LINK_WRITE);
+  assign operation = operation_q[2:0];
+  assign is_write = operation == 3'(LINK_WRITE);
+  assign is_claim = operation == 3'(LINK_CLAIM);
+  assign after_words = (operation_q & 4'(LINK_WITH_OWNER)) != '0 ? SEND_OWNER : FINISH;
   assign applies = is_write && sequence_q == expected_q;
   assign shifted = {request_i.data, word_q[31:8]};
 
@@ -49,10 +54,16 @@ module command_processor
       };
   assign control_address_o = {address_q[15:2], 2'b0};
 
-  assign reply_valid_o = state_q inside {HEADER, SEND_WORD, FINISH};
+  assign reply_valid_o = state_q inside {HEADER, SEND_WORD, SEND_OWNER, FINISH};
   assign reply_o.ends = state_q == FINISH;
-  assign reply_o.data = state_q != HEADER ? word_q[7:0] :
+  assign reply_o.data = state_q == SEND_OWNER ? owner_q[7:0] : state_q != HEADER ? word_q[7:0] :
       byte_q[1] ? expected_q : byte_q[0] ? sequence_q : 8'(operation_q);
+
+  // The owner word goes round a byte at a time as it is sent.
+  always_ff @(posedge clk_i)
+    if (rst_i) owner_q <= '0;
+    else if (state_q == SEND_OWNER ? reply_taken_i : state_q == ADDRESS && is_claim && request_valid_i)
+      owner_q <= {state_q == SEND_OWNER ? owner_q[7:0] : request_i.data, owner_q[31:8]};
 
   always_ff @(posedge clk_i) begin
     if (request_pop_o || reply_taken_i) begin
@@ -68,9 +79,9 @@ module command_processor
     unique case (state_q)
       OPERATION:
       if (request_valid_i) begin
-        operation_q <= request_i.data[1:0];
-        state_q <= request_i.data inside {8'(LINK_READ), 8'(LINK_WRITE), 8'(LINK_WAIT)} ?
-            SEQUENCE : DISCARD;
+        operation_q <= request_i.data[3:0];
+        state_q <= (request_i.data & ~8'(LINK_WITH_OWNER)) inside
+            {8'(LINK_READ), 8'(LINK_WRITE), 8'(LINK_WAIT), 8'(LINK_CLAIM)} ? SEQUENCE : DISCARD;
       end
       SEQUENCE:
       if (request_valid_i) begin
@@ -97,15 +108,16 @@ module command_processor
       end
       HOLD: begin
         byte_q <= '0;
-        if (operation_q != 2'(LINK_WAIT) || attention_i || request_valid_i) state_q <= HEADER;
+        if (operation != 3'(LINK_WAIT) || attention_i || request_valid_i) state_q <= HEADER;
       end
       HEADER:
       if (reply_taken_i && byte_q[1]) begin
         byte_q  <= '0;
-        state_q <= is_write ? FINISH : READ;
+        state_q <= is_write || is_claim ? after_words : READ;
       end
       READ: if (bus_i.done) state_q <= SEND_WORD;
-      SEND_WORD: if (reply_taken_i && byte_q == '1) state_q <= words_q == '0 ? FINISH : READ;
+      SEND_WORD: if (reply_taken_i && byte_q == '1) state_q <= words_q == '0 ? after_words : READ;
+      SEND_OWNER: if (reply_taken_i && byte_q == '1) state_q <= FINISH;
       FINISH: if (reply_taken_i) state_q <= OPERATION;
       default: ;
     endcase

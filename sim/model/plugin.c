@@ -9,13 +9,13 @@
 #include "sim/model/core.h"
 
 enum {
-    MAX_REPLY_BYTES = HD_REPLY_HEADER_BYTES + 4 * HD_LINK_MAX_WORDS,
+    MAX_REPLY_BYTES = HD_REPLY_HEADER_BYTES + 4 * (HD_LINK_MAX_WORDS + 1),
     /* Time passes while a request arrives, so a host that polls with reads sees progress. */
     CYCLES_PER_BYTE = 2,
 };
 
 struct request {
-    uint8_t operation, sequence, words;
+    uint8_t operation, with_owner, sequence, words;
     uint32_t address;
     uint8_t payload[4 * HD_LINK_MAX_WORDS];
 };
@@ -28,6 +28,7 @@ struct device {
     struct request requests[2]; /* The second one is what ends a wait. */
     unsigned request_count;
     uint8_t expected_sequence;
+    uint32_t owner;
     uint8_t reply[HD_ENCODED_BYTES(MAX_REPLY_BYTES)];
     size_t reply_size, reply_sent;
 };
@@ -35,12 +36,13 @@ struct device {
 static bool parse_request(struct request *request, const uint8_t *bytes, size_t size) {
     if (size < HD_REQUEST_HEADER_BYTES)
         return false;
-    request->operation = bytes[0];
+    request->operation = bytes[0] & ~HD_LINK_WITH_OWNER;
+    request->with_owner = bytes[0] & HD_LINK_WITH_OWNER;
     request->sequence = bytes[1];
     request->words = bytes[2];
     request->address = hd_load_word(bytes + 3);
     size_t payload = request->operation == HD_LINK_WRITE ? request->words * 4U : 0;
-    if (request->operation < HD_LINK_READ || request->operation > HD_LINK_WAIT ||
+    if (request->operation < HD_LINK_READ || request->operation > HD_LINK_CLAIM ||
         request->words < 1 || request->words > HD_LINK_MAX_WORDS ||
         size != HD_REQUEST_HEADER_BYTES + payload)
         return false;
@@ -63,9 +65,11 @@ static bool take_request(struct device *device) {
 
 static void answer_request(struct device *device) {
     const struct request *request = &device->requests[0];
-    uint8_t reply[MAX_REPLY_BYTES] = {request->operation, request->sequence};
+    uint8_t reply[MAX_REPLY_BYTES] = {request->operation | request->with_owner, request->sequence};
     size_t size = HD_REPLY_HEADER_BYTES;
-    if (request->operation != HD_LINK_WRITE) {
+    if (request->operation == HD_LINK_CLAIM) {
+        device->owner = request->address;
+    } else if (request->operation != HD_LINK_WRITE) {
         for (uint32_t i = 0; i < request->words; i++, size += 4) {
             uint32_t word = hd_core_read(device->core, request->address + 4 * i);
             memcpy(reply + size, &word, sizeof word);
@@ -75,6 +79,10 @@ static void answer_request(struct device *device) {
         for (uint32_t i = 0; i < request->words; i++)
             hd_core_write(device->core, request->address + 4 * i,
                           hd_load_word(request->payload + 4 * i));
+    }
+    if (request->with_owner) {
+        memcpy(reply + size, &device->owner, sizeof device->owner);
+        size += sizeof device->owner;
     }
     reply[2] = device->expected_sequence;
     device->reply_size = hd_frame_encode(device->reply, reply, size);

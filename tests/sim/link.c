@@ -141,6 +141,33 @@ static void writes_in_flight_are_answered_in_order_past_number_255(void) {
     CHECK_EQ(read_words(HD_LINK_READ, DATA + 4 * ((WRITES - 1) % 16), 1).words[0], WRITES - 1);
 }
 
+static uint32_t owner_word(void) {
+    enum { READ = HD_LINK_READ | HD_LINK_WITH_OWNER };
+    send_frame(encoded(request(READ, LABEL, HD_CONTROL_IDENTITY, 1, NULL)));
+    struct reply reply = expect_reply(READ, LABEL);
+    CHECK_EQ(reply.count, 2);
+    CHECK_EQ(reply.words[0], HD_MAGIC_WORD);
+    return reply.words[1];
+}
+
+static void the_owner_word_lasts_from_a_claim_to_the_next_or_a_reset(void) {
+    enum { WRITE = HD_LINK_WRITE | HD_LINK_WITH_OWNER };
+    static const uint32_t owners[] = {0x817e7d03, 1};
+    CHECK_EQ(owner_word(), 0);
+    for (size_t i = 0; i < COUNT_OF(owners); i++) {
+        send_frame(encoded(request(HD_LINK_CLAIM, LABEL, owners[i], 1, NULL)));
+        CHECK_EQ(expect_reply(HD_LINK_CLAIM, LABEL).count, 0);
+        CHECK_EQ(owner_word(), owners[i]);
+        send_frame(encoded(request(WRITE, rig.sequence, DATA, 1, &(uint32_t){7})));
+        struct reply reply = expect_reply(WRITE, rig.sequence++);
+        CHECK_EQ(reply.expected, rig.sequence);
+        CHECK_EQ(reply.words[0], owners[i]);
+        CHECK_EQ(owner_word(), owners[i]);
+    }
+    rig_power_cycle();
+    CHECK_EQ(owner_word(), 0);
+}
+
 static void a_repeated_start_does_not_run_the_kernel_twice(void) {
     rig.data[0] = 0;
     run_launch(&(struct launch){.source = "mov r0, c22; li r1, 1; atom.add r1, [r0], r1; exit"});
@@ -206,6 +233,7 @@ int main(int argc, char **argv) {
     RUN(an_overlong_frame_is_dropped_though_its_crc_is_right);
     RUN(a_write_out_of_sequence_is_answered_and_has_no_effect);
     RUN(writes_in_flight_are_answered_in_order_past_number_255);
+    RUN(the_owner_word_lasts_from_a_claim_to_the_next_or_a_reset);
     RUN(a_repeated_start_does_not_run_the_kernel_twice);
     RUN(only_an_intact_request_ends_a_wait_for_a_running_kernel);
     RUN(a_host_that_only_polls_sees_the_kernel_end);

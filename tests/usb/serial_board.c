@@ -30,7 +30,7 @@ static bool has(const char *name) {
 /* `heddle selftest` opens the board twice before OpenCL does. */
 static void spoil_reply(uint8_t *frame, size_t size) {
     uint8_t *words = frame + HD_REPLY_HEADER_BYTES;
-    size_t count = (size - HD_REPLY_HEADER_BYTES) / 4;
+    size_t count = (size - HD_REPLY_HEADER_BYTES) / 4 - !!(*frame & HD_LINK_WITH_OWNER);
     static unsigned openings;
     openings += count == HD_IDENTITY_WORDS;
     if (has("old") && count == HD_IDENTITY_WORDS)

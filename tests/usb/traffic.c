@@ -57,7 +57,7 @@ static void check_bare_launch(struct hd_emulator_counts before, uint64_t changed
     CHECK_EQ(SINCE(before, launches), 1);
     CHECK_THAT(SINCE(before, sent) <= LAUNCH_BYTES + changed_bytes, "sent %lu",
                SINCE(before, sent));
-    CHECK_THAT(SINCE(before, received) <= 72, "received %lu", SINCE(before, received));
+    CHECK_THAT(SINCE(before, received) <= 88, "received %lu", SINCE(before, received));
 }
 
 static void a_repeated_launch_is_one_round_trip(void) {

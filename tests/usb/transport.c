@@ -19,6 +19,7 @@ static struct hd_link *open_link(void) {
     REQUIRE_DONE(transport);
     struct hd_link *link = hd_link_open(transport, NULL, &error);
     REQUIRE_DONE(link);
+    REQUIRE_DONE(hd_link_claim(link, &error));
     return link;
 }
 
@@ -90,11 +91,46 @@ static void fails_in_time(struct hd_link *link, const char *message) {
     DISTURB(0);
 }
 
-static void a_reset_is_not_read_as_data(void) {
-    struct hd_link *link = open_link();
-    bytes_cross(link, 4);
+static void leave_open(struct hd_transport *line) {
+    (void)line;
+}
+
+/* After 0 or 256 writes, a new design expects the very sequence number that the host does. */
+static struct hd_link *reloaded_after(uint32_t writes) {
     ask_emulator(HD_EMULATOR_RELOAD, NULL);
-    fails_in_time(link, "the device was reset");
+    struct hd_link *link = open_link();
+    for (uint32_t n = 0; n < writes; n++)
+        REQUIRE_DONE(hd_link_write(link, BASE, &n, 1, &error));
+    REQUIRE_DONE(hd_link_read(link, BASE, &(uint32_t){0}, 1, &error));
+    ask_emulator(HD_EMULATOR_RELOAD, NULL);
+    return link;
+}
+
+static void a_reset_is_not_read_as_data(void) {
+    fails_in_time(reloaded_after(0), "the device was reset");
+    fails_in_time(reloaded_after(1), "the device was reset");
+    fails_in_time(reloaded_after(256), "the device was reset");
+}
+
+static void a_reset_is_not_the_end_of_a_kernel(void) {
+    struct hd_link *link = reloaded_after(0);
+    CHECK(!hd_link_wait(link, HD_CONTROL_STATUS, &(uint32_t){0}, 1, &error));
+    CHECK_CONTAINS(error.text, "the device was reset");
+    hd_link_close(link);
+}
+
+/* The second link shares the first one's line, as a program that ignores its lock would. */
+static void another_programs_claim_is_noticed(void) {
+    struct hd_link *link = open_link();
+    struct hd_transport *line = (struct hd_transport *)hd_link_transport(link);
+    void (*close_line)(struct hd_transport *) = line->close;
+    usleep(1000);
+    struct hd_link *other = hd_link_open(line, NULL, &error);
+    REQUIRE_DONE(other && hd_link_claim(other, &error));
+    line->close = leave_open;
+    hd_link_close(other);
+    line->close = close_line;
+    fails_in_time(link, "another program has used it");
 }
 
 static void a_silent_fpga_is_an_error(void) {
@@ -124,6 +160,8 @@ int main(void) {
     RUN(a_late_host_loses_nothing);
     RUN(lasting_errors_choose_the_slow_rate);
     RUN(a_reset_is_not_read_as_data);
+    RUN(a_reset_is_not_the_end_of_a_kernel);
+    RUN(another_programs_claim_is_noticed);
     RUN(a_silent_fpga_is_an_error);
     RUN(a_silent_chip_is_an_error);
     RUN(an_unplug_in_a_transfer_is_an_error);
