@@ -121,6 +121,15 @@ bool hd_config_check(const struct hd_config *config, char *error, size_t error_s
     return true;
 }
 
+bool hd_config_suits_rtl(const struct hd_config *config, const char *path, char *error,
+                         size_t error_size) {
+    return !config->cache_bytes || config->memory_bytes <= HD_SDRAM_MAX_BYTES ||
+           refuse((struct message){error, error_size},
+                  "%s has memory_bytes = %u, but the RTL's SDRAM pins reach %d; lower it, or use "
+                  "the model",
+                  path, config->memory_bytes, HD_SDRAM_MAX_BYTES);
+}
+
 const char *hd_scheduler_name(const struct hd_config *config) {
     return scheduler_names[config->scheduler];
 }

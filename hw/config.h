@@ -61,6 +61,10 @@ bool hd_config_check(const struct hd_config *config, char *error, size_t error_s
 bool hd_config_from_identity(struct hd_config *config, const uint32_t words[HD_IDENTITY_WORDS],
                              char *error, size_t error_size);
 
+/* The model runs any valid configuration. A simulator of the RTL or a bitstream needs this too. */
+bool hd_config_suits_rtl(const struct hd_config *config, const char *path, char *error,
+                         size_t error_size);
+
 const char *hd_scheduler_name(const struct hd_config *config);
 
 void hd_config_to_identity(const struct hd_config *config, uint32_t words[HD_IDENTITY_WORDS]);

@@ -14,6 +14,9 @@ module top
   if (CACHE_BYTES != 0) begin : g_bad_memory
     $error("this board has only block RAM, and needs cache_bytes = 0");
   end
+  if (MEMORY_BYTES > 262144) begin : g_too_much_memory
+    $error("no ECP5 has the block RAM for memory_bytes above 262144");
+  end
 
   logic [1:0][MEMORY_BITS-4:0] address;
   logic [1:0] write;

@@ -12,7 +12,9 @@ static bool check_identity(struct hd_device *device, struct hd_link *link, struc
         return false;
 #define COMPARE_KEY(key, KEY)                                                                      \
     if (actual.key != device->config.key)                                                          \
-        return HD_ERROR(error, "%s was built with " #key " = %u, not %u; run make rtl CONFIG=%s",  \
+        return HD_ERROR(error,                                                                     \
+                        "%s was built with " #key                                                  \
+                        " = %u, not %u; the device rtl:%s builds one that fits",                   \
                         device->plugin_path, actual.key, device->config.key, device->config_path);
     HD_CONFIG_KEYS(COMPARE_KEY)
     return true;

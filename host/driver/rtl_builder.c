@@ -110,10 +110,8 @@ static bool recall_or_build(struct hd_device *device, const char *builder, const
 }
 
 bool hd_find_rtl(struct hd_device *device, const char *name, struct hd_error *error) {
-    if (device->config.cache_bytes && device->config.memory_bytes > HD_SDRAM_MAX_BYTES)
-        return HD_ERROR(
-            error, "%s has memory_bytes = %u, but the RTL's SDRAM pins reach %d; use the model",
-            device->config_path, device->config.memory_bytes, HD_SDRAM_MAX_BYTES);
+    if (!hd_config_suits_rtl(&device->config, device->config_path, error->text, sizeof error->text))
+        return false;
     if (name && !hd_setting_text(HD_SETTING_SOURCE_DIR) && !hd_setting_text(HD_RUN_WAVE)) {
         snprintf(device->plugin_path, sizeof device->plugin_path, "%s/lib/heddle/rtl-%s.so",
                  hd_prefix(), name);

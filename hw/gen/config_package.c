@@ -35,7 +35,8 @@ int main(int argc, char **argv) {
     char error[1024] = "usage: generate-config config_pkg.sv|identity.h NAME.ini";
     bool package = argc == 3 && strcmp(argv[1], "config_pkg.sv") == 0;
     bool identity = argc == 3 && strcmp(argv[1], "identity.h") == 0;
-    if (!(package || identity) || !hd_config_read(&config, argv[2], error, sizeof error)) {
+    if (!(package || identity) || !hd_config_read(&config, argv[2], error, sizeof error) ||
+        !hd_config_suits_rtl(&config, argv[2], error, sizeof error)) {
         fprintf(stderr, "%s\n", error);
         return 1;
     }

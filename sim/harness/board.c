@@ -21,8 +21,8 @@ static bool matches_build(const struct hd_config *config, const uint32_t *identi
 #define COMPARE(key, KEY)                                                                          \
     if (config->key != identity[HD_IDENTITY_##KEY]) {                                              \
         snprintf(error, error_size,                                                                \
-                 "%s has " #key " = %u, but its simulator was built with %u; rebuild it with "     \
-                 "`make rtl CONFIG=%s`",                                                           \
+                 "%s has " #key " = %u, but its simulator was built with %u; "                     \
+                 "the device rtl:%s builds one that fits",                                         \
                  path, config->key, identity[HD_IDENTITY_##KEY], path);                            \
         return false;                                                                              \
     }
@@ -49,12 +49,6 @@ struct hd_board *hd_board_open(const char *config_path, const uint32_t *identity
     if (!hd_config_read(&config, config_path, error, error_size) ||
         !matches_build(&config, identity, config_path, error, error_size))
         return NULL;
-    if (config.cache_bytes && config.memory_bytes > HD_SDRAM_MAX_BYTES) {
-        snprintf(error, error_size,
-                 "%s has memory_bytes = %u, but the RTL's SDRAM pins reach %d; use the model",
-                 config_path, config.memory_bytes, HD_SDRAM_MAX_BYTES);
-        return NULL;
-    }
     struct hd_board *board = calloc(1, sizeof *board);
     if (board) {
         board->config = config;
