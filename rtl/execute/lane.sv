@@ -55,11 +55,14 @@ module lane
   alu_op_t alu_op_q;
   multiply_op_t multiply_op_q;
   logic low_q, high_q, choose_q;
+  word_t b;
+
+  assign b = op.b_uniform ? uniform_i : registers[1];
 
   always_ff @(posedge clk_i) begin
     a_o <= (op.a_register ? registers[0] : '0) | (op.a_times4 ? registers[0] << 2 : '0) |
         (op.a_local_id ? 32'(local_id_i) : '0);
-    b_o <= op.b_uniform ? uniform_i : registers[1];
+    b_o <= b;
     c_o <= registers[2];
     alu_op_q <= op.alu;
     multiply_op_q <= op.multiply;
@@ -76,6 +79,8 @@ module lane
 
   multiplier multiplier (
       .clk_i,
+      .early_factor_i(op.multiply.factor),
+      .early_b_i(b[4:0]),
       .op_i(multiply_op_q),
       .a_i(a_o),
       .b_i(b_o),

@@ -5,6 +5,8 @@ module multiplier
   import core_pkg::*;
 (
     input  logic         clk_i,
+    input  factor_e      early_factor_i,  // These two come a cycle before X1
+    input  logic [4:0]   early_b_i,
     input  multiply_op_t op_i,
     input  word_t        a_i,
     input  word_t        b_i,
@@ -14,20 +16,22 @@ module multiplier
 );
   // ---- Choose the factor ----
 
-  logic [4:0] power;
+  logic [4:0] amount, power;
+  logic [$bits(factor_e)-1:0] by;
   word_t a, factor, c;
   logic a_negative, add_c;
 
-  assign power = op_i.factor == BY_LEFT_SHIFT ? b_i[4:0] :
-      op_i.factor == BY_RIGHT_SHIFT ? -b_i[4:0] : '0;
+  // A shallow core multiplies in X1, so it works out the power of two in the cycle before.
+  delay #($bits(by) + 5, DEEP) to_decode (clk_i, {early_factor_i, early_b_i}, {by, amount});
+  assign power = by == BY_LEFT_SHIFT ? amount : by == BY_RIGHT_SHIFT ? -amount : '0;
 
   // Decoding the power in two halves leaves one look-up table for each bit of the factor.
   logic [3:0] fine;
   logic [7:0] coarse;
   word_t chosen;
 
-  assign fine = op_i.factor == BY_B ? '0 : 4'd1 << power[1:0];
-  assign coarse = 8'd1 << power[4:2];
+  delay #(4, 1 - DEEP) hold_fine (clk_i, by == BY_B ? 4'd0 : 4'd1 << power[1:0], fine);
+  delay #(8, 1 - DEEP) hold_coarse (clk_i, 8'd1 << power[4:2], coarse);
   always_comb begin
     chosen = op_i.factor == BY_B ? b_i : '0;
     for (int n = 0; n < 8; n++) chosen[4*n+:4] |= coarse[n] ? fine : '0;
@@ -40,32 +44,53 @@ module multiplier
 
   // ---- Multiply ----
 
-  // Without `keep`, Yosys packs these registers into the wrong iCE40 DSP blocks.
-  (* keep *) word_t low_low_q, low_high_q, high_high_q;
-  (* keep *) logic signed [32:0] high_low_q;
-  logic signed [16:0] a_high;
-  word_t addend_q, sign_product_q;
+  logic [33:0] middle;
+  word_t low, high, addend;
 
-  // The iCE40's blocks have no 17th bit, and its tools cannot time logic between a block and its
-  // register. So a shallow core multiplies by the sign apart, and subtracts that afterwards.
-  assign a_high = {DEEP != 0 && a_negative, a[31:16]};
+  assign addend = add_c ? c : '0;
 
-  always_ff @(posedge clk_i) begin
-    low_low_q <= a[15:0] * factor[15:0];
-    low_high_q <= a[15:0] * factor[31:16];
-    high_low_q <= a_high * $signed({1'b0, factor[15:0]});
-    high_high_q <= a_high * $signed({1'b0, factor[31:16]});
-    sign_product_q <= DEEP == 0 && a_negative ? factor : '0;
-    addend_q <= add_c ? c : '0;
+  if (DEEP != 0) begin : g_deep
+    (* keep *) word_t low_low_q, low_high_q, high_high_q;
+    (* keep *) logic signed [32:0] high_low_q;
+    logic signed [16:0] a_high;
+    word_t addend_q;
+
+    assign a_high = {a_negative, a[31:16]};
+
+    always_ff @(posedge clk_i) begin
+      low_low_q <= a[15:0] * factor[15:0];
+      low_high_q <= a[15:0] * factor[31:16];
+      high_low_q <= a_high * $signed({1'b0, factor[15:0]});
+      high_high_q <= a_high * $signed({1'b0, factor[31:16]});
+      addend_q <= addend;
+
+      low <= low_low_q + addend_q;
+      middle <= 34'(high_low_q) + 34'(low_high_q);
+      high <= high_high_q;
+    end
+  end else begin : g_shallow
+    // An iCE40's block multiplies, adds and holds the sum, but has no 17th bit for the sign. A
+    // negative a takes the factor off the high word: that adds ~factor there, and half of the
+    // missing 1 to each middle product.
+    // Without `keep`, Yosys packs these registers into the wrong blocks.
+    (* keep *) word_t low_low_q, low_high_q, high_low_q, high_high_q;
+    word_t half;
+
+    assign half = 32'(a_negative) << 15;
+
+    always_ff @(posedge clk_i) begin
+      low_low_q <= a[15:0] * factor[15:0] + addend;
+      low_high_q <= a[15:0] * factor[31:16] + half;
+      high_low_q <= a[31:16] * factor[15:0] + half;
+      high_high_q <= a[31:16] * factor[31:16] + (a_negative ? ~factor : '0);
+    end
+
+    assign {low, middle, high} = {low_low_q, 34'(high_low_q) + 34'(low_high_q), high_high_q};
   end
 
   // ---- Add up ----
 
-  logic signed [33:0] middle;
-  word_t low, high;
-
-  delay #(34, DEEP) sum_middle (clk_i, 34'(high_low_q) + 34'(low_high_q), middle);
-  delay #(32, DEEP) sum_low (clk_i, low_low_q + addend_q, low);
-  delay #(32, DEEP) sum_high (clk_i, high_high_q - sign_product_q, high);
-  delay #(64, DEEP) sum_all (clk_i, {{high, low[31:16]} + 48'(middle), low[15:0]}, {high_o, low_o});
+  delay #(64, DEEP) sum_all (
+      clk_i, {{high, low[31:16]} + 48'($signed(middle)), low[15:0]}, {high_o, low_o}
+  );
 endmodule

@@ -51,13 +51,14 @@ module onchip_memory
     if (!starts_atomic) begin
       operand_q <= host_i.valid ? host_i.data : spread(access_i.op.size, c_i[access_i.leader]);
       expected_q <= b_i[access_i.leader];
-      atomic_q <= access_i.op.atomic;
     end
+    // Any other write passes through the atomic ALU as an exchange, which saves a multiplexer.
+    atomic_q <= starts_atomic ? access.op.atomic : 4'(heddle_pkg::FN_ATOM_XCHG);
   end
 
   // ---- X2: access the RAM ----
 
-  word_t address, word, loaded, atomic_result;
+  word_t address, word, loaded;
   address_t physical, group_base, data_address, last_address_q, fetch_address;
   fault_kind_t fault;
   logic touches, is_local, is_private, atomic_writes, uses_ram;
@@ -93,7 +94,6 @@ module onchip_memory
   assign uses_ram = in_atomic_q || host_q ||
       access.op.kind inside {ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC};
   assign fetch_address = code_base_i + (address_t'(pc_i) << 2);
-  assign ram_data_o = in_atomic_q ? atomic_result : operand_q;
 
   always_comb begin
     if (in_atomic_q) begin
@@ -154,7 +154,7 @@ module onchip_memory
       .old_i(word),
       .operand_i(operand_q),
       .expected_i(expected_q),
-      .new_o(atomic_result),
+      .new_o(ram_data_o),
       .write_o(atomic_writes)
   );
 endmodule
