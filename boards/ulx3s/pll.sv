@@ -8,23 +8,28 @@ module pll #(
     output logic sdram_clk_o,
     output logic locked_o
 );
-  localparam int unsigned BOARD_MHZ = 25;
+  localparam int unsigned BOARD_KHZ = 25_000, KHZ = 1000 * MHZ;
 
-  // The oscillator runs at a multiple of both clocks, from 400 to 800 MHz. The middle is best.
-  function automatic int unsigned oscillator_mhz();
-    for (int unsigned away = 0; away <= 200; away += BOARD_MHZ) begin
-      if ((600 + away) % MHZ == 0) return 600 + away;
-      if ((600 - away) % MHZ == 0) return 600 - away;
+  // Finds a multiple of `step` that divides down to the clock, or to `excess` above it at most. The
+  // oscillator's range is 400 to 800 MHz; this keeps 25 away from its ends, and prefers the middle.
+  function automatic int unsigned oscillator_khz(int unsigned step, int unsigned excess);
+    for (int unsigned away = 0; away <= 175_000; away += step) begin
+      if ((600_000 + away) % KHZ <= (600_000 + away) / KHZ * excess) return 600_000 + away;
+      if ((600_000 - away) % KHZ <= (600_000 - away) / KHZ * excess) return 600_000 - away;
     end
     return 0;
   endfunction
 
-  localparam int unsigned OSCILLATOR = oscillator_mhz();
-  localparam int unsigned DIVIDER = OSCILLATOR / MHZ;
+  // Only the range's ends give exactly 80 MHz, so that becomes 80.36. The phase detector needs
+  // 10 MHz, which leaves half the board's clock as the finest step.
+  localparam int unsigned REFERENCE_DIVIDER = oscillator_khz(BOARD_KHZ, 0) != 0 ? 1 : 2;
+  localparam int unsigned STEP = BOARD_KHZ / REFERENCE_DIVIDER;
+  localparam int unsigned OSCILLATOR = oscillator_khz(STEP, REFERENCE_DIVIDER == 1 ? 0 : KHZ / 200);
+  localparam int unsigned DIVIDER = OSCILLATOR / KHZ;
   // A phase counts eighths of the oscillator's period, and DIVIDER - 1 whole ones mean no delay.
-  localparam int unsigned PHASE = 8 * (DIVIDER - 1) + DELAY_PS * OSCILLATOR / 125_000;
+  localparam int unsigned PHASE = 8 * (DIVIDER - 1) + DELAY_PS * (OSCILLATOR / 100) / 1_250_000;
 
-  if (OSCILLATOR == 0 || MHZ < 15 || MHZ > 95) begin : g_bad_clock
+  if (OSCILLATOR == 0 || (MHZ % 5 != 0 && REFERENCE_DIVIDER != 1) || MHZ < 15 || MHZ > 95) begin : g_bad_clock
     $error("on the ULX3S, make clock_mhz a multiple of 5 from 15 to 95");
   end
 
@@ -33,11 +38,11 @@ module pll #(
   // The loop filter that Project Trellis's ecppll sets. nextpnr would leave it at 0.
   (* ICP_CURRENT = "12", LPF_RESISTOR = "8", MFG_ENABLE_FILTEROPAMP = "1", MFG_GMCREF_SEL = "2" *)
   EHXPLLL #(
-      .CLKI_DIV(1),
+      .CLKI_DIV(REFERENCE_DIVIDER),
       .CLKFB_DIV(1),
       .FEEDBK_PATH("CLKOP"),
-      .CLKOP_DIV(OSCILLATOR / BOARD_MHZ),
-      .CLKOP_CPHASE(OSCILLATOR / BOARD_MHZ - 1),
+      .CLKOP_DIV(OSCILLATOR / STEP),
+      .CLKOP_CPHASE(OSCILLATOR / STEP - 1),
       .CLKOS_ENABLE("ENABLED"),
       .CLKOS_DIV(DIVIDER),
       .CLKOS_CPHASE(DIVIDER - 1),

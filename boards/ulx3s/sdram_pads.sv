@@ -15,6 +15,7 @@ module sdram_pads
 
     output logic           clock_pin_o,
     output sdram_command_t command_pins_o,
+    output logic [1:0]     mask_pins_o,
     inout  wire  [15:0]    data_pins_io
 );
   sdram_command_t command;
@@ -27,6 +28,15 @@ module sdram_pads
 
   for (genvar n = 0; n < $bits(command); n++) begin : g_command
     OFS1P3BX pad (.SCLK(clk_i), .SP(1'b1), .PD(1'b0), .D(command[n]), .Q(command_pins_o[n]));
+  end
+
+  // The chips want DQM high from power-up until their mode is set.
+  logic starting_q;
+
+  always_ff @(posedge clk_i) starting_q <= rst_i || (starting_q && command_i.kind != SDRAM_MODE);
+
+  for (genvar n = 0; n < 2; n++) begin : g_mask
+    OFS1P3BX pad (.SCLK(clk_i), .SP(1'b1), .PD(1'b0), .D(rst_i || starting_q), .Q(mask_pins_o[n]));
   end
 
   for (genvar n = 0; n < 16; n++) begin : g_data

@@ -72,8 +72,9 @@ module top
       .data_o(data_in),
       .clock_pin_o(sdram_clock_o),
       .command_pins_o({sdram_command_o, sdram_bank_o, sdram_address_o}),
+      .mask_pins_o(sdram_mask_o),
       .data_pins_io(sdram_data_io)
   );
 
-  assign {sdram_enable_o, sdram_select_o, sdram_mask_o} = 4'b1000;
+  assign {sdram_enable_o, sdram_select_o} = 2'b10;
 endmodule

@@ -10,16 +10,19 @@ module EHXPLLL #(
     input  logic CLKI, CLKFB, RST, STDBY,
     output logic CLKOP, CLKOS, CLKOS2, LOCK
 );
-  localparam int DETECTOR_MHZ = 25 / CLKI_DIV;
-  localparam int OSCILLATOR_MHZ = DETECTOR_MHZ * CLKFB_DIV * CLKOP_DIV;
+  localparam int DETECTOR_KHZ = 25_000 / CLKI_DIV;
+  localparam int OSCILLATOR_KHZ = DETECTOR_KHZ * CLKFB_DIV * CLKOP_DIV;
+  localparam int OUTPUT_KHZ = OSCILLATOR_KHZ / CLKOS_DIV, MHZ = config_pkg::CLOCK_MHZ;
 
-  if (DETECTOR_MHZ < 10 || OSCILLATOR_MHZ < 400 || OSCILLATOR_MHZ > 800 || CLKOS2_CPHASE > 127 ||
-      CLKOS_DIV * config_pkg::CLOCK_MHZ != OSCILLATOR_MHZ || CLKOS2_DIV != CLKOS_DIV) begin : g_bad
-    $error("the PLL is out of range, or does not make clock_mhz");
+  // The oscillator must keep 3% from the ends of its range.
+  if (DETECTOR_KHZ < 10_000 || OSCILLATOR_KHZ < 412_000 || OSCILLATOR_KHZ > 776_000 ||
+      CLKOS2_CPHASE > 127 || CLKOS2_DIV != CLKOS_DIV ||
+      OUTPUT_KHZ < 1000 * MHZ || OUTPUT_KHZ > 1005 * MHZ) begin : g_bad
+    $error("the PLL is out of range, or does not make clock_mhz or up to 0.5%% more");
   end
 
   initial board_pkg::sdram_delay_ps =
-      (8 * (CLKOS2_CPHASE - CLKOS_CPHASE) + CLKOS2_FPHASE) * 125_000 / OSCILLATOR_MHZ;
+      (8 * (CLKOS2_CPHASE - CLKOS_CPHASE) + CLKOS2_FPHASE) * 1_250_000 / (OSCILLATOR_KHZ / 100);
 
   assign CLKOP = 1'b0;
   assign CLKOS = CLKI;

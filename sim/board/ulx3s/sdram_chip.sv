@@ -30,13 +30,20 @@ module sdram_chip (
         n * PERIOD_PS <= delay_ps + PERIOD_PS + OUTPUT_HOLD_PS + FASTEST_TRIP_PS;
   endfunction
 
+  localparam logic [2:0] MODE = 3'b000, WRITE = 3'b100, READ = 3'b101;
+
+  logic has_mode_q = 1'b0;
   logic [16:0] newest_q, older_q, arriving;
 
   always @(posedge clock_i) begin
     if (delay_ps < SETUP_PS + SKEW_PS || delay_ps + HOLD_PS + SKEW_PS > PERIOD_PS)
       $fatal(0, "the SDRAM's clock is too close to the edges of its commands");
     if (!steady(1) && !steady(2)) $fatal(0, "no edge of the core's clock can read the SDRAM");
-    if (!enable_i || select_i || mask_i != '0) $fatal(0, "the SDRAM is not enabled");
+    if (!enable_i || select_i) $fatal(0, "the SDRAM is not enabled");
+    if (!has_mode_q && mask_i != '1) $fatal(0, "the SDRAM's DQM is low before its mode is set");
+    if ((command_i inside {READ, WRITE} || driven_i) && mask_i != '0)
+      $fatal(0, "the SDRAM's DQM masks its data");
+    if (command_i == MODE) has_mode_q <= 1'b1;
 
     newest_q <= 17'(hd_chip_edge(32'(command_i), 32'(bank_i), 32'(address_i), 32'(data_io),
                                  !arriving[16] && driven_i));
