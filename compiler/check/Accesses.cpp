@@ -112,9 +112,11 @@ class AccessChecker {
             Start ? B.CreateAdd(Address, B.getInt32(Start)) : Address,
             B.getInt32(std::min<unsigned>(size() - Start, HD_MARKS_PER_WORD))};
         append_range(Arguments, More);
-        // Private and local memory always have marks, and so no faster way.
-        bool MayLackMarks = A.space() == GlobalSpace || A.space() == ConstantSpace;
-        return callCheck(B, MayLackMarks ? C.fastest(Name) : Name.str(), Arguments, Result);
+        if (C.MayInline)
+            Arguments.push_back(B.getInt32(A.space() == PrivateSpace ? HD_WINDOW_PRIVATE
+                                           : A.space() == LocalSpace ? HD_WINDOW_LOCAL
+                                                                     : HD_WINDOW_GLOBAL));
+        return callCheck(B, C.fastest(Name), Arguments, Result);
     }
 
     Checker &C;

@@ -37,7 +37,7 @@ SmallVector<Access, 2> accessesOf(Instruction &I);
 
 /// Only the program's own functions have lines.
 inline bool isBuiltin(const Function &F) {
-    return !F.getSubprogram();
+    return !F.getSubprogram() || !F.getSubprogram()->isDefinition();
 }
 
 inline bool startsLifetime(const User *U) {

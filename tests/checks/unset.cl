@@ -267,3 +267,8 @@ ulong16 wide(ulong16 a, ulong16 b, global int *p) {
 kernel void healthy_wide_arguments(global int *data) {
     data[ID] = wide(ID, 2, data + 20).sf;
 }
+
+kernel void unset_operand_of_a_conversion(global int *data) {
+    float x;
+    data[ID] = convert_int_sat(x); //! `x`
+}

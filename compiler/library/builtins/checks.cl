@@ -108,14 +108,19 @@ OUT_OF_LINE void __heddle_check_use(uint place, uint taint) {
     __heddle_check_use_inline(place, taint);
 }
 
-/* The word with the mark of an address, or null. Every object with marks starts a word of them. */
+/* The word with the mark of an address in local or private memory. */
+static INLINE marks marks_in(uint window, uint address) {
+    uint first = window == HD_WINDOW_LOCAL ? LAUNCH->local_marks : window + LAUNCH->frame_bytes;
+    return (marks)first + (address - window) / HD_MARKS_PER_WORD;
+}
+
+/* The same for any address, or null. Every object with marks starts a word of them. */
 static INLINE marks marks_at(object in, uint address) {
-    uint first = in->marks, start = in->address;
     if (address >= HD_WINDOW_PRIVATE)
-        first = HD_WINDOW_PRIVATE + LAUNCH->frame_bytes, start = HD_WINDOW_PRIVATE;
-    else if (address >= HD_WINDOW_LOCAL)
-        first = LAUNCH->local_marks, start = HD_WINDOW_LOCAL;
-    return first ? (marks)first + (address - start) / HD_MARKS_PER_WORD : 0;
+        return marks_in(HD_WINDOW_PRIVATE, address);
+    if (address >= HD_WINDOW_LOCAL)
+        return LAUNCH->local_marks ? marks_in(HD_WINDOW_LOCAL, address) : 0;
+    return in->marks ? (marks)in->marks + (address - in->address) / HD_MARKS_PER_WORD : 0;
 }
 
 static INLINE uint first_bits(uint count) {
@@ -183,23 +188,28 @@ OUT_OF_LINE void __heddle_check_write(uint place, object in, long offset, uint a
     mark(in, address, bytes, unset);
 }
 
-/* For global and constant memory. */
-static INLINE bool is_plain(uint place, object in, long offset, uint bytes) {
-    return __builtin_expect(fits(offset, bytes, in->marks ? 0 : reach(place, in)) &
-                                !(offset & (HD_CHECK_ALIGNMENT_OF(place) - 1)),
-                            true);
+/* The usual access is within bounds, and its bytes are set already. `window` is that of its memory.
+ * Marks in a second word look unset, and so are left to the functions above. */
+static INLINE bool is_usual(uint window, uint place, object in, long offset, uint address,
+                            uint bytes) {
+    uint size = window == HD_WINDOW_GLOBAL && in->marks ? 0 : reach(place, in);
+    if (!fits(offset, bytes, size) | !!(offset & (HD_CHECK_ALIGNMENT_OF(place) - 1)))
+        return false;
+    return window == HD_WINDOW_GLOBAL ||
+           !(~(*marks_in(window, address) >> address % HD_MARKS_PER_WORD) & first_bits(bytes));
 }
 
-INLINE uint __heddle_check_read_inline(uint place, object in, long offset, uint address,
-                                       uint bytes) {
-    return is_plain(place, in, offset, bytes)
-               ? 0
-               : __heddle_check_read(place, in, offset, address, bytes);
+INLINE uint __heddle_check_read_inline(uint place, object in, long offset, uint address, uint bytes,
+                                       uint window) {
+    if (__builtin_expect(is_usual(window, place, in, offset, address, bytes), true))
+        return 0;
+    return __heddle_check_read(place, in, offset, address, bytes);
 }
 
 INLINE void __heddle_check_write_inline(uint place, object in, long offset, uint address,
-                                        uint bytes, uint unset, uint taint) {
-    if (!is_plain(place, in, offset, bytes) | !!taint)
+                                        uint bytes, uint unset, uint taint, uint window) {
+    if (__builtin_expect(unset | taint || !is_usual(window, place, in, offset, address, bytes),
+                         false))
         __heddle_check_write(place, in, offset, address, bytes, unset, taint);
 }
 
