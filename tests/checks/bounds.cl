@@ -126,6 +126,32 @@ kernel void through_calls(global int *data) {
     put(element(data, 49 + ID));
 }
 
+/* With every call inlined, this would have 2^24 stores. */
+void level0(global int *p, int twice) {
+    *p = 1; //! @15 write at byte 256 of `data`
+}
+#define LEVEL(name, below)                                                                         \
+    void name(global int *p, int twice) {                                                          \
+        below(p + 1, twice);                                                                       \
+        if (twice)                                                                                 \
+            below(p, twice);                                                                       \
+    }
+#define FOUR_LEVELS(name, below)                                                                   \
+    LEVEL(name##a, below) LEVEL(name##b, name##a) LEVEL(name##c, name##b) LEVEL(name, name##c)
+FOUR_LEVELS(level4, level0) FOUR_LEVELS(level8, level4) FOUR_LEVELS(level12, level8)
+FOUR_LEVELS(level16, level12) FOUR_LEVELS(level20, level16) FOUR_LEVELS(level24, level20)
+
+kernel void through_a_deep_tree_of_calls(global int *data, int n) {
+    level24(data + 25 + ID, n > 99);
+}
+
+#define FOUR_TIMES(statement) statement statement statement statement
+
+kernel void too_large_for_checks_in_line(global int *data) {
+    FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(data[ID] += data[16 + ID]; data[32 + ID]++;)))
+    data[49 + ID] = 1; //! @15 write at byte 256 of `data`
+}
+
 typedef struct {
     int key, items[3], tail;
 } record;

@@ -7,10 +7,10 @@ theirs=$(mktemp) ours=$(mktemp)
 trap 'rm -f "$theirs" "$ours"' EXIT
 grind() { TEST_PLATFORM=Oclgrind oclgrind --data-races --max-errors 1000000 "$@"; }
 
-grind --uninitialized "$corpus" --list $folder/bounds.cl $folder/races.cl > "$theirs"
+grind --uninitialized "$corpus" --list $folder/bounds.cl $folder/races.cl $folder/unset.cl > "$theirs"
 # With --uninitialized, it also reports healthy kernels that use images.
 grind "$corpus" --list $folder/images.cl >> "$theirs"
-"$corpus" --list $folder/bounds.cl $folder/races.cl $folder/images.cl > "$ours"
+"$corpus" --list $folder/bounds.cl $folder/races.cl $folder/unset.cl $folder/images.cl > "$ours"
 
 # Oclgrind has found a fault if either build shows it, and Heddle only if both do.
 awk -F '\t' '

@@ -189,7 +189,7 @@ kernel void gap_in_a_wide_vector(global long *data) {
         if (i != 13)
             v[i] = i;
     long16 all = vload16(0, v); //! @13 of `v`
-    data[ID] = all[ID];
+    data[ID] = ID == 13 ? all.sd : all.sc + all.se;
 }
 
 kernel void healthy_unused_values(global int *data, local int *scratch) {
