@@ -16,13 +16,16 @@ struct Options {
     bool HasTarget = false;
     bool Unoptimized = false, Check = false, Verify = false, PrintIR = false;
     std::string OutputPath;
-    std::vector<std::string> Inputs, ClangFlags;
+    std::vector<std::string> Inputs, ClangFlags, LLVMFlags;
     std::vector<std::pair<std::string, std::string>> Headers;
     /// The OpenCL options as they were given, for the binary.
     std::string OpenCLOptions;
 };
 
 Options parseCommandLine(llvm::ArrayRef<const char *> Arguments);
+
+/// Sets LLVM's own options: our tuning, and then those of -mllvm.
+void configureLLVM(llvm::ArrayRef<std::string> Flags);
 
 /// Reads a file, or standard input for "-".
 std::string readFile(llvm::StringRef Path);

@@ -1,14 +1,15 @@
 // heddle-cc: reads the inputs, links them, and writes the output that was asked for.
+#include "compiler/driver/Guard.h"
 #include "compiler/mc/Tools.h"
 #include "compiler/opencl/OpenCL.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/Support/CommandLine.h"
+#include "llvm/IR/PassTimingInfo.h"
+#include "llvm/Pass.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Signals.h"
 
 using namespace heddle;
 
@@ -27,6 +28,7 @@ struct Input : Program {
 Input readInput(StringRef Path, const Options &O) {
     Input In;
     In.Name = Path == "-" ? HD_SOURCE_NAME : Path;
+    beginStep(In.Name, "reading this file");
     std::string Bytes = readFile(Path);
     StringRef Text = Bytes;
     if (Text.starts_with(ELF::ElfMagic)) {
@@ -122,29 +124,23 @@ std::string produce(ArrayRef<Input> Inputs, const Options &O) {
     return Text;
 }
 
-} // namespace
-
-int main(int Count, const char **Arguments) {
-    sys::PrintStackTraceOnErrorSignal(Arguments[0]);
-    install_fatal_error_handler(
-        [](void *, const char *Reason, bool) { fail(Twine("internal error: ") + Reason); });
-    install_bad_alloc_error_handler([](void *, const char *, bool) {
-        fail("the host has no memory left for this build; look for a very large array");
-    });
-    install_out_of_memory_new_handler();
-    Options O = parseCommandLine(ArrayRef(Arguments, Count).drop_front());
-
-    // LLVM has no other way to set these. A branch that parts the lanes runs both of its sides, so
-    // it pays to turn longer ones into selects than on a CPU.
-    const char *Tuning[] = {"heddle-cc", "-two-entry-phi-node-folding-threshold=6",
-                            "-phi-node-folding-threshold=3", "-disable-loop-idiom-all"};
-    cl::ParseCommandLineOptions(std::size(Tuning), Tuning);
+void run(ArrayRef<const char *> Arguments) {
+    Options O = parseCommandLine(Arguments);
     registerTarget();
+    configureLLVM(O.LLVMFlags);
 
     std::vector<Input> Inputs;
     for (const std::string &Path : O.Inputs)
         Inputs.push_back(readInput(Path, O));
     writeFile(O.OutputPath, produce(Inputs, O));
+    if (TimePassesIsEnabled)
+        reportAndResetTimings();
+}
+
+} // namespace
+
+int main(int Count, const char **Arguments) {
+    runGuarded([&] { run(ArrayRef(Arguments, Count).drop_front()); });
     // Taking LLVM's static objects apart would only cost time.
     std::_Exit(HD_CC_SUCCESS);
 }

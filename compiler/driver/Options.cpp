@@ -32,6 +32,7 @@ binary, or - for standard input. Several inputs are linked.
   --check             Add the checks of HEDDLE_CHECK to kernels of OpenCL C
   --print-ir          Print each kernel's final LLVM IR to standard error
   --verify            Check the compiler's own work after each pass
+  -mllvm OPTION       Pass an option to LLVM, such as -print-after-all or -time-passes
   --help, --version
 )";
 
@@ -182,6 +183,8 @@ Options heddle::parseCommandLine(ArrayRef<const char *> Arguments) {
             O.Check = true;
         } else if (Word == "--print-ir") {
             O.PrintIR = true;
+        } else if (Word == "-mllvm") {
+            O.LLVMFlags.push_back(Rest.valueOf(Word).str());
         } else if (Word == "--verify") {
             O.Verify = true;
         } else {

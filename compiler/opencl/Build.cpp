@@ -1,7 +1,7 @@
 // Compiles each kernel as a program of its own, with only what it reaches.
+#include "compiler/driver/Guard.h"
 #include "compiler/opencl/OpenCL.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace heddle;
 
@@ -9,20 +9,12 @@ static bool isKernel(const Function &F) {
     return F.getCallingConv() == CallingConv::SPIR_KERNEL && !F.isDeclaration();
 }
 
-static std::unique_ptr<Module> extractKernel(Function &Root) {
+static std::unique_ptr<Module> extractKernel(const KernelExtractor &Extractor, Function &Root) {
     StringRef Name = Root.getName();
-    std::vector<Function *> Reached = calleesFirst(Root);
-    ValueToValueMapTy Copies;
-    std::unique_ptr<Module> M = CloneModule(*Root.getParent(), Copies, [&](const GlobalValue *V) {
-        return !isa<Function>(V) || is_contained(Reached, V);
-    });
-    for (StringRef List : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"})
-        if (GlobalVariable *Kept = M->getNamedGlobal(List))
-            Kept->eraseFromParent();
+    std::unique_ptr<Module> M = Extractor.extract(Root);
     for (GlobalValue &Value : M->global_values())
         if (!Value.isDeclaration() && Value.getName() != Name)
             Value.setLinkage(GlobalValue::InternalLinkage);
-    removeUnused(*M);
 
     // Other kernels are now ordinary functions.
     for (Function &F : *M) {
@@ -40,11 +32,12 @@ static std::unique_ptr<Module> extractKernel(Function &Root) {
     return M;
 }
 
-static Kernel buildKernel(Function &Original, const Options &O) {
+static Kernel buildKernel(const KernelExtractor &Extractor, Function &Original, const Options &O) {
     Kernel K;
     K.Name = Original.getName();
+    beginStep(placeOf(Original), "compiling kernel '" + K.Name + "'");
     bool Optimizing = !O.Unoptimized && !Original.hasFnAttribute(UnoptimizedAttribute);
-    std::unique_ptr<Module> M = extractKernel(Original);
+    std::unique_ptr<Module> M = extractKernel(Extractor, Original);
     checkKernel(*M->getFunction(K.Name));
     definePoison(*M);
     hideDivisions(*M);
@@ -52,16 +45,19 @@ static Kernel buildKernel(Function &Original, const Options &O) {
         addChecks(*M->getFunction(K.Name), K);
     // After the checks, which look for reads of what is unset.
     fillUnset(*M);
+    returnLargeStructsByPointer(*M);
     createEntry(*M->getFunction(K.Name), K);
     lowerWorkItemFunctions(*M, K);
     lowerPrintf(*M, K);
     fuseMultiplyAdds(*M);
     guardFloatIntrinsics(*M);
 
+    limitInlining(*M->getFunction(K.Name));
     if (Optimizing)
         optimize(*M);
     revealDivisions(*M);
     dropUnusedFills(*M);
+    checkOperations(*M->getFunction(K.Name));
     lowerToHelpers(*M, O.Target, /*SoftFloat=*/false, Optimizing);
     if (Optimizing)
         tidy(*M);
@@ -82,6 +78,7 @@ static Kernel buildKernel(Function &Original, const Options &O) {
 }
 
 std::vector<Kernel> heddle::buildKernels(Module &Whole, const Options &O) {
+    checkProgram(Whole);
     narrowComponentAccesses(Whole, O.Check);
     // A function that shares its name with a built-in one must not replace it within the library.
     for (Function &F : Whole)
@@ -90,9 +87,10 @@ std::vector<Kernel> heddle::buildKernels(Module &Whole, const Options &O) {
     lowerCMaths(Whole);
     defineCasts(Whole);
     linkBuiltins(Whole);
+    KernelExtractor Extractor(Whole);
     std::vector<Kernel> Kernels;
     for (Function &F : Whole)
         if (isKernel(F))
-            Kernels.push_back(buildKernel(F, O));
+            Kernels.push_back(buildKernel(Extractor, F, O));
     return Kernels;
 }

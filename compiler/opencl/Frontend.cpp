@@ -1,5 +1,7 @@
 // Runs Clang. Its nvptx target is borrowed for the language ABI alone, which libclc shares.
 #include "compiler/opencl/Frontend.h"
+#include "compiler/Limits.h"
+#include "compiler/driver/Guard.h"
 #include "compiler/opencl/OpenCL.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/CodeGen/ModuleBuilder.h"
@@ -24,6 +26,7 @@ class Preprocess : public clang::PreprocessorFrontendAction {
   private:
     void ExecuteAction() override {
         clang::CompilerInstance &Clang = getCompilerInstance();
+        enforceSourceLimits(Clang.getPreprocessor());
         Clang.getPreprocessorOutputOpts().ShowCPP = true;
         clang::DoPrintPreprocessedInput(Clang.getPreprocessor(), &Out,
                                         Clang.getPreprocessorOutputOpts());
@@ -39,6 +42,7 @@ class Compile : public clang::ASTFrontendAction {
   private:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Clang,
                                                           StringRef) override {
+        enforceSourceLimits(Clang.getPreprocessor());
         Generator =
             clang::CreateLLVMCodeGen(Clang.getDiagnostics(), "program",
                                      &Clang.getVirtualFileSystem(), Clang.getHeaderSearchOpts(),
@@ -116,6 +120,8 @@ std::vector<std::string> argumentsFor(StringRef Name, const Options &O) {
     std::vector<std::string> Arguments;
     for (StringRef Word : split(Always, ' '))
         Arguments.emplace_back(Word);
+    // SourceLimits.cpp refuses first, with a cure that suits our users.
+    Arguments.insert(Arguments.end(), {"-fbracket-depth", utostr(2ULL * limits::BracketDepth)});
     append_range(Arguments, languageFlags(O.Target));
     if (!O.Headers.empty())
         Arguments.insert(Arguments.end(), {"-iquote", HeaderFolder, "-I", HeaderFolder});
@@ -131,7 +137,9 @@ std::vector<std::string> argumentsFor(StringRef Name, const Options &O) {
 
 std::string heddle::runClang(StringRef Source, StringRef Name, const Options &O) {
     std::string Text = "#line 1 \"", Output, Messages;
-    raw_string_ostream(Text).write_escaped(Name) << "\"\n" << Source;
+    // On a last line that has no end, Clang searches back to the line's start for each column.
+    raw_string_ostream(Text).write_escaped(Name) << "\"\n" << Source << '\n';
+    beginStep(Name, "compiling this source");
     raw_string_ostream Out(Output), Log(Messages);
 
     std::vector<std::string> Arguments = argumentsFor(Name, O);

@@ -8,6 +8,7 @@
 namespace clang {
 class CompilerInstance;
 class DiagnosticConsumer;
+class Preprocessor;
 } // namespace clang
 
 namespace llvm {
@@ -18,6 +19,10 @@ class raw_ostream;
 namespace heddle {
 
 clang::DiagnosticConsumer *createLogPrinter(clang::CompilerInstance &Clang, llvm::raw_ostream &Log);
+
+/// Ends the build with an error as soon as the source passes one of the limits of Limits.h. It
+/// takes the preprocessor's only token watcher.
+void enforceSourceLimits(clang::Preprocessor &Source);
 
 std::unique_ptr<clang::ASTConsumer> createDenormalFlusher();
 std::unique_ptr<clang::ASTConsumer> createExpressionRewriter();

@@ -67,7 +67,7 @@ class HelperCalls {
     }
     Type *wordsFor(unsigned Bits) {
         if (Bits > 64)
-            failAt(I, "integers wider than 64 bits cannot be divided or converted");
+            failAt(I, "integers wider than 64 bits cannot be divided or converted; use long");
         return Bits > 32 ? B.getInt64Ty() : B.getInt32Ty();
     }
 

@@ -1,4 +1,5 @@
 // Gives every variable its place, and puts the module in the shape that target/CodeGen.h asks for.
+#include "compiler/Limits.h"
 #include "compiler/opencl/OpenCL.h"
 #include "llvm/IR/MDBuilder.h"
 
@@ -18,9 +19,12 @@ static void placeLocals(ArrayRef<GlobalVariable *> Variables, Kernel &K) {
     for (GlobalVariable *Variable : Variables) {
         uint64_t Start = alignTo(End, alignmentOf(*Variable));
         End = Start + sizeOf(*Variable);
-        if (End >= HD_WINDOW_PRIVATE - HD_WINDOW_LOCAL)
-            fail("kernel '" + K.Name + "' needs " + Twine(End) +
-                 " bytes of local memory, more than can be addressed");
+        static_assert(limits::VariableBytes == HD_WINDOW_PRIVATE - HD_WINDOW_LOCAL);
+        if (End >= limits::VariableBytes)
+            failAt(*Variable->getParent()->getFunction(K.Name),
+                   "kernel '" + K.Name + "' needs " + Twine(End) +
+                       " bytes of local memory, past the limit of " + Twine(limits::VariableBytes) +
+                       "; keep large arrays in a global buffer");
         APInt Address(32, HD_WINDOW_LOCAL + Start);
         Variable->setInitializer(nullptr);
         Variable->setLinkage(GlobalValue::ExternalLinkage);

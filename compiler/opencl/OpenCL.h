@@ -5,6 +5,8 @@
 #include "compiler/driver/Driver.h"
 #include "compiler/target/CodeGen.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PassInstrumentation.h"
+#include "llvm/IR/PassManager.h"
 
 namespace heddle {
 
@@ -53,9 +55,22 @@ inline FunctionCallee declareOpaque(Module &M, const Twine &Name, Type *Result, 
         Parameter);
 }
 
+/// Copies a kernel, with only what it reaches, into a module of its own.
+class KernelExtractor {
+  public:
+    explicit KernelExtractor(Module &Whole);
+    std::unique_ptr<Module> extract(Function &Root) const;
+
+  private:
+    DenseMap<const GlobalValue *, unsigned> Positions;
+};
+
 /// Refuses recursion, undefined names and whatever else the machine cannot run.
 void checkKernel(Function &Body);
-[[noreturn]] void failAt(const Instruction &I, const Twine &Message);
+/// Refuses what concerns the program as a whole, or could not be copied into a kernel's module.
+void checkProgram(const Module &Whole);
+/// Refuses the operations that the machine lacks, if the optimiser has not removed them.
+void checkOperations(Function &Entry);
 std::vector<Function *> calleesFirst(Function &Root);
 std::vector<CallInst *> callsTo(Function *F);
 
@@ -71,6 +86,7 @@ void lowerWorkItemFunctions(Module &M, const Kernel &K);
 void lowerPrintf(Module &M, Kernel &K);
 /// Replaces operations that the target lacks by calls, or by the called code if `MayInline`.
 void lowerToHelpers(Module &M, const Machine &Target, bool SoftFloat, bool MayInline);
+void returnLargeStructsByPointer(Module &M);
 void passStructsByPointer(Module &M);
 void layOutMemory(Module &M, Kernel &K);
 
@@ -78,6 +94,10 @@ void layOutMemory(Module &M, Kernel &K);
 void fuseMultiplyAdds(Module &M);
 void guardFloatIntrinsics(Module &M);
 void guardFloatOperands(Module &M);
+
+/// These keep the optimiser's time in proportion to the source.
+void limitInlining(Function &Root);
+void limitPasses(PassInstrumentationCallbacks &Hooks, FunctionAnalysisManager &Analyses);
 
 void removeUnused(Module &M);
 void inlineRequired(Module &M);

@@ -3,6 +3,7 @@
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Transforms/Scalar/Scalarizer.h"
 
 using namespace heddle;
@@ -52,7 +53,12 @@ void run(Module &M, StringRef Pipeline, bool BySpace = false) {
     FunctionAnalysisManager Functions;
     CGSCCAnalysisManager Components;
     ModuleAnalysisManager Modules;
-    PassBuilder Builder(Costs.get(), tuning());
+    PassInstrumentationCallbacks Hooks;
+    // These serve -mllvm's -print-after-all, -time-passes and the like.
+    StandardInstrumentations Reports(M.getContext(), /*DebugLogging=*/false);
+    Reports.registerCallbacks(Hooks, &Modules);
+    limitPasses(Hooks, Functions);
+    PassBuilder Builder(Costs.get(), tuning(), std::nullopt, &Hooks);
 
     TargetLibraryInfoImpl NoLibrary(Costs->getTargetTriple());
     NoLibrary.disableAllFunctions();

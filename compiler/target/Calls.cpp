@@ -136,9 +136,10 @@ SDValue HeddleTargetLowering::LowerCall(CallLoweringInfo &Call,
         return lowerOperation(Op->first, Op->second, Call, Results);
     if (!F || F->isDeclaration()) {
         const auto *Symbol = dyn_cast<ExternalSymbolSDNode>(Call.Callee);
-        fail("kernel '" + State.K.Name + "' needs '" +
-             (Symbol ? Symbol->getSymbol() : Call.CB->getCalledOperand()->getName()) +
-             "', which Heddle does not have");
+        failAt(placeOf(DAG.getMachineFunction().getFunction(), Call.DL.getDebugLoc()),
+               "this needs '" +
+                   (Symbol ? Symbol->getSymbol() : Call.CB->getCalledOperand()->getName()) +
+                   "', which Heddle does not have; use one of OpenCL's built-in functions");
     }
 
     const FunctionState &Callee = State.Functions[F];

@@ -29,13 +29,22 @@ llvm::CallInst *createOperation(llvm::IRBuilderBase &B, Operation Op, llvm::Type
                                 unsigned Number = 0, llvm::ArrayRef<llvm::Value *> Operands = {});
 std::optional<std::pair<Operation, unsigned>> operationOf(const llvm::Function &F);
 
+/// The source line as file:line:column. Code without one gets that of its neighbours or its
+/// function.
+std::string placeOf(const llvm::Function &F, const llvm::DebugLoc &At = {});
+[[noreturn]] void failAt(const llvm::Function &F, const llvm::Twine &Message);
+[[noreturn]] void failAt(const llvm::Instruction &I, const llvm::Twine &Message);
+
+/// Whether passes that take quadratic time have to leave this function alone.
+bool isLarge(const llvm::Function &F);
+
 void registerTarget();
 
 /// A target machine for the optimiser's questions about costs.
 std::unique_ptr<llvm::TargetMachine> createCostModel();
 
 /// Compiles and links the module, and so completes the kernel.
-void generateCode(const llvm::Module &M, const Machine &Target, bool Verify, Kernel &K);
+void generateCode(llvm::Module &M, const Machine &Target, bool Verify, Kernel &K);
 
 } // namespace heddle
 

@@ -89,6 +89,7 @@ class FoldOperands : public MachineFunctionPass {
                 fold(MI);
         }
         Known.clear();
+        Extended.clear();
         return true;
     }
 
@@ -139,13 +140,19 @@ class FoldOperands : public MachineFunctionPass {
         return Word ? std::optional(bankOperand(*Word)) : std::nullopt;
     }
 
+    /// Once for each register, since it visits every use.
+    void extendLife(Register Reg) {
+        if (Extended.insert(Reg).second)
+            MRI->clearKillFlags(Reg);
+    }
+
     /// Keeps the first `Kept` operands, and gives the instruction a last one.
     void rewrite(MachineInstr &MI, unsigned Opcode, unsigned Kept, MachineOperand Last) {
         while (MI.getNumOperands() > Kept)
             MI.removeOperand(Kept);
         MI.setDesc(TII->get(Opcode));
         if (Last.isReg())
-            MRI->clearKillFlags(Last.getReg());
+            extendLife(Last.getReg());
         MI.addOperand(Last.isReg() ? MachineOperand::CreateReg(Last.getReg(), false) : Last);
     }
 
@@ -176,7 +183,7 @@ class FoldOperands : public MachineFunctionPass {
         else if (Offset || (Base.isReg() && Sum->getParent() != Access.getParent()))
             return;
         Register Index = Sum->getOperand(1).getReg();
-        MRI->clearKillFlags(Index);
+        extendLife(Index);
         Access.getOperand(1).setReg(Index);
         Access.getOperand(1).setIsKill(false);
         rewrite(Access, Access.getOpcode() == LDW ? LDX : STX, 2, Base);
@@ -249,7 +256,10 @@ class FoldOperands : public MachineFunctionPass {
         unsigned Opcode = MI.getOpcode();
         std::optional<Fixed> Result =
             MI.getNumExplicitDefs() ? fixed(MI.getOperand(0)) : std::nullopt;
-        if (Result && MRI->use_empty(MI.getOperand(0).getReg())) {
+        // The pass that removes dead instructions leaves large functions alone.
+        bool MayGo = Result || (MI.getMF()->getFunction().hasOptNone() &&
+                                is_contained({ADD4, LID_X, LID_Y, LID_Z}, Opcode));
+        if (MayGo && MRI->use_empty(MI.getOperand(0).getReg())) {
             MI.eraseFromParent();
             return;
         }
@@ -266,6 +276,7 @@ class FoldOperands : public MachineFunctionPass {
     MachineRegisterInfo *MRI = nullptr;
     const HeddleInstrInfo *TII = nullptr;
     DenseMap<Register, Fixed> Known;
+    DenseSet<Register> Extended;
     unsigned KeepFree = 0;
 };
 

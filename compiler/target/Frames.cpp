@@ -1,4 +1,5 @@
 // Registers and private memory. Frames never move, so there is no prologue but the kernel's.
+#include "compiler/Limits.h"
 #include "compiler/target/Target.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
@@ -17,9 +18,11 @@ uint32_t KernelState::slotOffset(const MachineFunction &MF, int Slot) {
     if (IsNew) {
         uint64_t Start = alignTo(State.FrameEnd, Frame.getObjectAlign(Slot));
         uint64_t End = alignTo(Start + Frame.getObjectSize(Slot), WordBytes);
-        if (End > HD_WINDOW_LOCAL)
-            fail("kernel '" + K.Name + "' needs " + Twine(End) +
-                 " bytes of private memory, more than can be addressed");
+        if (End > limits::VariableBytes)
+            failAt(MF.getFunction(), "kernel '" + K.Name + "' needs " + Twine(End) +
+                                         " bytes of private memory, past the limit of " +
+                                         Twine(limits::VariableBytes) +
+                                         "; keep large arrays in a global buffer");
         Entry->second = Start;
         State.FrameEnd = End;
     }

@@ -152,11 +152,6 @@ MachineBasicBlock *HeddleInstrInfo::getBranchDestBlock(const MachineInstr &MI) c
     return MI.getOperand(MI.getNumExplicitOperands() - 1).getMBB();
 }
 
-// A jmp reaches further than any board's code; if not, the object writer says so.
-bool HeddleInstrInfo::isBranchOffsetInRange(unsigned Opcode, int64_t Bytes) const {
-    return Opcode == JMP || encodeFixup(FixupBranch, Bytes);
-}
-
 unsigned HeddleInstrInfo::getInstSizeInBytes(const MachineInstr &MI) const {
     return MI.isMetaInstruction() ? 0 : WordBytes;
 }

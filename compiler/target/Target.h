@@ -57,6 +57,7 @@ struct FunctionState {
 struct KernelState {
     Kernel K;
     Machine Target{NarrowRegisters, true};
+    bool HasLargeFunction = false;
     bool HasFrameRegister = false, NeedsFrameRegister = false;
     std::map<const Function *, FunctionState> Functions;
     /// Estimates of the instructions that run, and of the spills and reloads among them.
@@ -135,7 +136,6 @@ struct HeddleInstrInfo : HeddleGenInstrInfo {
     unsigned removeBranch(MachineBasicBlock &MBB, int *BytesRemoved) const override;
     bool reverseBranchCondition(SmallVectorImpl<MachineOperand> &Condition) const override;
     MachineBasicBlock *getBranchDestBlock(const MachineInstr &MI) const override;
-    bool isBranchOffsetInRange(unsigned Opcode, int64_t Bytes) const override;
     unsigned getInstSizeInBytes(const MachineInstr &MI) const override;
 };
 
@@ -261,6 +261,8 @@ inline const HeddleInstrInfo &instructionsOf(const MachineFunction &MF) {
 FunctionPass *createInstructionSelector(HeddleTargetMachine &TM);
 FunctionPass *createFoldOperands();
 FunctionPass *createBlockLayout();
+FunctionPass *createBranchRelaxation();
+void prepareIfLarge(Function &F);
 void registerAsmPrinter();
 
 } // namespace heddle

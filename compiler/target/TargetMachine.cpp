@@ -9,6 +9,7 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/InitializePasses.h"
+#include "llvm/Transforms/Scalar.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 #define DEBUG_TYPE "heddle-subtarget"
@@ -55,6 +56,14 @@ struct HeddlePassConfig : TargetPassConfig {
         disablePass(&PostRASchedulerID);
         disablePass(&ShrinkWrapID);
     }
+    void addIRPasses() override {
+        // The analyses for strength reduction run even on optnone functions, and are quadratic.
+        if (!getTM<HeddleTargetMachine>().State.HasLargeFunction)
+            return TargetPassConfig::addIRPasses();
+        addPass(createLowerConstantIntrinsicsPass());
+        addPass(createUnreachableBlockEliminationPass());
+        addPass(createExpandReductionsPass());
+    }
     bool addInstSelector() override {
         addPass(createInstructionSelector(getTM<HeddleTargetMachine>()));
         return false;
@@ -68,7 +77,7 @@ struct HeddlePassConfig : TargetPassConfig {
         addPass(createBlockLayout());
     }
     void addPreEmitPass() override {
-        addPass(&BranchRelaxationPassID);
+        addPass(createBranchRelaxation());
     }
 };
 
@@ -101,6 +110,7 @@ static Attempt compile(const Module &Original, const Kernel &K, Machine Target,
     State.K = K;
     State.Target = Target;
     State.HasFrameRegister = HasFrameRegister;
+    State.HasLargeFunction = any_of(*M, isLarge);
     // Any other address in the data can be worked out from this one when the bank is full.
     if (M->getNamedGlobal(DataName))
         State.literalWord(0, /*IsAddress=*/true);
@@ -121,9 +131,14 @@ static bool spillsMatter(const KernelState &State) {
     return State.SpillWork > 0.03 * State.Work;
 }
 
-void heddle::generateCode(const Module &M, const Machine &Target, bool Verify, Kernel &K) {
+void heddle::generateCode(Module &M, const Machine &Target, bool Verify, Kernel &K) {
+    for (Function &F : M)
+        if (!F.isDeclaration())
+            prepareIfLarge(F);
+    // A large kernel gets the frame register in any case, to spare it a second attempt.
     bool HasObjects = any_of(M, [](const Function &F) {
-        return any_of(instructions(F), [](const Instruction &I) { return isa<AllocaInst>(I); });
+        return isLarge(F) ||
+               any_of(instructions(F), [](const Instruction &I) { return isa<AllocaInst>(I); });
     });
     Machine Narrow = {NarrowRegisters, Target.HasFPU};
     Attempt Best = compile(M, K, Narrow, HasObjects, Verify);

@@ -1,5 +1,6 @@
 /* Runs a program to its end. It reads and writes files in memory and no pipes, so it can neither
- * block the caller nor raise SIGPIPE in it. */
+ * block the caller nor raise SIGPIPE in it. It ends when the caller's process does, even by
+ * SIGKILL. */
 #ifndef HEDDLE_PROGRAM_CHILD_H
 #define HEDDLE_PROGRAM_CHILD_H
 
@@ -24,7 +25,8 @@ struct hd_child_result {
 bool hd_run_child(const struct hd_child_argument *arguments, size_t count, struct hd_bytes input,
                   struct hd_child_result *result, struct hd_error *error);
 
-/* The same without input, and with the caller's stderr in place of the log. */
+/* The same for a script: it has no input, writes to the caller's stderr in place of the log, and
+ * the programs that it starts end with it. */
 bool hd_run_child_aloud(const struct hd_child_argument *arguments, size_t count,
                         struct hd_child_result *result, struct hd_error *error);
 

@@ -15,10 +15,11 @@ $(COMPILER_TESTS)/assembler: TEST_LIBS += $(CONFIG_LIBS)
 TEST_PROGRAMS += $(COMPILER_TESTS)/build_speed
 
 .PHONY: build-speed accuracy
-build-speed: compiler host $(COMPILER_TESTS)/build_speed ## Time clBuildProgram, cold and from the cache
+build-speed: compiler host $(COMPILER_TESTS)/build_speed $(BUILD)/tests/robust/build_scaling ## Time small builds, and how large ones scale with CC_OPTIONS
 	@rm -rf $(BUILD)/speed-cache
 	@$(WITH_HEDDLE) HEDDLE_DEVICE=model:ulx3s HEDDLE_CACHE_DIR=$(BUILD)/speed-cache \
 	    $(COMPILER_TESTS)/build_speed
+	@$(BUILD)/tests/robust/build_scaling $(CC_OPTIONS)
 
 SAMPLE_FACTOR ?= 10
 accuracy: compiler host model $(OPERATION_TESTS) ## Check every float built-in on both boards, with more samples
