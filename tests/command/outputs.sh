@@ -64,6 +64,21 @@ harmless sweep_base 2 'base configuration' heddle sweep --base core.ini --vary l
 harmless sweep_failure 1 'old.csv is left' \
     heddle sweep --base icebreaker --vary lanes=2 --csv old.csv --plot old.svg -- false
 
+heddle-cc other.cl -o other.elf
+harmless cc_source 2 'replace this source' heddle-cc -I. kernel -o ./kernel
+harmless cc_standard_input 2 'replace this source' sh -c 'heddle-cc -I. - -o kernel < kernel'
+harmless cc_binary 2 'replace this source' heddle-cc -S other.elf -o other.elf
+harmless cc_included 2 'replace this source' heddle-cc -I. kernel -o size.def
+harmless cc_header 2 'replace this source' heddle-cc --header size.def link other.cl -o twin
+harmless cc_forgotten_name 2 'replace this source' heddle-cc -I. -o other.cl kernel
+harmless cc_configuration 2 'replace this' heddle-cc --board core.ini other.cl -o core.ini
+harmless cc_program 2 'replace this program' heddle-cc other.cl -o program
+harmless cc_failure 1 'error' heddle-cc size.def data -o other.elf
+harmless cc_full_disk 1 'File too large' sh -c 'trap "" XFSZ; ulimit -f 1; heddle-cc other.cl -o other.elf'
+says cc_again 0 '' sh -c 'for n in 1 2; do
+    heddle-cc other.cl -o other.elf && heddle-cc -S other.cl -o out.s && heddle-cc -E other.cl -o out.cl || exit; done'
+expect cc_to_a_redirected_stdout "$({ echo first && heddle-cc -S other.cl -o /dev/stdout; } > all.log; sed 1q all.log)" first
+
 says a_file_that_the_program_reads 1 'the output of --trace is in' \
     heddle run --trace data -- sh -c './program && "$@" a=1' - "$@"
 expect is_kept "$(cat data) $(head -c 10 data.1)" 'precious # kernel k'
