@@ -5,7 +5,8 @@
  * kernel without marks must run in silence. A kernel runs as one group of 16, or two if its name
  * has "groups", and its arguments follow from their names.
  *
- * Usage: corpus [--list] FILE...  With --list, prints each report's first line and judges nothing.
+ * Usage: corpus [--list] FILE...  With --list, prints each report's first line and judges nothing;
+ * CHECK_ONLY is then a whole name.
  */
 #include "tests/host/fixture.h"
 
@@ -103,10 +104,12 @@ static void run_file(const char *path, const char *options, bool lists) {
         char *name = check_format("%.*s", (int)strcspn(head, "("), head), *report = NULL;
         cl_int status;
         const char *mark = strstr(start, "//! ");
-        if (lists && mark && mark < end) {
+        const char *only = getenv("CHECK_ONLY");
+        if (lists && mark && mark < end && (!only || strcmp(only, name) == 0)) {
             report = run(program, name, &status);
             const char *first = report + strspn(report, "\n");
             printf("%s\t%.*s\n", name, (int)strcspn(first, "\n"), first);
+            fflush(stdout);
         } else if (!lists && check_case("%s%s", name, options)) {
             report = run(program, name, &status);
             if (check_marks(report, name, source, start, end))

@@ -7,7 +7,13 @@ theirs=$(mktemp) ours=$(mktemp)
 trap 'rm -f "$theirs" "$ours"' EXIT
 grind() { TEST_PLATFORM=Oclgrind oclgrind --data-races --max-errors 1000000 "$@"; }
 
-grind --uninitialized "$corpus" --list $folder/bounds.cl $folder/races.cl $folder/unset.cl > "$theirs"
+grind --uninitialized "$corpus" --list $folder/bounds.cl $folder/races.cl > "$theirs"
+# It crashes on some of these, so each has a process of its own.
+sed -n '/healthy/!s/^kernel void \([a-z_]*\).*/\1/p' $folder/unset.cl | while read -r name; do
+    export CHECK_ONLY="$name"
+    grind --uninitialized "$corpus" --list $folder/unset.cl >> "$theirs" ||
+        echo "Oclgrind crashed on $name"
+done
 # With --uninitialized, it also reports healthy kernels that use images.
 grind "$corpus" --list $folder/images.cl >> "$theirs"
 "$corpus" --list $folder/bounds.cl $folder/races.cl $folder/unset.cl $folder/images.cl > "$ours"
