@@ -7,8 +7,10 @@ SEED ?= 1
 SAFE_MHZ := 25
 
 # Each tool is a script that runs a version that is new enough.
-$(FPGA_TOOLS)/%:
+$(FPGA_TOOLS)/%: boards/get-tool
 	@boards/get-tool $@
+
+.PRECIOUS: $(FPGA_TOOLS)/%
 
 # $(call add_board,name,family,nextpnr's flags for the chip,configuration)
 define add_board
@@ -41,34 +43,41 @@ config_value = $$(sed -n 's/.* $(2) = \([0-9]*\);/\1/Ip' $(GEN)/$(1)/config_pkg.
 board_sources = $(call design_sources,$(2)) \
     $(sort $(wildcard boards/common/*.sv $($(1)_FOLDER)/*.sv))
 
+# Synthesis waits for every tool, so that a missing one ends the build before its long steps. Yosys
+# writes the reason of a refusal only to its log, and as WebAssembly it has no threads.
 define build_rules
-$(1)/netlist.json: $(call board_sources,$(2),$(3)) \
-    $(wildcard boards/common/*.ys boards/$(4)/*.ys boards/$(4)/*.v) | $(YOSYS)
+$(1)/netlist.json: $(call board_sources,$(2),$(3)) $($(2)_FOLDER)/board.mk \
+    $(wildcard boards/common/*.ys boards/$(4)/*.ys boards/$(4)/*.v) | \
+    $(YOSYS) $(FPGA_TOOLS)/jq $($(4)_NEXTPNR) $($(4)_PACKER) $($(4)_TIMER)
 	@mkdir -p $(1)
 	@echo "Synthesising $(3) for $(2); the log is $(1)/yosys.log"
 	@$(YOSYS) -v 1 -w . -l $(1)/yosys.log \
-	    -p 'read_slang --top top --unroll-limit 20000 $$(filter %.sv,$$^)' \
-	    -p 'script boards/$(4)/synthesis.ys; write_json $$@'
+	    -p 'read_slang --threads 1 --top top --unroll-limit 20000 $$(filter %.sv,$$^)' \
+	    -p 'script boards/$(4)/synthesis.ys; $($(2)_SYNTHESIS); write_json $$@' || \
+	    { grep ': error: ' $(1)/yosys.log >&2; exit 1; }
 
 $(1)/flags.txt: always
 	@mkdir -p $(1)
 	@echo $($(2)_CHIP) $(call $(4)_FLAGS,$($(2)_FOLDER)) --seed $(SEED) > $$@.tmp && \
 	    $$(RENAME_IF_CHANGED)
 
-$(1)/routed.txt: $(1)/netlist.json $(1)/flags.txt $(wildcard $($(2)_FOLDER)/pins.*) $($(4)_PLACER) | \
-    $($(4)_NEXTPNR)
+$(1)/routed.txt: $(1)/netlist.json $(1)/flags.txt $(wildcard $($(2)_FOLDER)/pins.*) $($(4)_PLACER)
 	@boards/place-and-route.sh $($(4)_NEXTPNR) $(1) $$(call config_value,$(3),clock_mhz) $(SEED) \
 	    $($(4)_OUTPUT) $($(4)_PLACER)
-	@.ci/install-packages jq
-	@jq -r -f boards/meets-clock.jq --argjson mhz $$(call config_value,$(3),clock_mhz) $(1)/nextpnr.json
 
-$(1)/$($(4)_BITSTREAM): $(1)/routed.txt | $($(4)_PACKER)
-	$($(4)_PACKER) $($(4)_PACK_FLAGS) $$< $$@
+# A design that misses its clock leaves no bitstream, nor that of an earlier design.
+$(1)/fmax.txt: $(1)/routed.txt
+	@rm -f $(1)/$($(4)_BITSTREAM) $(1)/report.json
+	@$(call $(4)_HIGHEST_CLOCK,$(1)) > $$@
+	@boards/check-clock.sh $$@ $$(call config_value,$(3),clock_mhz) $($(4)_SPARE_PERCENT)
 
-$(1)/report.json: $(1)/routed.txt boards/report.jq
+$(1)/$($(4)_BITSTREAM): $(1)/fmax.txt
+	$($(4)_PACKER) $($(4)_PACK_FLAGS) $(1)/routed.txt $$@
+
+$(1)/report.json: $(1)/fmax.txt boards/report.jq
 	@jq -f boards/report.jq --arg board $(2) --arg config $(3) --arg luts $($(4)_LUTS) \
 	    $$(foreach key,clock_mhz lanes warps,--argjson $$(key) $$(call config_value,$(3),$$(key))) \
-	    --argjson seed $(SEED) --arg yosys "$$$$($(YOSYS) -V)" \
+	    --slurpfile fmax $$< --argjson seed $(SEED) --arg yosys "$$$$($(YOSYS) -V)" \
 	    --arg nextpnr "$$$$($($(4)_NEXTPNR) --version 2>&1)" $(1)/nextpnr.json > $$@
 	@cat $$@
 endef

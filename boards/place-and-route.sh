@@ -11,42 +11,84 @@ seed=$4
 output_flag=$5
 placer=${6-}
 read -ra flags < "$folder/flags.txt"
-flags+=(--freq "$mhz" --timing-allow-fail --json "$folder/netlist.json" --log "$folder/nextpnr.log")
+flags+=(--timing-allow-fail --log "$folder/nextpnr.log")
+input=(--json "$folder/netlist.json" --freq "$mhz")
 export GLIBC_TUNABLES=glibc.malloc.hugetlb=1
 
-# router2 would go on for hours after a clock that it cannot reach.
+# Either router would go on for ever after wires or a clock that it cannot have.
 GIVE_UP_PASS=250
+GIVE_UP_ARCS=500000
+GAVE_UP=3
 
 show_progress() {
+    local unbuffered=()
+    awk -W version 2>&1 | grep -q mawk && unbuffered=(-W interactive)
     # shellcheck disable=SC2016 # awk expands these.
-    awk -W interactive -v give_up=$GIVE_UP_PASS '
+    awk "${unbuffered[@]}" -v last_pass=$GIVE_UP_PASS -v last_arc=$GIVE_UP_ARCS -v gave_up=$GAVE_UP '
         function say(text) { print text; fflush() }
         /^ERROR/ { say($0) }
         /at iteration #[0-9]*0: temp/ { say("Refining the placement: wire length " $NF) }
-        /^Info: +[0-9]*0000 \|/ { split($0, cells, "|"); say("Routing: " cells[4] + 0 " arcs left") }
+        /^Info: +[0-9]*0000 \|/ {
+            split($0, cells, "|")
+            say("Routing: " cells[4] + 0 " arcs left")
+            if ($2 >= last_arc) exit gave_up
+        }
         / iter=[0-9]+ wires=/ {
             split($0, cells, "=")
             if (cells[2] + 0 < 10 || cells[2] % 10 == 0)
                 say("Routing, pass " cells[2] + 0 ": " cells[4] + 0 " wires overused, " cells[6] + 0 " arcs late")
-            if (cells[2] + 0 >= give_up) exit 1
-        }' 2> /dev/null
+            if (cells[2] + 0 >= last_pass) exit gave_up
+        }'
+}
+
+fail() {
+    echo "$1" >&2
+    exit 1
+}
+
+# The chip's cells of which the design needs more than there are.
+overfull() {
+    awk '$NF ~ /^[0-9]+%$/ && $NF + 0 > 100 { sub(/^Info:/, ""); $1 = $1; print }' "$folder/nextpnr.log"
 }
 
 explain_failure() {
-    if grep -q "iter=$GIVE_UP_PASS " "$folder/nextpnr.log"; then
-        echo "The router cannot reach $mhz MHz. Try another SEED, or a lower clock_mhz." >&2
-    else
-        echo "If the design is too large for the chip, choose a smaller CONFIG." >&2
+    [ -z "$(overfull)" ] || fail "The design is too large for the chip ($(overfull)). Choose a smaller CONFIG."
+    fail "$1 failed; see $folder/nextpnr.log"
+}
+
+# With Python in it nextpnr ignores a closed pipe, so it has to be ended.
+run_nextpnr() {
+    local progress=0
+    exec 3< <(exec "$nextpnr" "${flags[@]}" "${input[@]}" "$@" 2>&1)
+    local process=$!
+    show_progress <&3 || progress=$?
+    exec 3<&-
+    if [ $progress = $GAVE_UP ]; then
+        kill $process 2> /dev/null || true
+        fail "The router cannot reach $mhz MHz. Try another SEED, or a lower clock_mhz."
     fi
-    exit 1
+    wait $process || explain_failure nextpnr
 }
 
 echo "Placing and routing; the log is $folder/nextpnr.log"
 if [ "$placer" ]; then
-    "$nextpnr" "${flags[@]}" --pack-only --write "$folder/packed.json" 2>&1 | show_progress || explain_failure
-    "$placer" "$folder/packed.json" "$folder/sites.py" "$seed" || explain_failure
+    run_nextpnr --pack-only --write "$folder/packed.json"
+    [ -z "$(overfull)" ] || explain_failure nextpnr
+    "$placer" "$folder/packed.json" "$folder/sites.json" "$seed" || explain_failure "The placer"
+    # Up to 0.7, a packed netlist that nextpnr reads back loses its unconnected ports, and with them
+    # the levels of constant inputs. So it packs again and takes the sites by a script, if it can.
+    if [[ $("$nextpnr" --help 2>&1) = *--pre-place* ]]; then
+        jq -r 'to_entries[] | "ctx.cells[\(.key | tojson)].setAttr(\"BEL\", \"\(.value)\")"' \
+            "$folder/sites.json" > "$folder/sites.py"
+        flags+=(--pre-place "$folder/sites.py")
+    else
+        jq -c --slurpfile sites "$folder/sites.json" -f "$(dirname "$0")/take-sites.jq" \
+            "$folder/packed.json" > "$folder/placed.json"
+        # The clocks that packing derived from the pin file are lost too.
+        derived=$(sed -n 's/.*Derived frequency constraint of \([0-9.]*\) MHz.*/\1/p' "$folder/nextpnr.log")
+        input=(--json "$folder/placed.json" --no-pack --freq "$(printf '%s\n' "$mhz" "$derived" | sort -g | tail -n 1)")
+    fi
     rm "$folder/packed.json"
-    flags+=(--pre-place "$folder/sites.py")
 fi
-flags+=("$output_flag" "$folder/routed.txt" --report "$folder/nextpnr.json")
-"$nextpnr" "${flags[@]}" 2>&1 | show_progress || explain_failure
+run_nextpnr "$output_flag" "$folder/routed.txt" --report "$folder/nextpnr.json"
+rm -f "$folder/placed.json"

@@ -3,7 +3,7 @@
   $board,
   $config,
   $clock_mhz,
-  fmax_mhz: ([.fmax[].achieved] | min | . * 100 | floor / 100),
+  fmax_mhz: $fmax[0],
   luts: .utilization[$luts].used,
   $lanes,
   $warps,

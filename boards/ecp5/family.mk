@@ -5,7 +5,12 @@ ecp5_OUTPUT := --textcfg
 ecp5_PLACER := $(BUILD)/tools/place-ecp5
 ecp5_PACKER := $(FPGA_TOOLS)/ecppack
 ecp5_PACK_FLAGS := --compress
+ecp5_HIGHEST_CLOCK = jq '[.fmax[].achieved] | min | . * 100 | floor / 100' $(1)/nextpnr.json
+# The ULX3S's PLL may run this much above clock_mhz.
+ecp5_SPARE_PERCENT := 0.5
 ecp5_LUTS := TRELLIS_COMB
+
+$(ecp5_PACKER): $(ecp5_NEXTPNR)
 
 PACKAGES += libcjson-dev libxxhash-dev
 PLACER_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard boards/ecp5/placer/*.c))

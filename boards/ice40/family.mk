@@ -3,4 +3,7 @@ ice40_NEXTPNR := $(FPGA_TOOLS)/nextpnr-ice40
 ice40_FLAGS = --pcf $(1)/pins.pcf
 ice40_OUTPUT := --asc
 ice40_PACKER := $(FPGA_TOOLS)/icepack
+ice40_TIMER := $(FPGA_TOOLS)/icetime
+ice40_HIGHEST_CLOCK = boards/ice40/highest-clock.sh $(FPGA_TOOLS) $(1)
+ice40_SPARE_PERCENT := 3
 ice40_LUTS := ICESTORM_LC

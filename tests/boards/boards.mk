@@ -2,6 +2,8 @@
 BOARD_PROBE := $(BUILD)/tests/boards/probe
 TEST_PROGRAMS += $(BOARD_PROBE) $(BUILD)/tests/boards/heartbeat $(BOARD_SIMS)/board-template.so
 FPGA_TEST_PROGRAMS += $(BOARD_SIMS)/netlist-icebreaker.so
+# Routing takes longer than a test may. route.sh finishes these builds, and judges their clocks.
+FPGA_TEST_PROGRAMS += $(patsubst %,$(BOARD_BUILD)/%/routed.txt,icebreaker ulx3s-25f)
 
 .PHONY: test-netlist
 test-netlist: ## Run kernels on the synthesised netlist of BOARD=name [CONFIG=...] [SDRAM=safe]

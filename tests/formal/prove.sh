@@ -6,7 +6,7 @@
 set -eu
 build=$1 top=$2_proof name=$2_$3 cut=${4:-}
 work=$build/formal/$name
-abc=$build/fpga-tools/conda/bin/yosys-abc
+abc=$build/fpga-tools/abc
 mkdir -p "$work"
 
 fail() {
@@ -19,7 +19,7 @@ sources="$build/gen/heddle_pkg.sv $build/gen/$3/config_pkg.sv $(echo rtl/*_pkg.s
 save() {
     echo "design -load whole; delete -output $top/$2_o; opt_clean -purge; write_aiger -zinit $work/$1.aig"
 }
-"$build/fpga-tools/yosys" -p "read_slang --top $top $sources; proc; flatten
+"$build/fpga-tools/yosys" -p "read_slang --threads 1 --top $top $sources; proc; flatten
     ${cut:+select -assert-count 1 w:$cut; cutpoint w:$cut;} opt_clean; memory_collect; memory_map
     techmap; dffunmap; setundef -undriven -anyseq; aigmap; design -save whole
     $(save broken reached); $(save reached broken)" > "$work/yosys.log" 2>&1 || fail "Yosys failed"

@@ -1,4 +1,4 @@
-/* Usage: place-ecp5 PACKED.json SITES.py SEED */
+/* Usage: place-ecp5 PACKED.json SITES.json SEED */
 #include "placer.h"
 
 #include <stdarg.h>
@@ -84,7 +84,7 @@ static struct design best_spread(struct design *design) {
 
 int main(int argc, char **argv) {
     if (argc != 4)
-        fail("the usage is `place-ecp5 PACKED.json SITES.py SEED`");
+        fail("the usage is `place-ecp5 PACKED.json SITES.json SEED`");
     static struct design design;
     design.random = strtoull(argv[3], NULL, 0);
     cJSON *netlist = load(argv[1]);

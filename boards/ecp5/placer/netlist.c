@@ -1,4 +1,4 @@
-/* nextpnr's formats: cells and wires from its JSON, and a script that gives it their sites. */
+/* nextpnr's formats: cells and wires from its JSON, and their sites. */
 #include "placer.h"
 
 #include <stdio.h>
@@ -132,9 +132,9 @@ void read_netlist(struct design *design, cJSON *netlist) {
     read_wires(design);
 }
 
-/* A packed netlist that nextpnr reads back has lost its unconnected ports, and with them the levels
- * of constant inputs. So nextpnr packs again, and takes the sites from a --pre-place script. */
-void write_sites(const struct design *design, FILE *script) {
+/* One object, from the name of each cell to that of its site. */
+void write_sites(const struct design *design, FILE *file) {
+    cJSON *sites = cJSON_CreateObject();
     for (int n = 0; n < design->cell_count; n++) {
         const struct cell *cell = &design->cells[n];
         const struct block *block = &design->blocks[cell->block];
@@ -159,11 +159,13 @@ void write_sites(const struct design *design, FILE *script) {
         default:
             continue;
         }
-        cJSON literal = {.type = cJSON_String, .valuestring = cell->json->string};
-        char *quoted = cJSON_PrintUnformatted(&literal);
-        if (!quoted)
+        if (!cJSON_AddStringToObject(sites, cell->json->string, site))
             fail("out of memory");
-        fprintf(script, "ctx.cells[%s].setAttr('BEL', '%s')\n", quoted, site);
-        free(quoted);
     }
+    char *json = cJSON_Print(sites);
+    if (!json)
+        fail("out of memory");
+    fputs(json, file);
+    free(json);
+    cJSON_Delete(sites);
 }

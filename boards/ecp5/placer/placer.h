@@ -82,7 +82,7 @@ int list_sites(const struct chip *chip, enum kind kind, struct site sites[MAX_SI
 
 /* netlist.c */
 void read_netlist(struct design *design, cJSON *netlist);
-void write_sites(const struct design *design, FILE *script);
+void write_sites(const struct design *design, FILE *file);
 
 /* blocks.c */
 void form_blocks(struct design *design);

@@ -60,7 +60,7 @@ define route_peer
 $(PEER)/$(1)/netlist.json: $(call peer_sources,$(1)) tests/bench/peer/$(1)/top.sv \
     boards/$(1)/primitives.sv $(PEER)/installed | $(YOSYS)
 	@mkdir -p $$(@D)
-	$(YOSYS) -q -w . -p 'read_slang --top top --ignore-initial $$(filter %.sv,$$^) $(call peer_core,$(1))' \
+	$(YOSYS) -q -w . -p 'read_slang --threads 1 --top top --ignore-initial $$(filter %.sv,$$^) $(call peer_core,$(1))' \
 	    -p 'script boards/$(2)/synthesis.ys :decoder; script boards/$(2)/synthesis.ys tables:' \
 	    -p 'write_json $$@'
 
