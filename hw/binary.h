@@ -39,6 +39,17 @@
 /* heddle-cc's exit status. */
 enum { HD_CC_SUCCESS, HD_CC_FAILURE, HD_CC_BAD_OPTIONS, HD_CC_BAD_BINARY };
 
+/* With --dependencies, heddle-cc writes a record for each path that it looked at, in front of the
+ * binary: one of these letters, the XXH3 of a file's contents in hexadecimal, the path and a zero.
+ */
+enum {
+    HD_DEPENDENCY_ABSENT = 'a',
+    HD_DEPENDENCY_FOLDER,
+    HD_DEPENDENCY_FILE,
+    HD_DEPENDENCY_UNREPEATABLE, /* the clock, or a pipe; the path is empty */
+};
+#define HD_DEPENDENCY_DIGITS 16
+
 enum { HD_BINARY_OBJECT = 1, HD_BINARY_LIBRARY, HD_BINARY_EXECUTABLE };
 
 /* Its kernels were compiled with the checks of hw/check.h. The flag changes whenever they do, so
@@ -60,7 +71,8 @@ struct hd_binary_range {
     uint32_t count;
 };
 
-/* The alignment that a kernel's data and argument block need in the board's memory. */
+/* The alignment that a kernel's data and argument block need in the board's memory. The data
+ * needs that of its section, if that is larger. */
 #define HD_DATA_ALIGNMENT 128
 
 struct hd_binary_kernel {

@@ -16,9 +16,12 @@ class BinaryReader {
         auto File = check(object::ELF32LEFile::create(Bytes));
         require(File.getHeader().checkMagic() && File.getHeader().e_machine == HD_ELF_MACHINE,
                 "it is for another machine");
-        for (const auto &Section : check(File.sections()))
+        for (const auto &Section : check(File.sections())) {
             Sections[check(File.getSectionName(Section))] =
                 toStringRef(check(File.getSectionContents(Section)));
+            if (check(File.getSectionName(Section)) == HD_SECTION_DATA)
+                DataAlignment = Section.sh_addralign;
+        }
     }
 
     Program read() {
@@ -85,6 +88,7 @@ class BinaryReader {
         copy(Entry.group_size, K.GroupSize.begin());
         K.Code = bytes(HD_SECTION_CODE, Entry.code);
         K.Data = bytes(HD_SECTION_DATA, Entry.data);
+        K.DataAlignment = std::max(K.DataAlignment, DataAlignment);
         K.Literals = table<hd_binary_literal>(HD_SECTION_LITERALS, Entry.literals);
         K.Relocations = table<uint32_t>(HD_SECTION_RELOCATIONS, Entry.relocations);
         for (const auto &Fields :
@@ -108,6 +112,7 @@ class BinaryReader {
 
     StringRef Name;
     StringMap<StringRef> Sections;
+    uint32_t DataAlignment = 0;
 };
 
 } // namespace

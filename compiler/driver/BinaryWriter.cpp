@@ -90,7 +90,7 @@ struct Tables {
     }
 };
 
-std::string writeELF(ArrayRef<std::pair<StringRef, StringRef>> Sections) {
+std::string writeELF(ArrayRef<std::pair<StringRef, StringRef>> Sections, uint32_t DataAlignment) {
     std::string File(sizeof(ELF::Elf32_Ehdr), '\0');
     std::vector<ELF::Elf32_Shdr> Headers(1);
     auto Add = [&](uint32_t Name, uint32_t Type, StringRef Bytes) {
@@ -100,8 +100,11 @@ std::string writeELF(ArrayRef<std::pair<StringRef, StringRef>> Sections) {
         File.resize(alignTo(File.size(), WordBytes));
     };
     StringTable Names;
-    for (auto [Name, Bytes] : Sections)
+    for (auto [Name, Bytes] : Sections) {
         Add(Names(Name), ELF::SHT_PROGBITS, Bytes);
+        if (Name == HD_SECTION_DATA && DataAlignment > HD_DATA_ALIGNMENT)
+            Headers.back().sh_addralign = DataAlignment;
+    }
     uint32_t OwnName = Names(".shstrtab");
     Add(OwnName, ELF::SHT_STRTAB, Names.Bytes);
 
@@ -126,8 +129,11 @@ std::string writeELF(ArrayRef<std::pair<StringRef, StringRef>> Sections) {
 
 std::string heddle::writeBinary(const Program &P) {
     Tables T;
-    for (const Kernel &K : P.Kernels)
+    uint32_t DataAlignment = 0;
+    for (const Kernel &K : P.Kernels) {
         T.add(K);
+        DataAlignment = std::max(DataAlignment, K.DataAlignment);
+    }
     std::string Header, Checksum;
     append(Header, ArrayRef(P.Header));
     append<uint32_t>(Checksum, crc32(arrayRefFromStringRef(P.IR)));
@@ -147,5 +153,6 @@ std::string heddle::writeBinary(const Program &P) {
                      {HD_SECTION_FORMATS, T.Formats},
                      {HD_SECTION_VALUES, T.Values},
                      {HD_SECTION_CHECKS, T.Checks},
-                     {HD_SECTION_LABELS, T.Labels}});
+                     {HD_SECTION_LABELS, T.Labels}},
+                    DataAlignment);
 }

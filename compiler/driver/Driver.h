@@ -15,6 +15,7 @@ struct Options {
     /// Whether the command line named a target, so that a binary for another must be recompiled.
     bool HasTarget = false;
     bool Unoptimized = false, Check = false, Verify = false, PrintIR = false;
+    bool ListDependencies = false;
     std::string OutputPath;
     std::vector<std::string> Inputs, ClangFlags, LLVMFlags;
     std::vector<std::pair<std::string, std::string>> Headers;

@@ -107,8 +107,10 @@ Program build(ArrayRef<Input> Inputs, const Options &O) {
 }
 
 std::string produce(ArrayRef<Input> Inputs, const Options &O) {
-    if (O.Output == Options::Binary)
-        return writeBinary(build(Inputs, O));
+    if (O.Output == Options::Binary) {
+        std::string Binary = writeBinary(build(Inputs, O));
+        return O.ListDependencies ? listDependencies() + Binary : Binary;
+    }
     std::string Text;
     raw_string_ostream Out(Text);
     if (O.Output == Options::Preprocessed) {

@@ -30,6 +30,7 @@ binary, or - for standard input. Several inputs are linked.
   -D, -I, -w, -Werror, -g, -cl-...
                       OpenCL's build options
   --check             Add the checks of HEDDLE_CHECK to kernels of OpenCL C
+  --dependencies      Write the files that were read in front of the binary, for a cache
   --print-ir          Print each kernel's final LLVM IR to standard error
   --verify            Check the compiler's own work after each pass
   -mllvm OPTION       Pass an option to LLVM, such as -print-after-all or -time-passes
@@ -181,6 +182,8 @@ Options heddle::parseCommandLine(ArrayRef<const char *> Arguments) {
             parseOptionString(Rest.valueOf(Word), O);
         } else if (Word == "--check") {
             O.Check = true;
+        } else if (Word == "--dependencies") {
+            O.ListDependencies = true;
         } else if (Word == "--print-ir") {
             O.PrintIR = true;
         } else if (Word == "-mllvm") {

@@ -65,6 +65,8 @@ class KernelLinker {
         Segment *In = segmentOf(Section);
         if (!In)
             return;
+        if (In == &Data)
+            K.DataAlignment = std::max<uint32_t>(K.DataAlignment, Section.sh_addralign);
         uint32_t Offset = alignTo(In->Bytes.size(), std::max<uint32_t>(Section.sh_addralign, 1));
         Places[&Section - Sections.begin()] = {In, Offset};
         In->Bytes.resize(Offset + Section.sh_size);

@@ -73,7 +73,10 @@ static void printDirectives(const Kernel &K, formatted_raw_ostream &Out) {
 static void printData(const Kernel &K, raw_ostream &Out) {
     if (K.Data.empty())
         return;
-    Out << ".rodata\n" << DataLabel << ":\n";
+    Out << ".rodata\n";
+    if (K.DataAlignment > HD_DATA_ALIGNMENT)
+        Out << ".balign " << K.DataAlignment << "\n";
+    Out << DataLabel << ":\n";
     for (uint32_t At = 0; At + WordBytes <= K.Data.size(); At += WordBytes) {
         printWord(Out << "    .word ", support::endian::read32le(&K.Data[At]),
                   is_contained(K.Relocations, At));

@@ -57,6 +57,7 @@ class Compile : public clang::ASTFrontendAction {
     }
 
     void ExecuteAction() override {
+        watchClock(getCompilerInstance().getPreprocessor());
         narrowWideTypes(getCompilerInstance());
         ASTFrontendAction::ExecuteAction();
     }
@@ -81,7 +82,7 @@ IntrusiveRefCntPtr<vfs::FileSystem> filesWithHeaders(const Options &O) {
     for (const auto &[Name, File] : O.Headers)
         Headers->addFile(Twine(HeaderFolder) + "/" + Name, 0,
                          MemoryBuffer::getMemBufferCopy(readFile(File)));
-    auto Files = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
+    auto Files = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(watchFiles());
     Files->pushOverlay(Headers);
     return Files;
 }

@@ -3,6 +3,7 @@
 #define HEDDLE_OPENCL_FRONTEND_H
 
 #include "clang/AST/ASTConsumer.h"
+#include "llvm/Support/VirtualFileSystem.h"
 #include <memory>
 
 namespace clang {
@@ -13,10 +14,13 @@ class Preprocessor;
 
 namespace llvm {
 class Module;
-class raw_ostream;
 } // namespace llvm
 
 namespace heddle {
+
+/// These gather what listDependencies() returns.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> watchFiles();
+void watchClock(clang::Preprocessor &Source);
 
 clang::DiagnosticConsumer *createLogPrinter(clang::CompilerInstance &Clang, llvm::raw_ostream &Log);
 

@@ -39,7 +39,9 @@ static void packConstants(ArrayRef<GlobalVariable *> Variables, Module &M) {
     SmallVector<Constant *> Parts;
     SmallVector<uint32_t> Offsets;
     uint64_t End = 0;
+    Align Largest(HD_DATA_ALIGNMENT);
     for (GlobalVariable *Variable : Variables) {
+        Largest = std::max(Largest, alignmentOf(*Variable));
         Offsets.push_back(alignTo(End, alignmentOf(*Variable)));
         Parts.push_back(
             Constant::getNullValue(ArrayType::get(B.getInt8Ty(), Offsets.back() - End)));
@@ -50,7 +52,7 @@ static void packConstants(ArrayRef<GlobalVariable *> Variables, Module &M) {
     auto *Data =
         new GlobalVariable(M, Contents->getType(), true, GlobalValue::InternalLinkage, Contents,
                            DataName, nullptr, GlobalValue::NotThreadLocal, ConstantSpace);
-    Data->setAlignment(Align(HD_DATA_ALIGNMENT));
+    Data->setAlignment(Largest);
     for (auto [Variable, Offset] : zip(Variables, Offsets)) {
         Variable->replaceAllUsesWith(B.CreateAddrSpaceCast(
             B.CreateConstInBoundsGEP1_32(B.getInt8Ty(), Data, Offset), Variable->getType()));

@@ -17,6 +17,8 @@ constexpr const char *UnoptimizedAttribute = "heddle-unoptimized";
 
 /// Runs Clang, and returns the preprocessed text or the bitcode.
 std::string runClang(StringRef Source, StringRef Name, const Options &O);
+/// What Clang has read so far, as --dependencies writes it.
+std::string listDependencies();
 
 /// Reads portable IR, and makes it the target's. Returns null if it is damaged.
 std::unique_ptr<Module> readModule(StringRef Bitcode, LLVMContext &Context);

@@ -66,7 +66,6 @@ static struct hd_compiler_result compile(struct hd_program *program, cl_uint ind
                                   .target = &device->driver.config,
                                   .options = request->options,
                                   .input = from_binary ? old->file : program->source,
-                                  .input_is_source = program->origin == HD_FROM_SOURCE,
                                   .files = files,
                                   .file_count = request->input_count};
     struct hd_compiler_result result = {.status = HD_CC_FAILURE};

@@ -36,7 +36,9 @@ struct run {
 };
 
 static uint32_t data_address(const struct run *run) {
-    return run->claims[CLAIM_CODE].address + (uint32_t)run->footprint.data_offset;
+    uint32_t first = run->claims[CLAIM_CODE].address + (uint32_t)run->footprint.data_offset;
+    const struct hd_launch *launch = run->launch;
+    return launch->kernel->data.count ? hd_round_up(first, launch->binary->data_alignment) : first;
 }
 
 /* C lets a kernel cast const away, and programs write buffers that they call read-only, so only
@@ -83,7 +85,7 @@ static bool load_code(struct run *run) {
     uint8_t *image = calloc(size, 1);
     if (!image)
         return HD_NO_MEMORY(run->error);
-    uint8_t *data = image + run->footprint.data_offset;
+    uint8_t *data = image + (data_address(run) - run->claims[CLAIM_CODE].address);
     memcpy(image, binary->code + kernel->code.first, kernel->code.count);
     memcpy(data, binary->data + kernel->data.first, kernel->data.count);
     for (size_t i = 0; i < kernel->relocations.count; i++) {

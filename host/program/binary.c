@@ -9,7 +9,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-static const Elf_Data *find_section(Elf *elf, const char *wanted) {
+static Elf_Scn *section_named(Elf *elf, const char *wanted) {
     size_t names;
     if (elf_getshdrstrndx(elf, &names) != 0)
         return NULL;
@@ -17,12 +17,15 @@ static const Elf_Data *find_section(Elf *elf, const char *wanted) {
         GElf_Shdr header;
         const char *name =
             gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
-        if (name && strcmp(name, wanted) == 0) {
-            const Elf_Data *data = elf_rawdata(section, NULL);
-            return data && (data->d_buf || !data->d_size) ? data : NULL;
-        }
+        if (name && strcmp(name, wanted) == 0)
+            return section;
     }
     return NULL;
+}
+
+static const Elf_Data *find_section(Elf *elf, const char *name) {
+    const Elf_Data *data = elf_rawdata(section_named(elf, name), NULL);
+    return data && (data->d_buf || !data->d_size) ? data : NULL;
 }
 
 static void *copy_table(Elf *elf, const char *name, size_t element_size, size_t *count,
@@ -52,6 +55,10 @@ static bool read_sections(struct hd_binary *binary, Elf *elf, struct hd_error *e
         return HD_ERROR(error, "its kind, %u, is unknown", binary->program.kind);
     if (binary->program.version != HD_BINARY_VERSION)
         return true;
+    const Elf32_Shdr *data = elf32_getshdr(section_named(elf, HD_SECTION_DATA));
+    binary->data_alignment = hd_max(data ? data->sh_addralign : 0, HD_DATA_ALIGNMENT);
+    if (!hd_is_power_of_two(binary->data_alignment))
+        return HD_ERROR(error, "section %s is missing or damaged", HD_SECTION_DATA);
 #define COPY_TABLE(type, name, section)                                                            \
     (binary->name = copy_table(elf, section, sizeof(type), &binary->name##_count, error)) &&
     return HD_BINARY_TABLES(COPY_TABLE) true;

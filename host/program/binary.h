@@ -30,6 +30,7 @@ struct hd_binary {
     struct hd_bytes file;
     uint64_t hash;
     struct hd_binary_program program;
+    uint32_t data_alignment;
 #define HD_TABLE_MEMBERS(type, name, section)                                                      \
     type *name;                                                                                    \
     size_t name##_count;

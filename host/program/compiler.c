@@ -5,6 +5,7 @@
 #include "host/base/text.h"
 #include "host/program/cache.h"
 #include "host/program/child.h"
+#include "host/program/dependencies.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -26,7 +27,6 @@ static void add(struct command_line *line, const char *text) {
     line->arguments[line->count++] = (struct hd_child_argument){.text = text};
 }
 
-/* Leaves room for one more argument. */
 static bool write_command_line(struct command_line *line, const struct hd_compiler_job *job) {
     line->program = hd_format("%s/bin/heddle-cc", hd_prefix());
     line->arguments =
@@ -35,15 +35,9 @@ static bool write_command_line(struct command_line *line, const struct hd_compil
         return false;
     snprintf(line->registers, sizeof line->registers, "%u", job->target->registers);
     snprintf(line->fma_units, sizeof line->fma_units, "%u", job->target->fma_units);
-    const char *fixed[] = {line->program,
-                           "--registers",
-                           line->registers,
-                           "--fma-units",
-                           line->fma_units,
-                           "--options",
-                           job->options,
-                           "-o",
-                           "-"};
+    const char *fixed[] = {
+        line->program,    "--registers", line->registers, "--fma-units", line->fma_units,
+        "--dependencies", "--options",   job->options,    "-o",          "-"};
     for (size_t i = 0; i < HD_COUNT(fixed); i++)
         add(line, fixed[i]);
     if (job->step == HD_STEP_COMPILE)
@@ -91,52 +85,32 @@ static uint64_t compiler_stamp(const char *program) {
     return stamp;
 }
 
-/* Whether `word` starts here, perhaps broken over continued lines. */
-static bool starts_with_spliced(const char *text, const char *word) {
-    for (; *word && *text == *word; word++)
-        for (text++; *text == '\\';)
-            text += 1 + strspn(text + 1, " \t\r\n");
-    return !*word;
-}
-
-/* Whether the text may depend on a file or the date. It errs on the side of yes. */
-static bool looks_outside(const char *text, size_t size) {
-    static const char *const words[] = {"include", "import", "embed", "__DATE__", "__TIME", "?\?/"};
-    for (size_t i = 0; i < size; i++)
-        for (size_t w = 0; w < HD_COUNT(words); w++)
-            if (text[i] == words[w][0] && starts_with_spliced(text + i, words[w]))
-                return true;
-    return false;
-}
-
-static bool mix_preprocessed(XXH128_hash_t *key, struct command_line *line, struct hd_bytes input) {
-    struct hd_child_result result;
-    struct hd_error ignored;
-    add(line, "-E");
-    bool known = hd_run_child(line->arguments, line->count--, input, &result, &ignored) &&
-                 result.status <= HD_CC_SUCCESS && result.output.size;
-    mix(key, result.output.data, result.output.size);
-    mix(key, result.log.data, result.log.size);
-    free(result.output.data);
-    free(result.log.data);
-    return known;
-}
-
-static bool find_key(XXH128_hash_t *key, struct command_line *line,
-                     const struct hd_compiler_job *job) {
-    *key = (XXH128_hash_t){compiler_stamp(line->program), 0};
+static XXH128_hash_t key_of(const struct command_line *line, struct hd_bytes input) {
+    XXH128_hash_t key = {compiler_stamp(line->program), 0};
     for (size_t i = 0; i < line->count; i++) {
         const struct hd_child_argument *argument = &line->arguments[i];
         if (argument->text)
-            mix(key, argument->text, strlen(argument->text));
+            mix(&key, argument->text, strlen(argument->text));
         else
-            mix(key, argument->contents.data, argument->contents.size);
+            mix(&key, argument->contents.data, argument->contents.size);
     }
-    mix(key, job->input.data, job->input.size);
-    if (job->input_is_source && (looks_outside((const char *)job->input.data, job->input.size) ||
-                                 looks_outside(job->options, strlen(job->options))))
-        return mix_preprocessed(key, line, job->input);
-    return true;
+    mix(&key, input.data, input.size);
+    return key;
+}
+
+/* An entry is good only while the files that went into it are as they were. */
+static bool load_entry(XXH128_hash_t key, struct hd_child_result *child) {
+    struct hd_bytes output, log;
+    if (!hd_cache_load(key, &output, &log))
+        return false;
+    if (hd_dependencies_hold(output)) {
+        child->output = output;
+        child->log = log;
+        return true;
+    }
+    free(output.data);
+    free(log.data);
+    return false;
 }
 
 /* Without an exit status, a whole binary is what shows success. */
@@ -145,7 +119,8 @@ static void judge(const struct hd_child_result *child, struct hd_compiler_result
     bool unknown = child->status == HD_CHILD_STATUS_UNKNOWN;
     if (child->status == HD_CC_SUCCESS || (unknown && child->output.size)) {
         struct hd_error problem;
-        result->binary = hd_binary_parse(child->output.data, child->output.size, &problem);
+        struct hd_bytes file = hd_after_dependencies(child->output);
+        result->binary = hd_binary_parse(file.data, file.size, &problem);
         if (result->binary)
             result->status = HD_CC_SUCCESS;
         else
@@ -162,13 +137,12 @@ struct hd_compiler_result hd_run_compiler(const struct hd_compiler_job *job) {
     struct hd_child_result child = {.status = HD_CC_SUCCESS};
     struct hd_error error = {0};
     struct command_line line = {0};
-    XXH128_hash_t key = {0};
     if (write_command_line(&line, job)) {
-        bool has_key = !job->path && find_key(&key, &line, job);
-        bool cached = has_key && hd_cache_load(key, &child.output, &child.log);
+        XXH128_hash_t key = key_of(&line, job->input);
+        bool cached = !job->path && load_entry(key, &child);
         if (cached || hd_run_child(line.arguments, line.count, job->input, &child, &error))
             judge(&child, &result, &error);
-        if (result.binary && has_key && !cached)
+        if (result.binary && !job->path && !cached)
             hd_cache_store(key, child.output, child.log);
     } else {
         (void)HD_NO_MEMORY(&error);

@@ -17,7 +17,6 @@ struct hd_compiler_job {
     const struct hd_config *target;
     const char *options;
     struct hd_bytes input; /* Source or a binary; nothing for a link */
-    bool input_is_source;
     const struct hd_compiler_file *files;
     size_t file_count;
     const char *path; /* Unless NULL, the input is this file, and the cache is not used. */

@@ -6,6 +6,7 @@
 #include <glob.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 static const char source[] = "#warning remembered\n"
                              "kernel void k(global uint *out) { *out = VALUE; }";
@@ -66,6 +67,74 @@ static void a_changed_header_is_noticed(void) {
     }
     free(header);
     free(options);
+}
+
+#define STORE(value) "\nkernel void k(global uint *out) { *out = " value "; }"
+
+static void write_scratch(const char *name, const char *text) {
+    char *path = check_format("%s/%s", scratch_folder(), name);
+    REQUIRE(hd_make_parents(path), "cannot make the folder of %s", path);
+    write_text_file(path, text);
+    free(path);
+}
+
+static void a_macro_that_only_a_pragma_uses_is_noticed(void) {
+    const char *text = "#include \"pack.h\"\n#pragma pack(PACK)\n"
+                       "struct s { char c; int i; };" STORE("sizeof(struct s)");
+    char *options = check_format("-I %s", scratch_folder());
+    write_scratch("pack.h", "#define PACK 1");
+    CHECK_EQ(value_of(text, options), 5);
+    CHECK(value_of(text, options) == 5 && !compiled);
+    write_scratch("pack.h", "#define PACK 4");
+    CHECK_EQ(value_of(text, options), 8);
+    free(options);
+}
+
+static void a_header_that_appears_is_noticed(void) {
+    const char *asking = "#define JOIN(a, b) a##b\n#if JOIN(__has_inc, lude)(<new.h>)\n"
+                         "#define HAS 1\n#else\n#define HAS 0\n#endif" STORE("HAS");
+    const char *including = "#include <both.h>" STORE("VALUE");
+    char *options = check_format("-I %s/early -I %s/late", scratch_folder(), scratch_folder());
+    write_scratch("late/both.h", "#define VALUE 1");
+    CHECK_EQ(value_of(including, options), 1);
+    write_scratch("early/both.h", "#define VALUE 2");
+    CHECK_EQ(value_of(including, options), 2);
+    CHECK_EQ(value_of(asking, options), 0);
+    write_scratch("late/new.h", "");
+    CHECK_EQ(value_of(asking, options), 1);
+    free(options);
+}
+
+static void the_working_folder_is_noticed(void) {
+    char *home = getcwd(NULL, 0);
+    write_scratch("one/here.h", "#define VALUE 1");
+    write_scratch("two/here.h", "#define VALUE 2");
+    REQUIRE(chdir(scratch_folder()) == 0 && chdir("one") == 0, "cannot enter the folder");
+    CHECK_EQ(value_of("#include \"here.h\"" STORE("VALUE"), NULL), 1);
+    REQUIRE(chdir("../two") == 0, "cannot enter the folder");
+    CHECK_EQ(value_of("#include \"here.h\"" STORE("VALUE"), NULL), 2);
+    REQUIRE(home && chdir(home) == 0, "cannot leave the folder");
+    free(home);
+}
+
+static void the_log_follows_a_headers_comments(void) {
+    char *options = check_format("-I %s", scratch_folder());
+    static const char *const remarks[] = {"// first", "// other"};
+    for (size_t i = 0; i < COUNT_OF(remarks); i++) {
+        char *header = check_format("int f(int x) { return x / 0; } %s", remarks[i]);
+        write_scratch("warns.h", header);
+        char *log = gpu_build_log(&gpu, gpu_build(&gpu, "#include <warns.h>" STORE("1"), options));
+        CHECK_CONTAINS(log, remarks[i]);
+        free(log);
+        free(header);
+    }
+    free(options);
+}
+
+static void the_time_is_never_remembered(void) {
+    const char *text = "#define JOIN(a, b) a##b" STORE("sizeof JOIN(__TI, ME__)");
+    for (int i = 0; i < 2; i++)
+        CHECK(value_of(text, NULL) == sizeof "12:00:00" && compiled);
 }
 
 static void a_truncated_entry_is_replaced(void) {
@@ -134,6 +203,11 @@ int main(void) {
     gpu = gpu_open(NULL);
     RUN(a_second_build_needs_no_compiler);
     RUN(a_changed_header_is_noticed);
+    RUN(a_macro_that_only_a_pragma_uses_is_noticed);
+    RUN(a_header_that_appears_is_noticed);
+    RUN(the_working_folder_is_noticed);
+    RUN(the_log_follows_a_headers_comments);
+    RUN(the_time_is_never_remembered);
     RUN(a_truncated_entry_is_replaced);
     RUN(an_unwritable_folder_only_costs_time);
     return check_finish();

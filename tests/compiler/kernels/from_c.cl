@@ -99,3 +99,23 @@ extern inline __attribute__((gnu_inline)) int of_gnu(int x) {
 TEST(every_kind_of_inline) {
     EXPECT(plain(external(of_gnu(ID))) == ID + 6);
 }
+
+constant char odd_bytes[3] = {1, 2, 3};
+constant int aligned_table[2] __attribute__((aligned(1024))) = {5, 6};
+constant int *constant second_entry = aligned_table + 1;
+
+CALLED bool is_aligned(size_t address, size_t alignment) {
+    volatile size_t unknown = address;
+    return unknown % alignment == 0;
+}
+
+TEST(aligned_variables) {
+    local char flags[3];
+    local int shared[2] __attribute__((aligned(256)));
+    volatile char own[2] __attribute__((aligned(256)));
+    constant short inner[2] __attribute__((aligned(512))) = {7, 8};
+    flags[ID % 3] = shared[ID & 1] = own[ID & 1] = 1;
+    EXPECT(is_aligned((size_t)aligned_table, 1024) && is_aligned((size_t)inner, 512));
+    EXPECT(is_aligned((size_t)shared, 256) && is_aligned((size_t)own, 256));
+    EXPECT(aligned_table[data[0]] + odd_bytes[data[2]] + inner[data[1]] + *second_entry == 22);
+}
