@@ -6,7 +6,7 @@ CLANG := $(LLVM_ROOT)/bin/clang
 
 COMPILER := $(BUILD)/bin/heddle-cc
 COMPILER_GEN := $(GEN)/compiler
-COMPILER_SOURCES := $(wildcard compiler/*.cpp compiler/*/*.cpp)
+COMPILER_SOURCES := $(wildcard compiler/*.cpp compiler/*/*.cpp compiler/target/*/*.cpp)
 COMPILER_OBJECTS := $(COMPILER_SOURCES:%.cpp=$(BUILD)/obj/%.o)
 COMPILER_PCH := $(BUILD)/obj/compiler/Precompiled.pch
 COMPILER_TABLES := $(patsubst %,$(COMPILER_GEN)/HeddleGen-%.inc,register-info instr-info \

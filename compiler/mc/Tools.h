@@ -2,7 +2,7 @@
 #ifndef HEDDLE_MC_TOOLS_H
 #define HEDDLE_MC_TOOLS_H
 
-#include "compiler/mc/Encoding.h"
+#include "compiler/target/MCTargetDesc/HeddleMCTargetDesc.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"

@@ -1,6 +1,6 @@
 // Reads and links IR: the program's, our built-in functions, libclc's, and the helpers.
-#include "compiler/mc/Encoding.h"
 #include "compiler/opencl/OpenCL.h"
+#include "compiler/target/TargetInfo/HeddleTargetInfo.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/InstIterator.h"

@@ -43,6 +43,10 @@ void registerTarget();
 /// A target machine for the optimiser's questions about costs.
 std::unique_ptr<llvm::TargetMachine> createCostModel();
 
+/// Whether -mllvm's -stop-before or -stop-after is given. A kernel's code is then the text of its
+/// MIR.
+bool stopsAtMachineIR();
+
 /// Compiles and links the module, and so completes the kernel.
 void generateCode(llvm::Module &M, const Machine &Target, bool Verify, Kernel &K);
 

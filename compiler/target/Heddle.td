@@ -4,19 +4,15 @@ include "heddle_isa.td"
 
 def FeatureFPU : SubtargetFeature<"fpu", "HasFPU", "true", "Float instructions">;
 def FeatureWide : SubtargetFeature<"wide", "IsWide", "true", "Registers r32 to r63">;
+def FeatureFrameRegister : SubtargetFeature<"frame-register", "HasFrameRegister", "true",
+                                            "Keep the address of private memory in r31">;
 def : ProcessorModel<"generic", NoSchedModel, []>;
 
-foreach number = 0...63 in
-def R#number : Register<"r"#number> {
-  let Namespace = "Heddle";
-  let HWEncoding = number;
-}
-def GPR : RegisterClass<"Heddle", [i32, f32], 32, (sequence "R%u", 0, 63)>;
-
-include "Formats.td"
+include "HeddleRegisterInfo.td"
+include "HeddleInstrFormats.td"
 #define HEDDLE_INSTRUCTIONS
 include "heddle_isa.td"
-include "Patterns.td"
+include "HeddleInstrInfo.td"
 
 def HeddleInstrInfo : InstrInfo {
   let guessInstructionProperties = false;

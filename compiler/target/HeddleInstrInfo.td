@@ -1,5 +1,6 @@
-// Instruction selection. Every operand is selected as a register; FoldOperands.cpp then moves
-// constants and words of the bank into the instructions, across blocks too.
+// Pseudo-instructions and selection patterns. The real instructions are generated from hw/isa.ini.
+// Every operand is selected as a register; HeddleFoldOperands.cpp then moves constants and words of
+// the constant bank into the instructions, across blocks too.
 
 class Pseudo<dag outs, dag ins> : HeddleInstruction<outs, ins> {
   let isPseudo = true;

@@ -1,5 +1,5 @@
-// Copies, spills and branches, as LLVM's passes ask for them.
-#include "compiler/target/Target.h"
+#include "compiler/target/HeddleInstrInfo.h"
+#include "compiler/target/HeddleSubtarget.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 

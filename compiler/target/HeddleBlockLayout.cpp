@@ -1,9 +1,16 @@
-// Orders blocks so that lanes join as early as they can.
+// Orders blocks so that divergent lanes reconverge as early as they can.
+//
+//   head: beq .., exit          head: beq .., exit
+//   a:    bne .., head          a:    bne .., latch
+//   exit: ...              ->   b:    ...
+//   b:    ...                   latch: jmp head
+//         jmp head              exit: ...
 //
 // A warp runs its lowest program counter first. In topological order, a block therefore waits for
 // every path into it. A loop is one piece with one latch at its end, so that lanes start each
-// iteration together and those that have left wait below. No order can change a result.
-#include "compiler/target/Target.h"
+// iteration together and those that have left wait below. Every lane still takes the same path, so
+// the order changes speed and no result.
+#include "compiler/target/HeddleSubtarget.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 
 using namespace heddle;
@@ -16,9 +23,6 @@ class BlockLayout : public MachineFunctionPass {
   public:
     static inline char ID;
     BlockLayout() : MachineFunctionPass(ID) {}
-    StringRef getPassName() const override {
-        return "Heddle block layout";
-    }
 
     void getAnalysisUsage(AnalysisUsage &AU) const override {
         AU.addRequired<MachineLoopInfoWrapperPass>();
@@ -117,4 +121,8 @@ class BlockLayout : public MachineFunctionPass {
 
 FunctionPass *heddle::createBlockLayout() {
     return new BlockLayout;
+}
+
+void heddle::registerBlockLayout() {
+    registerPass("heddle-block-layout", "Heddle block layout", &BlockLayout::ID);
 }

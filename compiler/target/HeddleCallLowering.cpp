@@ -1,50 +1,11 @@
 // The calling convention, and the calls that stand for instructions.
-#include "compiler/target/Target.h"
-#include "hw/check.h"
+#include "compiler/target/HeddleISelLowering.h"
+#include "compiler/target/HeddleMachineFunctionInfo.h"
+#include "compiler/target/HeddleSubtarget.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/SelectionDAG.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
 
 using namespace heddle;
-
-static constexpr StringRef OperationPrefix = "llvm.heddle.";
-static constexpr std::array<StringRef, 6> OperationNames = {"bank",    "local_id", "global_id",
-                                                            "barrier", "print",    "print_end"};
-
-CallInst *heddle::createOperation(IRBuilderBase &B, Operation Op, Type *Result, unsigned Number,
-                                  ArrayRef<Value *> Operands) {
-    SmallVector<Type *, 1> Types(Operands.size(), B.getInt32Ty());
-    std::string Name = (OperationPrefix + OperationNames[unsigned(Op)] + "." + Twine(Number)).str();
-    FunctionCallee Callee = B.GetInsertBlock()->getModule()->getOrInsertFunction(
-        Name, FunctionType::get(Result, Types, false));
-    auto &F = *cast<Function>(Callee.getCallee());
-    F.setDoesNotThrow();
-    F.setWillReturn();
-    if (Op == Operation::Barrier) {
-        F.setConvergent();
-    } else if (Op == Operation::Print || Op == Operation::PrintEnd) {
-        F.setOnlyAccessesInaccessibleMemory();
-    } else {
-        F.setDoesNotAccessMemory();
-        F.setSpeculatable();
-        F.setNoSync();
-        F.addRetAttr(Attribute::NoUndef);
-    }
-    return B.CreateCall(Callee, Operands);
-}
-
-std::optional<std::pair<Operation, unsigned>> heddle::operationOf(const Function &F) {
-    StringRef Name = F.getName();
-    if (!Name.consume_front(OperationPrefix))
-        return std::nullopt;
-    auto [Stem, Digits] = Name.split('.');
-    const auto *Found = find(OperationNames, Stem);
-    unsigned Number = 0;
-    if (Found == OperationNames.end() || Digits.getAsInteger(10, Number))
-        return std::nullopt;
-    return std::pair(Operation(Found - OperationNames.begin()), Number);
-}
 
 static SDValue lowerOperation(Operation Op, unsigned Number, TargetLowering::CallLoweringInfo &Call,
                               SmallVectorImpl<SDValue> &Results) {
@@ -74,8 +35,8 @@ static SDValue lowerOperation(Operation Op, unsigned Number, TargetLowering::Cal
     }
 }
 
-static SDValue argumentAddress(SelectionDAG &DAG, const FunctionState &Callee, unsigned Index) {
-    uint32_t Offset = Callee.FrameStart + (Index - ArgumentRegisters) * WordBytes;
+static SDValue argumentAddress(SelectionDAG &DAG, uint32_t FrameStart, unsigned Index) {
+    uint32_t Offset = FrameStart + (Index - ArgumentRegisters) * WordBytes;
     MachineFrameInfo &Frame = DAG.getMachineFunction().getFrameInfo();
     return DAG.getFrameIndex(Frame.CreateFixedObject(WordBytes, Offset, false, true), MVT::i32);
 }
@@ -101,27 +62,19 @@ SDValue HeddleTargetLowering::LowerFormalArguments(SDValue Chain, CallingConv::I
                                                    const SDLoc &DL, SelectionDAG &DAG,
                                                    SmallVectorImpl<SDValue> &Values) const {
     MachineFunction &MF = DAG.getMachineFunction();
-    KernelState &State = KernelState::of(MF);
-    FunctionState &Own = State.Functions[&MF.getFunction()];
-    if (State.K.Checks)
-        Own.FrameStart = sizeof(hd_check_state);
-    for (const Instruction &I : instructions(MF.getFunction()))
-        if (const auto *Call = dyn_cast<CallInst>(&I))
-            Own.FrameStart =
-                std::max(Own.FrameStart, State.Functions[Call->getCalledFunction()].FrameEnd);
-    Own.FrameEnd = Own.FrameStart;
-
+    HeddleMachineFunctionInfo &Info = infoOf(MF);
     for (auto [Index, In] : enumerate(Ins)) {
         if (Index < ArgumentRegisters) {
             Register Copy = MF.addLiveIn(Heddle::R0 + Index, &Heddle::GPRRegClass);
             Values.push_back(DAG.getCopyFromReg(Chain, DL, Copy, In.VT));
         } else {
-            Values.push_back(DAG.getLoad(In.VT, DL, Chain, argumentAddress(DAG, Own, Index),
+            Values.push_back(DAG.getLoad(In.VT, DL, Chain,
+                                         argumentAddress(DAG, Info.getFrameStart(), Index),
                                          MachinePointerInfo()));
-            Own.FrameEnd += WordBytes;
+            Info.addArgumentWord();
         }
     }
-    if (!State.isKernel(MF.getFunction()))
+    if (!Info.isEntryFunction())
         MF.addLiveIn(LinkRegister, &Heddle::GPRRegClass);
     return Chain;
 }
@@ -129,7 +82,6 @@ SDValue HeddleTargetLowering::LowerFormalArguments(SDValue Chain, CallingConv::I
 SDValue HeddleTargetLowering::LowerCall(CallLoweringInfo &Call,
                                         SmallVectorImpl<SDValue> &Results) const {
     SelectionDAG &DAG = Call.DAG;
-    KernelState &State = KernelState::of(DAG.getMachineFunction());
     Call.IsTailCall = false;
     const Function *F = Call.CB ? Call.CB->getCalledFunction() : nullptr;
     if (auto Op = F ? operationOf(*F) : std::nullopt)
@@ -142,11 +94,11 @@ SDValue HeddleTargetLowering::LowerCall(CallLoweringInfo &Call,
                    "', which Heddle does not have; use one of OpenCL's built-in functions");
     }
 
-    const FunctionState &Callee = State.Functions[F];
+    const FunctionUsage &Callee = infoOf(DAG.getMachineFunction()).getKernelInfo().Functions[F];
     SDValue Chain = Call.Chain;
     for (unsigned Index = ArgumentRegisters; Index < Call.OutVals.size(); ++Index)
         Chain = DAG.getStore(Chain, Call.DL, Call.OutVals[Index],
-                             argumentAddress(DAG, Callee, Index), MachinePointerInfo());
+                             argumentAddress(DAG, Callee.FrameStart, Index), MachinePointerInfo());
     Chain =
         passInRegisters(DAG, Call.DL, HeddleISD::Call, DAG.getVTList(MVT::Other, MVT::Glue), Chain,
                         {DAG.getTargetGlobalAddress(F, Call.DL, MVT::i32),
@@ -166,7 +118,7 @@ SDValue HeddleTargetLowering::LowerReturn(SDValue Chain, CallingConv::ID, bool,
                                           const SmallVectorImpl<SDValue> &Values, const SDLoc &DL,
                                           SelectionDAG &DAG) const {
     MachineFunction &MF = DAG.getMachineFunction();
-    if (KernelState::of(MF).isKernel(MF.getFunction()))
+    if (infoOf(MF).isEntryFunction())
         return DAG.getNode(HeddleISD::Exit, DL, MVT::Other, Chain);
     SDValue To = DAG.getCopyFromReg(DAG.getEntryNode(), DL,
                                     MF.getRegInfo().getLiveInVirtReg(LinkRegister), MVT::i32);

@@ -1,4 +1,5 @@
-// Moves constants and words of the bank out of registers and into the instructions that use them.
+// Moves constants and words of the constant bank out of registers and into the instructions that
+// use them.
 //
 //   mov  r1, c22
 //   add4 r2, r0, r1        ldx  r3, [c22 + r0 * 4]
@@ -9,7 +10,8 @@
 //
 // Neither kind of value changes during a launch, so it may be read anywhere. The code is in SSA
 // form, and a later pass removes what is left unused.
-#include "compiler/target/Target.h"
+#include "compiler/target/HeddleMachineFunctionInfo.h"
+#include "compiler/target/HeddleSubtarget.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
@@ -17,26 +19,10 @@
 using namespace heddle;
 using namespace llvm::Heddle;
 
-std::optional<unsigned> KernelState::literalWord(uint32_t Value, bool IsAddress,
-                                                 unsigned KeepFree) {
-    for (const hd_binary_literal &Literal : K.Literals)
-        if (Literal.value == Value && Literal.is_address == IsAddress)
-            return Literal.word;
-    unsigned Word = K.firstLiteralWord() + K.Literals.size();
-    if (Word + KeepFree >= HD_BANK_WORDS)
-        return std::nullopt;
-    K.Literals.push_back({Word, Value, IsAddress});
-    return Word;
-}
-
-const hd_binary_literal *KernelState::literalAt(unsigned Word) const {
-    unsigned First = K.firstLiteralWord();
-    return Word >= First ? &K.Literals[Word - First] : nullptr;
-}
-
 namespace {
 
-/// Code outside loops leaves this many words of the bank for loops that are compiled later.
+/// Code outside loops leaves this many words of the bank for loops that are compiled later. It is
+/// an estimate: about the constants of one inner loop.
 constexpr unsigned WordsKeptForLoops = 16;
 
 /// A value that needs no register.
@@ -55,9 +41,6 @@ class FoldOperands : public MachineFunctionPass {
   public:
     static inline char ID;
     FoldOperands() : MachineFunctionPass(ID) {}
-    StringRef getPassName() const override {
-        return "Heddle operand folding";
-    }
 
     void getAnalysisUsage(AnalysisUsage &AU) const override {
         AU.setPreservesCFG();
@@ -66,7 +49,7 @@ class FoldOperands : public MachineFunctionPass {
     }
 
     bool runOnMachineFunction(MachineFunction &MF) override {
-        State = &KernelState::of(MF);
+        KernelInfo = &infoOf(MF).getKernelInfo();
         MRI = &MF.getRegInfo();
         TII = &instructionsOf(MF);
         const MachineLoopInfo &Loops = getAnalysis<MachineLoopInfoWrapperPass>().getLI();
@@ -108,14 +91,16 @@ class FoldOperands : public MachineFunctionPass {
     void evaluate(MachineInstr &MI) {
         std::optional<Fixed> Result;
         if (MI.getOpcode() == FRAME_ADDRESS) {
-            uint32_t Offset = State->slotOffset(*MI.getMF(), MI.getOperand(1).getIndex());
+            uint32_t Offset =
+                infoOf(*MI.getMF())
+                    .getSlotOffset(MI.getMF()->getFrameInfo(), MI.getOperand(1).getIndex());
             Result = {Fixed::Number, int32_t(HD_WINDOW_PRIVATE + Offset)};
         } else if (MI.getOpcode() == CONSTANT) {
             Result = {Fixed::Number, int32_t(MI.getOperand(1).getImm())};
         } else if (MI.getOpcode() == MOV) {
             int32_t Word = bankWord(MI.getOperand(1).getImm());
-            Result = State->literalAt(Word) ? Fixed{Fixed::DataAddress, 0}
-                                            : Fixed{Fixed::BankWord, Word};
+            Result = KernelInfo->literalAt(Word) ? Fixed{Fixed::DataAddress, 0}
+                                                 : Fixed{Fixed::BankWord, Word};
         } else if (MI.isCopy() && MI.getOperand(0).getReg().isVirtual()) {
             Result = fixed(MI.getOperand(1));
         } else if (MI.getOpcode() == ADD) {
@@ -136,7 +121,7 @@ class FoldOperands : public MachineFunctionPass {
         if (F->Kind == Fixed::Number && isSmallImmediate(F->Value))
             return F->Value;
         std::optional<unsigned> Word =
-            State->literalWord(F->Value, F->Kind == Fixed::DataAddress, KeepFree);
+            KernelInfo->literalWord(F->Value, F->Kind == Fixed::DataAddress, KeepFree);
         return Word ? std::optional(bankOperand(*Word)) : std::nullopt;
     }
 
@@ -272,7 +257,7 @@ class FoldOperands : public MachineFunctionPass {
         foldB(MI);
     }
 
-    KernelState *State = nullptr;
+    HeddleKernelInfo *KernelInfo = nullptr;
     MachineRegisterInfo *MRI = nullptr;
     const HeddleInstrInfo *TII = nullptr;
     DenseMap<Register, Fixed> Known;
@@ -284,4 +269,8 @@ class FoldOperands : public MachineFunctionPass {
 
 FunctionPass *heddle::createFoldOperands() {
     return new FoldOperands;
+}
+
+void heddle::registerFoldOperands() {
+    registerPass("heddle-fold-operands", "Heddle operand folding", &FoldOperands::ID);
 }

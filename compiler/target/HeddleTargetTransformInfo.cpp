@@ -1,6 +1,7 @@
 // What the optimiser is told about the machine. The answers are the same for every board, so that
-// all boards get the same arithmetic from it.
-#include "compiler/target/Target.h"
+// all boards get the same arithmetic from it. Each number says where it comes from; `make bench`
+// shows what a change does.
+#include "compiler/target/HeddleTargetMachine.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/BasicTTIImpl.h"
 
@@ -12,8 +13,8 @@ bool isPrivateObject(const Value *Pointer) {
     return isa<AllocaInst>(getUnderlyingObject(Pointer));
 }
 
-class HeddleCosts : public BasicTTIImplBase<HeddleCosts> {
-    using Base = BasicTTIImplBase<HeddleCosts>;
+class HeddleTTIImpl : public BasicTTIImplBase<HeddleTTIImpl> {
+    using Base = BasicTTIImplBase<HeddleTTIImpl>;
     using TTI = TargetTransformInfo;
     friend Base;
 
@@ -26,7 +27,7 @@ class HeddleCosts : public BasicTTIImplBase<HeddleCosts> {
     }
 
   public:
-    HeddleCosts(const HeddleTargetMachine *TM, const Function &F)
+    HeddleTTIImpl(const HeddleTargetMachine *TM, const Function &F)
         : Base(TM, F.getDataLayout()), Subtarget(TM->getSubtargetImpl(F)) {}
 
     // This turns off jump threading and unswitching, which copy the blocks where lanes would join.
@@ -36,6 +37,7 @@ class HeddleCosts : public BasicTTIImplBase<HeddleCosts> {
     bool isSourceOfDivergence(const Value *) const {
         return true;
     }
+    // An estimate: four are left for the frame register, the return address and temporaries.
     unsigned getNumberOfRegisters(unsigned) const {
         return NarrowRegisters - 4;
     }
@@ -46,16 +48,20 @@ class HeddleCosts : public BasicTTIImplBase<HeddleCosts> {
         return false;
     }
 
+    // An estimate between a CPU's 1 and the 11 of LLVM's GPU targets: calls save no registers here,
+    // and the instruction cache is small.
     unsigned getInliningThresholdMultiplier() const {
         return 2;
     }
     // A private object can live in registers only once every function that sees it is inlined.
+    // The bonus is an estimate: 300 more instructions, at a cost of 5 each and the multiplier.
     unsigned adjustInliningThreshold(const CallBase *Call) const {
         return any_of(Call->args(), [](const Use &Argument) { return isPrivateObject(Argument); })
                    ? 750
                    : 0;
     }
 
+    // Every instruction takes one issue slot, so their number comes before LLVM's usual order.
     bool isLSRCostLess(const TTI::LSRCost &A, const TTI::LSRCost &B) const {
         auto Rank = [](const TTI::LSRCost &C) {
             return std::tie(C.Insns, C.NumRegs, C.AddRecCost, C.NumIVMuls, C.NumBaseAdds,
@@ -72,6 +78,8 @@ class HeddleCosts : public BasicTTIImplBase<HeddleCosts> {
                                            TTI::OperandValueInfo Second = {},
                                            ArrayRef<const Value *> = {},
                                            const Instruction * = nullptr) const {
+        // Rounded counts of instructions: 4 for a 64-bit operation or a division by a constant, and
+        // 20 for the helpers that divide with an FPU.
         unsigned Each = Ty->getScalarSizeInBits() > 32 ? 4 : 1;
         if (Instruction::isIntDivRem(Opcode))
             Each *= Second.isConstant() ? 4 : 20;
@@ -103,6 +111,8 @@ class HeddleCosts : public BasicTTIImplBase<HeddleCosts> {
             }
         // Whole unrolling moves a private array to registers. Otherwise it saves only the two
         // instructions that count and branch, which matter in short loops.
+        // 300 is LLVM's own threshold at -O3. 1200 instructions are a little over half of the
+        // ULX3S's instruction cache. In a body of 64, the two instructions are down to 3%.
         Limits.Threshold = IndexesPrivate ? 1200 : 300;
         Limits.Partial = Limits.Runtime = L->getNumBlocks() == 1 && !HasCall;
         Limits.PartialThreshold = 64;
@@ -121,5 +131,5 @@ class HeddleCosts : public BasicTTIImplBase<HeddleCosts> {
 } // namespace
 
 TargetTransformInfo HeddleTargetMachine::getTargetTransformInfo(const Function &F) const {
-    return TargetTransformInfo(HeddleCosts(this, F));
+    return TargetTransformInfo(HeddleTTIImpl(this, F));
 }

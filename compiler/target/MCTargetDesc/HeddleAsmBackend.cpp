@@ -1,5 +1,5 @@
 // Writes the relocatable object of one kernel: fixups, and the tables for the linker.
-#include "compiler/mc/Encoding.h"
+#include "compiler/target/MCTargetDesc/HeddleMCTargetDesc.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/MC/MCAsmBackend.h"
 #include "llvm/MC/MCAssembler.h"
@@ -116,9 +116,9 @@ void heddle::emitLine(MCStreamer &Out, Kernel &K, SourceLine Row) {
     K.Lines.push_back(std::move(Row));
 }
 
-void heddle::registerAsmBackend() {
+void heddle::registerAsmBackend(Target &T) {
     TargetRegistry::RegisterMCAsmBackend(
-        theTarget(),
+        T,
         [](const Target &, const MCSubtargetInfo &, const MCRegisterInfo &,
            const MCTargetOptions &) -> MCAsmBackend * { return new HeddleAsmBackend; });
 }

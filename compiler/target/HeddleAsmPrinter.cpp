@@ -1,54 +1,42 @@
-// Hands finished functions to the machine-code layer, and notes what their callers need to know.
-#include "compiler/target/Target.h"
+// Hands finished functions to the machine-code layer, with their lines and the kernel's literals.
+#include "compiler/target/HeddleKernelInfo.h"
+#include "compiler/target/HeddleRegisterInfo.h"
 #include "llvm/CodeGen/AsmPrinter.h"
-#include "llvm/CodeGen/MachineFrameInfo.h"
-#include "llvm/CodeGen/MachineLoopInfo.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCInst.h"
 #include "llvm/MC/MCStreamer.h"
-#include <cmath>
 
 using namespace heddle;
 
 namespace {
 
-/// How often a loop is guessed to run.
-constexpr double LoopWeight = 8;
-
 class HeddleAsmPrinter : public AsmPrinter {
   public:
     HeddleAsmPrinter(TargetMachine &TM, std::unique_ptr<MCStreamer> Streamer)
-        : AsmPrinter(TM, std::move(Streamer)), State(static_cast<HeddleTargetMachine &>(TM).State) {
-    }
+        : AsmPrinter(TM, std::move(Streamer)) {}
 
     void getAnalysisUsage(AnalysisUsage &AU) const override {
-        AU.addRequired<MachineLoopInfoWrapperPass>();
+        AU.addRequired<HeddleKernelInfo>();
         AsmPrinter::getAnalysisUsage(AU);
     }
 
     void emitFunctionBodyStart() override {
         const Function &F = MF->getFunction();
-        FunctionState &Own = State.Functions[&F];
-        Own.PreservedRegisters.fill(~0u);
-        State.K.PrivateBytes = std::max(State.K.PrivateBytes, Own.FrameEnd);
-
         Location = nullptr;
         if (const DISubprogram *Source = F.getSubprogram()) {
             emitLine(
-                *OutStreamer, State.K,
+                *OutStreamer, kernel(),
                 {0, Source->getName().str(), Source->getFilename().str(), Source->getLine(), 0});
         } else {
             std::string Name = demangle(F.getName());
-            emitLine(*OutStreamer, State.K, {0, Name.substr(0, Name.find('(')), "", 0, 0});
+            emitLine(*OutStreamer, kernel(), {0, Name.substr(0, Name.find('(')), "", 0, 0});
         }
     }
 
     void emitInstruction(const MachineInstr *MI) override {
         noteLine(MI->getDebugLoc());
-        noteChangedRegisters(*MI);
-        noteWork(*MI);
         MCInst Out;
         Out.setOpcode(MI->getOpcode());
         if (MI->getOpcode() == Heddle::CALL_FUNCTION) {
@@ -62,7 +50,7 @@ class HeddleAsmPrinter : public AsmPrinter {
     }
 
     void emitEndOfAsmFile(Module &M) override {
-        for (const hd_binary_literal &Literal : State.K.Literals) {
+        for (const hd_binary_literal &Literal : kernel().Literals) {
             const MCExpr *Value = MCConstantExpr::create(int32_t(Literal.value), OutContext);
             if (Literal.is_address)
                 Value = MCBinaryExpr::createAdd(lowerConstant(M.getNamedGlobal(DataName)), Value,
@@ -72,6 +60,10 @@ class HeddleAsmPrinter : public AsmPrinter {
     }
 
   private:
+    Kernel &kernel() const {
+        return getAnalysis<HeddleKernelInfo>().K;
+    }
+
     MCOperand lower(const MachineOperand &Operand) const {
         if (Operand.isReg())
             return MCOperand::createReg(Operand.getReg());
@@ -86,33 +78,11 @@ class HeddleAsmPrinter : public AsmPrinter {
         if (!Next || !Next->getLine() || Next == Location)
             return;
         Location = Next;
-        emitLine(*OutStreamer, State.K,
+        emitLine(*OutStreamer, kernel(),
                  {0, Next->getScope()->getSubprogram()->getName().str(), Next->getFilename().str(),
                   Next->getLine(), Next->getColumn()});
     }
 
-    void noteChangedRegisters(const MachineInstr &MI) {
-        auto &Preserved = State.Functions[&MF->getFunction()].PreservedRegisters;
-        for (const MachineOperand &Operand : MI.operands()) {
-            if (Operand.isRegMask()) {
-                for (auto [Index, Word] : enumerate(Preserved))
-                    Word &= Operand.getRegMask()[Index];
-            } else if (Operand.isReg() && Operand.isDef()) {
-                Preserved[Operand.getReg() / 32] &= ~(1u << Operand.getReg() % 32);
-            }
-        }
-    }
-
-    void noteWork(const MachineInstr &MI) {
-        const MachineLoopInfo &Loops = getAnalysis<MachineLoopInfoWrapperPass>().getLI();
-        double Runs = std::pow(LoopWeight, Loops.getLoopDepth(MI.getParent()));
-        State.Work += Runs;
-        const TargetInstrInfo *TII = &instructionsOf(*MF);
-        if (MI.getFoldedSpillSize(TII) || MI.getFoldedRestoreSize(TII))
-            State.SpillWork += Runs;
-    }
-
-    KernelState &State;
     const DILocation *Location = nullptr;
 };
 

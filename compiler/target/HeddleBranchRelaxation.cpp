@@ -7,7 +7,7 @@
 // Lanes end up in the same blocks as before. LLVM's pass of this name measures the function again
 // after each branch, which takes quadratic time; this one does so after each round over all of
 // them.
-#include "compiler/target/Target.h"
+#include "compiler/target/HeddleSubtarget.h"
 
 using namespace heddle;
 
@@ -17,9 +17,6 @@ class BranchRelaxation : public MachineFunctionPass {
   public:
     static inline char ID;
     BranchRelaxation() : MachineFunctionPass(ID) {}
-    StringRef getPassName() const override {
-        return "Heddle branch relaxation";
-    }
 
     bool runOnMachineFunction(MachineFunction &MF) override {
         bool Changed = false;
@@ -82,4 +79,8 @@ class BranchRelaxation : public MachineFunctionPass {
 
 FunctionPass *heddle::createBranchRelaxation() {
     return new BranchRelaxation;
+}
+
+void heddle::registerBranchRelaxation() {
+    registerPass("heddle-branch-relaxation", "Heddle branch relaxation", &BranchRelaxation::ID);
 }

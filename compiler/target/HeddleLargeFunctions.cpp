@@ -13,7 +13,7 @@
 //
 //     The register allocator would have spilled them too, but in cubic time. Two values share a
 //     slot only if their live ranges, taken to the end of every loop, do not meet.
-#include "compiler/target/Target.h"
+#include "compiler/target/Heddle.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/Transforms/Utils/Local.h"

@@ -7,7 +7,7 @@ class OperandClass<string name, string predicate, string diagnostic> : AsmOperan
   let DiagnosticString = diagnostic;
 }
 
-// A register, or an immediate operand: see bankOperand in mc/Encoding.h.
+// A register, or an immediate operand: see bankOperand in HeddleMCTargetDesc.h.
 def OperandB : RegisterOperand<GPR, "printOperandB"> {
   let OperandType = "OPERAND_UNKNOWN";
   let EncoderMethod = "encodeOperandB";

@@ -1,6 +1,7 @@
 // Which operations the machine has, and short sequences for some that it lacks. Long ones, such as
 // division, have already become calls: see opencl/Helpers.cpp.
-#include "compiler/target/Target.h"
+#include "compiler/target/HeddleISelLowering.h"
+#include "compiler/target/HeddleSubtarget.h"
 #include "llvm/CodeGen/SelectionDAG.h"
 
 using namespace heddle;

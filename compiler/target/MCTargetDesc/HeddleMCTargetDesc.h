@@ -1,11 +1,11 @@
 // What the machine-code layer shares with the code generator and the linker.
-#ifndef HEDDLE_MC_ENCODING_H
-#define HEDDLE_MC_ENCODING_H
+#ifndef HEDDLE_TARGET_MCTARGETDESC_HEDDLEMCTARGETDESC_H
+#define HEDDLE_TARGET_MCTARGETDESC_HEDDLEMCTARGETDESC_H
 
 #include "compiler/Program.h"
+#include "compiler/target/TargetInfo/HeddleTargetInfo.h"
 #include "llvm/MC/MCFixup.h"
 #include "llvm/MC/MCInstrDesc.h"
-#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/MathExtras.h"
 
 #define GET_REGINFO_ENUM
@@ -17,8 +17,6 @@
 
 namespace heddle {
 
-constexpr const char *TripleName = "heddle-unknown-unknown";
-constexpr const char *ProcessorName = "generic";
 constexpr unsigned BranchBits = HD_FIELD_RC_BITS + HD_FIELD_RD_BITS;
 
 /// As an immediate operand of an instruction, b is a small number or bankOperand(word).
@@ -63,10 +61,13 @@ void emitLiteral(llvm::MCStreamer &Out, unsigned Word, const llvm::MCExpr *Value
 /// Adds a row for the next instruction. The linker fills in its PC.
 void emitLine(llvm::MCStreamer &Out, Kernel &K, SourceLine Row);
 
-llvm::Target &theTarget();
 std::string featureString(const Machine &M);
-void registerMachineCode();
-void registerAsmBackend();
+
+void registerTargetMC();
+void registerInstPrinter(llvm::Target &T);
+void registerCodeEmitter(llvm::Target &T);
+void registerAsmBackend(llvm::Target &T);
+void registerDisassembler();
 
 } // namespace heddle
 

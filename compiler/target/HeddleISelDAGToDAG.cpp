@@ -1,5 +1,6 @@
-// The part of instruction selection that Patterns.td cannot express.
-#include "compiler/target/Target.h"
+// The part of instruction selection that HeddleInstrInfo.td cannot express.
+#include "compiler/target/HeddleMachineFunctionInfo.h"
+#include "compiler/target/HeddleTargetMachine.h"
 #include "llvm/CodeGen/SelectionDAGISel.h"
 
 using namespace heddle;
@@ -46,7 +47,7 @@ class HeddleDAGToDAGISel : public SelectionDAGISel {
             SDValue Address = immediate(Place->getLower().getZExtValue(), N);
             CurDAG->SelectNodeTo(N, Heddle::CONSTANT, MVT::i32, Address);
         } else {
-            unsigned Word = *KernelState::of(*MF).literalWord(0, /*IsAddress=*/true);
+            unsigned Word = *infoOf(*MF).getKernelInfo().literalWord(0, /*IsAddress=*/true);
             CurDAG->SelectNodeTo(N, Heddle::MOV, MVT::i32, immediate(bankOperand(Word), N));
         }
     }
@@ -79,9 +80,29 @@ class HeddleDAGToDAGISel : public SelectionDAGISel {
 #include "HeddleGen-dag-isel.inc"
 };
 
+class HeddleDAGToDAGISelLegacy : public SelectionDAGISelLegacy {
+  public:
+    static inline char ID;
+    explicit HeddleDAGToDAGISelLegacy(HeddleTargetMachine &TM)
+        : SelectionDAGISelLegacy(ID, std::make_unique<HeddleDAGToDAGISel>(TM)) {}
+
+    bool runOnMachineFunction(MachineFunction &MF) override {
+        infoOf(MF).joinKernel(getAnalysis<HeddleKernelInfo>());
+        return SelectionDAGISelLegacy::runOnMachineFunction(MF);
+    }
+    void getAnalysisUsage(AnalysisUsage &AU) const override {
+        AU.addRequired<HeddleKernelInfo>();
+        SelectionDAGISelLegacy::getAnalysisUsage(AU);
+    }
+};
+
 } // namespace
 
-FunctionPass *heddle::createInstructionSelector(HeddleTargetMachine &TM) {
-    static char ID;
-    return new SelectionDAGISelLegacy(ID, std::make_unique<HeddleDAGToDAGISel>(TM));
+FunctionPass *heddle::createISelDag(HeddleTargetMachine &TM) {
+    return new HeddleDAGToDAGISelLegacy(TM);
+}
+
+void heddle::registerISelDag() {
+    registerPass("heddle-kernel-info", "Heddle kernel information", &HeddleKernelInfo::ID);
+    registerPass(DEBUG_TYPE, "Heddle instruction selection", &HeddleDAGToDAGISelLegacy::ID);
 }

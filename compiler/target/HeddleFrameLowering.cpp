@@ -1,0 +1,10 @@
+#include "compiler/target/HeddleFrameLowering.h"
+#include "compiler/target/HeddleMachineFunctionInfo.h"
+#include "compiler/target/HeddleSubtarget.h"
+
+using namespace heddle;
+
+void HeddleFrameLowering::emitPrologue(MachineFunction &MF, MachineBasicBlock &MBB) const {
+    if (MF.getSubtarget<HeddleSubtarget>().hasFrameRegister() && infoOf(MF).isEntryFunction())
+        instructionsOf(MF).loadConstant(MBB, MBB.begin(), {}, FrameRegister, HD_WINDOW_PRIVATE);
+}
