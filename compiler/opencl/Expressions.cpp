@@ -56,6 +56,7 @@ class ExpressionRewriter : public ASTConsumer {
         auto *Literal = new (*Context)
             CompoundLiteralExpr(E->getBeginLoc(), Context->getTrivialTypeSourceInfo(Type), Type,
                                 VK_LValue, E, /*fileScope=*/false);
+        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the context owns it.
         return converted(Literal, Type, CK_LValueToRValue);
     }
 

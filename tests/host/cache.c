@@ -106,7 +106,7 @@ static void a_header_that_appears_is_noticed(void) {
 }
 
 static void the_working_folder_is_noticed(void) {
-    char *home = getcwd(NULL, 0);
+    char *home = get_current_dir_name();
     write_scratch("one/here.h", "#define VALUE 1");
     write_scratch("two/here.h", "#define VALUE 2");
     REQUIRE(chdir(scratch_folder()) == 0 && chdir("one") == 0, "cannot enter the folder");
