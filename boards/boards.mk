@@ -40,6 +40,7 @@ $(GEN)/safe/%-safe.ini: %.ini always
 # ---- One build: $(1) is its folder, $(2) its board, $(3) its configuration, $(4) its family ----
 
 config_value = $$(sed -n 's/.* $(2) = \([0-9]*\);/\1/Ip' $(GEN)/$(1)/config_pkg.sv)
+nextpnr_clock = jq '[.fmax[].achieved] | min | . * 100 | floor / 100' $(1)/nextpnr.json
 board_sources = $(call design_sources,$(2)) \
     $(sort $(wildcard boards/common/*.sv $($(1)_FOLDER)/*.sv))
 
@@ -68,8 +69,8 @@ $(1)/routed.txt: $(1)/netlist.json $(1)/flags.txt $(wildcard $($(2)_FOLDER)/pins
 # A design that misses its clock leaves no bitstream, nor that of an earlier design.
 $(1)/fmax.txt: $(1)/routed.txt
 	@rm -f $(1)/$($(4)_BITSTREAM) $(1)/report.json
-	@$(call $(4)_HIGHEST_CLOCK,$(1)) > $$@
-	@boards/check-clock.sh $$@ $$(call config_value,$(3),clock_mhz) $($(4)_SPARE_PERCENT)
+	@$(or $(call $(4)_HIGHEST_CLOCK,$(1)),$(call nextpnr_clock,$(1))) > $$@
+	@boards/check-clock.sh $$@ $$(call config_value,$(3),clock_mhz) $(or $($(4)_SPARE_PERCENT),0)
 
 $(1)/$($(4)_BITSTREAM): $(1)/fmax.txt
 	$($(4)_PACKER) $($(4)_PACK_FLAGS) $(1)/routed.txt $$@

@@ -5,7 +5,6 @@ ecp5_OUTPUT := --textcfg
 ecp5_PLACER := $(BUILD)/tools/place-ecp5
 ecp5_PACKER := $(FPGA_TOOLS)/ecppack
 ecp5_PACK_FLAGS := --compress
-ecp5_HIGHEST_CLOCK = jq '[.fmax[].achieved] | min | . * 100 | floor / 100' $(1)/nextpnr.json
 # The ULX3S's PLL may run this much above clock_mhz.
 ecp5_SPARE_PERCENT := 0.5
 ecp5_LUTS := TRELLIS_COMB

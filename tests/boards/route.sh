@@ -14,7 +14,7 @@ case $1 in
         ;;
     ulx3s*)
         expect "$1 keeps its PLL in range" "$(grep -c 'out of legal range' "$folder/nextpnr.log")" 0
-        expect "$1 takes its clock by the PLL's own wire" "$(grep -c '^arc: REFCLK[01] .*JREFCLK[01]_[1-6]' "$folder/routed.txt")" 1
+        expect "$1 takes its clock by the PLL's own wire" "$(grep -c '^arc: .*REFCLK[01] .*JREFCLK[01]_[1-6]' "$folder/routed.txt")" 1
         expect "$1 gives each cell a site of its own" \
             "$(jq '[.[]] | length > 10000 and length == (unique | length)' "$folder/sites.json")" true
         ;;
