@@ -1,10 +1,11 @@
 #!/bin/sh
 # Usage: route.sh BOARD. Builds the board's bitstream, which fails when it misses its clock.
+# Tests run side by side, and two makes must not: hence the lock.
 set -u
 folder=build/boards/$1
 . tests/support/expect.sh
 
-says "$1 meets its clock" 0 '' make bitstream BOARD="$1"
+says "$1 meets its clock" 0 '' flock build make bitstream BOARD="$1"
 [ $status = 0 ] || exit $status
 
 case $1 in
