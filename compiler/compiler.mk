@@ -23,8 +23,8 @@ COMPILER_FLAGS := -std=c++17 -O1 -fno-exceptions -DNDEBUG -Wall -Wextra -Werror 
 # Loading the shared libraries of Clang and LLVM takes several times as long as a small build.
 CLANG_PARTS := APINotes AST ASTMatchers Analysis Basic CodeGen Driver Edit Frontend Lex Parse Sema \
     Serialization Support
-LLVM_PARTS := asmprinter coverage frontenddriver frontendhlsl frontendopenmp globalisel ipo linker \
-    mcdisassembler mcparser option passes selectiondag windowsdriver
+LLVM_PARTS := asmprinter coverage frontenddriver frontendhlsl frontendopenmp globalisel ipo irreader \
+    linker mcdisassembler mcparser option passes selectiondag windowsdriver
 COMPILER_LINK = -fuse-ld=lld -no-pie -static-libstdc++ -Wl,--gc-sections -L$(LLVM_ROOT)/lib \
     $(CLANG_PARTS:%=-lclang%) $(shell $(LLVM_ROOT)/bin/llvm-config --link-static --libs $(LLVM_PARTS)) \
     -lz -lzstd

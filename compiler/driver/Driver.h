@@ -9,7 +9,7 @@ namespace heddle {
 
 struct Options {
     enum { Binary, Preprocessed, Assembly, Disassembly } Output = Binary;
-    enum { ByFileName, OpenCL, AssemblyLanguage } Language = ByFileName;
+    enum { ByFileName, OpenCL, AssemblyLanguage, IRLanguage } Language = ByFileName;
     uint32_t Kind = HD_BINARY_EXECUTABLE;
     Machine Target{};
     /// Whether the command line named a target, so that a binary for another must be recompiled.
@@ -33,6 +33,9 @@ std::string readFile(llvm::StringRef Path);
 void writeFile(llvm::StringRef Path, llvm::StringRef Contents);
 /// A path below the folder that holds bin/heddle-cc.
 std::string installedPath(const llvm::Twine &Relative);
+
+/// Checks LLVM IR, as text or bitcode, and returns its bitcode.
+std::string readIR(llvm::StringRef Bytes, llvm::StringRef Name);
 
 std::string writeBinary(const Program &P);
 /// Leaves out the kernels of a binary of another version.

@@ -1,5 +1,6 @@
 // LLVM's global options: the ones that Heddle always sets, and those of -mllvm.
 #include "compiler/driver/Driver.h"
+#include "llvm/PassRegistry.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
@@ -20,9 +21,25 @@ static bool parse(ArrayRef<const char *> Flags, raw_ostream &Problems) {
     return cl::ParseCommandLineOptions(int(Words.size()), Words.data(), "", &Problems);
 }
 
+/// LLVM looks at these only once it builds its passes, and then takes a mistake for a fatal error.
+static void checkPassName(StringRef Flag) {
+    auto [Option, Value] = Flag.ltrim('-').split('=');
+    if (Option == "start-before" || Option == "start-after")
+        heddle::fail("'" + Flag +
+                         "' needs machine IR as input, which heddle-cc does not read; use "
+                         "-stop-before or -stop-after",
+                     HD_CC_BAD_OPTIONS);
+    if ((Option == "stop-before" || Option == "stop-after") &&
+        !PassRegistry::getPassRegistry()->getPassInfo(Value.split(',').first))
+        heddle::fail("the code generator has no pass '" + Value +
+                         "'; -mllvm -debug-pass=Arguments lists them",
+                     HD_CC_BAD_OPTIONS);
+}
+
 void heddle::configureLLVM(ArrayRef<std::string> Flags) {
     parse(Tuning, errs());
     for (const std::string &Flag : Flags) {
+        checkPassName(Flag);
         std::string Problems;
         raw_string_ostream Out(Problems);
         if (StringRef(Flag).starts_with("-") && parse(Flag.c_str(), Out))

@@ -18,7 +18,7 @@ namespace {
 /// A source file is a program with only its text, and a header of zeros.
 struct Input : Program {
     std::string Name;
-    bool IsAssembly = false;
+    bool IsAssembly = false, IsIR = false;
 
     bool isBinary() const {
         return Header.kind != 0;
@@ -40,9 +40,16 @@ Input readInput(StringRef Path, const Options &O) {
         sys::fs::equivalent(Path, O.OutputPath))
         failAt(In.Name, "the output would replace this source; give -o another file",
                HD_CC_BAD_OPTIONS);
+    In.IsIR = O.Language == Options::ByFileName
+                  ? Path.ends_with_insensitive(".ll") || Path.ends_with_insensitive(".bc")
+                  : O.Language == Options::IRLanguage;
     if (hasUTF16ByteOrderMark({Text.begin(), Text.end()}))
         failAt(In.Name, "the file is UTF-16; save it as UTF-8");
     Text.consume_front("\xef\xbb\xbf");
+    if (In.IsIR) {
+        In.IR = readIR(Text, In.Name);
+        return In;
+    }
     In.Source = Text;
     // Clang ends a line at a lone CR, and the assembler would not.
     for (size_t I = 0; I < Text.size(); I++)
@@ -68,9 +75,13 @@ std::unique_ptr<Module> moduleOf(const Input &In, const Options &O, LLVMContext 
     if (In.IsAssembly)
         failAt(In.Name, "assembly cannot be linked, or made an object; give it as the only input");
     std::unique_ptr<Module> M =
-        readModule(In.isBinary() ? In.IR : runClang(In.Source, In.Name, O), Context);
+        readModule(In.isBinary() || In.IsIR ? In.IR : runClang(In.Source, In.Name, O), Context);
+    if (!M && In.isBinary())
+        failAt(In.Name, "its LLVM IR is damaged", HD_CC_BAD_BINARY);
     if (!M)
-        failAt(In.Name, "its LLVM IR is damaged", In.isBinary() ? HD_CC_BAD_BINARY : HD_CC_FAILURE);
+        failAt(In.Name,
+               "Clang made invalid code of this source, as it does of some of its own "
+               "__builtin and __atomic functions on floats; use OpenCL's functions instead");
     if (O.Unoptimized)
         for (Function &F : *M)
             if (F.getCallingConv() == CallingConv::SPIR_KERNEL)
@@ -99,7 +110,12 @@ Program build(ArrayRef<Input> Inputs, const Options &O) {
         linkModule(*Whole, moduleOf(In, O, Context));
     raw_string_ostream IR(P.IR);
     WriteBitcodeToFile(*Whole, IR);
-    if (O.Kind == HD_BINARY_EXECUTABLE) {
+    if (First.IsIR && O.Kind == HD_BINARY_EXECUTABLE && none_of(*Whole, isKernel)) {
+        if (O.Output == Options::Binary)
+            failAt(First.Name, "there is no kernel; define one with 'spir_kernel', or list the "
+                               "code of the functions with -S");
+        P.Kernels = buildFunctions(*Whole, O);
+    } else if (O.Kind == HD_BINARY_EXECUTABLE) {
         P.Kernels = buildKernels(*Whole, O);
         P.Header.flags = O.Check ? HD_PROGRAM_CHECKED : 0;
     }
@@ -115,14 +131,18 @@ std::string produce(ArrayRef<Input> Inputs, const Options &O) {
     raw_string_ostream Out(Text);
     if (O.Output == Options::Preprocessed) {
         for (const Input &In : Inputs)
-            Out << (In.IsAssembly || In.isBinary() ? In.Source : runClang(In.Source, In.Name, O));
+            Out << (In.IsIR || In.IsAssembly || In.isBinary() ? In.Source
+                                                              : runClang(In.Source, In.Name, O));
         return Text;
     }
     const Program &First = Inputs.front();
     bool AsItIs = Inputs.size() == 1 && !O.HasTarget && !O.Check && !O.Unoptimized &&
                   !First.Kernels.empty() && First.Header.isa_version == HD_ISA_VERSION;
     for (const Kernel &K : AsItIs ? First.Kernels : build(Inputs, O).Kernels)
-        printKernel(K, O.Output == Options::Disassembly, Out);
+        if (stopsAtMachineIR() && !AsItIs && !Inputs.front().IsAssembly)
+            Out << K.Code;
+        else
+            printKernel(K, O.Output == Options::Disassembly, Out);
     return Text;
 }
 
@@ -130,6 +150,9 @@ void run(ArrayRef<const char *> Arguments) {
     Options O = parseCommandLine(Arguments);
     registerTarget();
     configureLLVM(O.LLVMFlags);
+    if (stopsAtMachineIR() && O.Output != Options::Assembly)
+        fail("a code generator that stops early makes no binary; add -S to see its machine IR",
+             HD_CC_BAD_OPTIONS);
 
     std::vector<Input> Inputs;
     for (const std::string &Path : O.Inputs)

@@ -12,8 +12,8 @@ using namespace heddle;
 
 static constexpr const char *Usage = R"(Usage: heddle-cc [options] INPUT...
 
-Compiles OpenCL C or assembly (.s) for the Heddle GPU. An input is a source file, a program
-binary, or - for standard input. Several inputs are linked.
+Compiles OpenCL C, LLVM IR (.ll, .bc) or assembly (.s) for the Heddle GPU. An input is a source
+file, a program binary, or - for standard input. Several inputs are linked.
 
   -o FILE             The output; - is standard output. Default: a.elf, or - for text
   --board NAME|F.ini  The target's configuration. Default: ulx3s
@@ -24,7 +24,7 @@ binary, or - for standard input. Several inputs are linked.
   -E                  Write the preprocessed source
   -S                  Write assembly
   --disassemble       Write assembly with addresses and encodings
-  -x cl|assembly      The language of the sources
+  -x cl|ir|assembly   The language of the sources
   --header NAME FILE  #include "NAME" finds FILE
   --options STRING    OpenCL's build options in one string
   -D, -I, -w, -Werror, -g, -cl-...
@@ -172,9 +172,11 @@ Options heddle::parseCommandLine(ArrayRef<const char *> Arguments) {
             O.Output = Options::Disassembly;
         } else if (Word == "-x") {
             StringRef Language = Rest.valueOf(Word);
-            if (Language != "cl" && Language != "assembly")
-                refuse("unknown language '" + Language + "'; use cl or assembly");
-            O.Language = Language == "cl" ? Options::OpenCL : Options::AssemblyLanguage;
+            if (Language != "cl" && Language != "ir" && Language != "assembly")
+                refuse("unknown language '" + Language + "'; use cl, ir or assembly");
+            O.Language = Language == "cl"   ? Options::OpenCL
+                         : Language == "ir" ? Options::IRLanguage
+                                            : Options::AssemblyLanguage;
         } else if (Word == "--header") {
             StringRef Name = Rest.valueOf(Word);
             O.Headers.emplace_back(Name, Rest.valueOf(Word));

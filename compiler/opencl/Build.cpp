@@ -5,7 +5,7 @@
 
 using namespace heddle;
 
-static bool isKernel(const Function &F) {
+bool heddle::isKernel(const Function &F) {
     return F.getCallingConv() == CallingConv::SPIR_KERNEL && !F.isDeclaration();
 }
 
@@ -30,6 +30,24 @@ static std::unique_ptr<Module> extractKernel(const KernelExtractor &Extractor, F
         if (Variable.getAddressSpace() == LocalSpace)
             Variable.setExternallyInitialized(true);
     return M;
+}
+
+static void lowerAndGenerate(Module &M, const Options &O, bool Optimizing, Kernel &K) {
+    checkOperations(*M.getFunction(K.Name));
+    lowerToHelpers(M, O.Target, /*SoftFloat=*/false, Optimizing);
+    if (Optimizing)
+        tidy(M);
+    passStructsByPointer(M);
+    // Last, because the optimiser can turn work on bits back into float operations.
+    lowerToHelpers(M, O.Target, !O.Target.HasFPU, /*MayInline=*/false);
+    guardFloatOperands(M);
+    layOutMemory(M, K);
+
+    if (O.PrintIR)
+        errs() << M;
+    if (O.Verify && verifyModule(M, &errs()))
+        fail("the IR of kernel '" + K.Name + "' is invalid");
+    generateCode(M, O.Target, O.Verify, K);
 }
 
 static Kernel buildKernel(const KernelExtractor &Extractor, Function &Original, const Options &O) {
@@ -57,21 +75,7 @@ static Kernel buildKernel(const KernelExtractor &Extractor, Function &Original, 
         optimize(*M);
     revealDivisions(*M);
     dropUnusedFills(*M);
-    checkOperations(*M->getFunction(K.Name));
-    lowerToHelpers(*M, O.Target, /*SoftFloat=*/false, Optimizing);
-    if (Optimizing)
-        tidy(*M);
-    passStructsByPointer(*M);
-    // Last, because the optimiser can turn work on bits back into float operations.
-    lowerToHelpers(*M, O.Target, !O.Target.HasFPU, /*MayInline=*/false);
-    guardFloatOperands(*M);
-    layOutMemory(*M, K);
-
-    if (O.PrintIR)
-        errs() << *M;
-    if (O.Verify && verifyModule(*M, &errs()))
-        fail("the IR of kernel '" + K.Name + "' is invalid");
-    generateCode(*M, O.Target, O.Verify, K);
+    lowerAndGenerate(*M, O, Optimizing, K);
     if (O.Check)
         addPrivateMarks(K);
     return K;
@@ -92,5 +96,30 @@ std::vector<Kernel> heddle::buildKernels(Module &Whole, const Options &O) {
     for (Function &F : Whole)
         if (isKernel(F))
             Kernels.push_back(buildKernel(Extractor, F, O));
+    return Kernels;
+}
+
+std::vector<Kernel> heddle::buildFunctions(Module &Whole, const Options &O) {
+    checkProgram(Whole);
+    std::vector<Function *> Roots;
+    for (Function &F : Whole)
+        if (!F.isDeclaration() && !F.hasLocalLinkage())
+            Roots.push_back(&F);
+    lowerCMaths(Whole);
+    linkBuiltins(Whole);
+    KernelExtractor Extractor(Whole);
+    std::vector<Kernel> Kernels;
+    for (Function *Root : Roots) {
+        Kernel &K = Kernels.emplace_back();
+        K.Name = Root->getName();
+        beginStep(placeOf(*Root), "compiling function '" + K.Name + "'");
+        std::unique_ptr<Module> M = extractKernel(Extractor, *Root);
+        M->getFunction(K.Name)->setLinkage(GlobalValue::ExternalLinkage);
+        checkKernel(*M->getFunction(K.Name));
+        lowerWorkItemFunctions(*M, K);
+        lowerPrintf(*M, K);
+        fuseMultiplyAdds(*M);
+        lowerAndGenerate(*M, O, /*Optimizing=*/false, K);
+    }
     return Kernels;
 }

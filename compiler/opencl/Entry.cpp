@@ -49,7 +49,10 @@ static KernelArgument describe(const Argument &A) {
     hd_binary_argument &Fields = Result.Fields;
     Fields.size = Layout.getTypeAllocSize(valueType(A));
     Fields.alignment = A.getParamAlign().value_or(Layout.getABITypeAlign(valueType(A))).value();
-    Fields.access = find(AccessNames, Info("kernel_arg_access_qual")) - AccessNames.begin();
+    // IR that Clang did not make may have none of these tables.
+    if (const auto *Access = find(AccessNames, Info("kernel_arg_access_qual"));
+        Access != AccessNames.end())
+        Fields.access = Access - AccessNames.begin();
     for (auto [Bit, Name] : enumerate(QualifierNames))
         Fields.qualifiers |= Info("kernel_arg_type_qual").contains(Name) << Bit;
 

@@ -16,6 +16,9 @@ static void checkCall(CallBase &Call) {
         failAt(Call, "inline assembly is not supported; write the whole kernel in a .s file");
     std::string Name = demangle(Call.getCalledOperand()->getName());
     Function *Callee = Call.getCalledFunction();
+    if (!isa<Function>(Call.getCalledOperand()) || !isa<CallInst>(Call))
+        failAt(Call,
+               "Heddle has no function pointers and no exceptions; call the function by its name");
     if (!Callee)
         failAt(Call, "the call does not match the definition of '" + Name + "'");
     if (Call.arg_size() > limits::CallArguments && !Callee->isDeclaration())
@@ -78,7 +81,8 @@ static void checkInstruction(Instruction &I) {
 static void checkConstants(const Function &Body) {
     uint64_t Bytes = 0;
     for (const GlobalVariable &Variable : Body.getParent()->globals()) {
-        if (Variable.isDeclaration())
+        if (Variable.isDeclaration() &&
+            !(Variable.isAbsoluteSymbolRef() && Variable.getAddressSpace() == LocalSpace))
             fail("undefined variable '" + Variable.getName() +
                  "'; define it, or link a program that does");
         if (Variable.getAddressSpace() != LocalSpace)
@@ -139,6 +143,10 @@ static bool isMissing(Intrinsic::ID Id) {
                         Id);
 }
 
+static bool isMissing(AtomicRMWInst::BinOp Update) {
+    return Update == AtomicRMWInst::Nand || Update > AtomicRMWInst::UMin;
+}
+
 void heddle::checkOperations(Function &Entry) {
     Module &M = *Entry.getParent();
     for (Function &F : M)
@@ -153,6 +161,11 @@ void heddle::checkOperations(Function &Entry) {
                 failAt(I,
                        "this needs '" + Intrinsic::getBaseName(Call->getIntrinsicID()) +
                            "', which Heddle does not have; use one of OpenCL's built-in functions");
+            if (auto *Update = dyn_cast<AtomicRMWInst>(&I);
+                Update && isMissing(Update->getOperation()))
+                failAt(I, "there is no atomic " +
+                              AtomicRMWInst::getOperationName(Update->getOperation()) +
+                              "; use a loop around atomic_cmpxchg");
             if (I.isAtomic() && !isa<FenceInst>(I) && !isSupportedAtomic(I))
                 failAt(I, AtomicsNeedWords);
         }

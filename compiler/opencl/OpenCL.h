@@ -27,7 +27,10 @@ void linkBuiltins(Module &M);
 void defineConversions(Module &M);
 void linkHelpers(Module &M, const Machine &Target);
 
+bool isKernel(const Function &F);
 std::vector<Kernel> buildKernels(Module &Whole, const Options &O);
+/// For IR without kernels: each external function goes to the code generator as it is, as in llc.
+std::vector<Kernel> buildFunctions(Module &Whole, const Options &O);
 
 /// Makes each access to some components of a vector touch only those.
 void narrowComponentAccesses(Module &M, bool Checking);

@@ -82,7 +82,24 @@ static Attempt compile(const Module &Original, const Kernel &K, Machine Target,
     return Result;
 }
 
+/// IR from a file may read words of the bank that no argument accounts for. Literals go above them.
+static void reserveBankWords(const Module &M, Kernel &K) {
+    for (const Function &F : M) {
+        auto Op = F.use_empty() ? std::nullopt : operationOf(F);
+        while (Op && Op->first == Operation::Bank && Op->second >= K.firstLiteralWord()) {
+            KernelArgument Word{"c" + utostr(K.firstLiteralWord()), "uint"};
+            Word.Fields.kind = HD_ARGUMENT_VALUE;
+            Word.Fields.size = Word.Fields.alignment = WordBytes;
+            if (K.addArgument(Word).place != HD_PLACE_BANK)
+                failAt(*cast<Instruction>(F.user_back()),
+                       "'" + F.getName() +
+                           "' reads past the arguments' words of the constant bank");
+        }
+    }
+}
+
 void heddle::generateCode(Module &M, const Machine &Target, bool Verify, Kernel &K) {
+    reserveBankWords(M, K);
     for (Function &F : M)
         if (EnableLargeFunctions && !F.isDeclaration())
             prepareIfLarge(F);

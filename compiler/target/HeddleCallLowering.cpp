@@ -88,10 +88,8 @@ SDValue HeddleTargetLowering::LowerCall(CallLoweringInfo &Call,
         return lowerOperation(Op->first, Op->second, Call, Results);
     if (!F || F->isDeclaration()) {
         const auto *Symbol = dyn_cast<ExternalSymbolSDNode>(Call.Callee);
-        failAt(placeOf(DAG.getMachineFunction().getFunction(), Call.DL.getDebugLoc()),
-               "this needs '" +
-                   (Symbol ? Symbol->getSymbol() : Call.CB->getCalledOperand()->getName()) +
-                   "', which Heddle does not have; use one of OpenCL's built-in functions");
+        failAsMissing(placeOf(DAG.getMachineFunction().getFunction(), Call.DL.getDebugLoc()),
+                      Symbol ? Symbol->getSymbol() : Call.CB->getCalledOperand()->getName());
     }
 
     const FunctionUsage &Callee = infoOf(DAG.getMachineFunction()).getKernelInfo().Functions[F];

@@ -25,11 +25,21 @@ class HeddleDAGToDAGISel : public SelectionDAGISel {
             CurDAG->SelectNodeTo(N, Heddle::FRAME_ADDRESS, MVT::i32, slotOperand(SDValue(N, 0)));
         else if (N->getOpcode() == ISD::GlobalAddress)
             selectGlobal(cast<GlobalAddressSDNode>(N));
+        else if (is_contained(
+                     {ISD::INTRINSIC_WO_CHAIN, ISD::INTRINSIC_W_CHAIN, ISD::INTRINSIC_VOID},
+                     N->getOpcode()))
+            refuseIntrinsic(N);
         else
             SelectCode(N);
     }
 
   private:
+    // LLVM leaves these to the target, and no pattern selects any.
+    [[noreturn]] void refuseIntrinsic(SDNode *N) const {
+        unsigned Id = N->getConstantOperandVal(N->getOpcode() == ISD::INTRINSIC_WO_CHAIN ? 0 : 1);
+        failAsMissing(placeOf(MF->getFunction(), N->getDebugLoc()), Intrinsic::getBaseName(Id));
+    }
+
     SDValue immediate(int32_t Value, SDNode *For) {
         return CurDAG->getTargetConstant(Value, SDLoc(For), MVT::i32);
     }

@@ -19,6 +19,14 @@ enum NodeType : unsigned {
 };
 } // namespace llvm::HeddleISD
 
+namespace heddle {
+/// Refuses an intrinsic or a library function that nothing provides.
+[[noreturn]] inline void failAsMissing(const Twine &Place, StringRef Name) {
+    failAt(Place, "this needs '" + Name +
+                      "', which Heddle does not have; use one of OpenCL's built-in functions");
+}
+} // namespace heddle
+
 namespace llvm {
 
 class HeddleSubtarget;

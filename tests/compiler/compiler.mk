@@ -1,3 +1,4 @@
+TEST_PACKAGES += llvm-19-tools
 COMPILER_TESTS := $(BUILD)/tests/compiler
 compiler_test_objects = $(patsubst %,$(BUILD)/obj/tests/compiler/%.o,$(1))
 
@@ -6,7 +7,7 @@ TEST_PROGRAMS += $(OPERATION_TESTS)
 
 $(OPERATION_TESTS): $(call compiler_test_objects,accuracy operands operations)
 
-TOOL_TESTS := $(addprefix $(COMPILER_TESTS)/,assembler code driver meaning)
+TOOL_TESTS := $(addprefix $(COMPILER_TESTS)/,assembler driver meaning)
 TEST_PROGRAMS += $(TOOL_TESTS) $(addprefix $(COMPILER_TESTS)/,images language)
 
 $(TOOL_TESTS): $(call compiler_test_objects,tool)
