@@ -25,9 +25,9 @@ include $(sort $(wildcard boards/*/family.mk)) $(sort $(wildcard boards/*/board.
 
 vpath %.ini $(wildcard boards/*/)
 
-.PRECIOUS: $(GEN)/safe/%-safe.ini $(GEN)/%-safe/config_pkg.sv $(GEN)/%-safe/identity.h
+.PRECIOUS: $(GEN)/safe/%-safe.ini $(GEN)/%-safe/heddle_config_pkg.sv $(GEN)/%-safe/identity.h
 
-$(GEN)/%-safe/config_pkg.sv: $(GEN)/safe/%-safe.ini $(CONFIG_GENERATOR)
+$(GEN)/%-safe/heddle_config_pkg.sv: $(GEN)/safe/%-safe.ini $(CONFIG_GENERATOR)
 	@$(GENERATE_CONFIG)
 
 $(GEN)/%-safe/identity.h: $(GEN)/safe/%-safe.ini $(CONFIG_GENERATOR)
@@ -39,7 +39,7 @@ $(GEN)/safe/%-safe.ini: %.ini always
 
 # ---- One build: $(1) is its folder, $(2) its board, $(3) its configuration, $(4) its family ----
 
-config_value = $$(sed -n 's/.* $(2) = \([0-9]*\);/\1/Ip' $(GEN)/$(1)/config_pkg.sv)
+config_value = $$(sed -n 's/.* $(2) = \([0-9]*\);/\1/Ip' $(GEN)/$(1)/heddle_config_pkg.sv)
 nextpnr_clock = jq '[.fmax[].achieved] | min | . * 100 | floor / 100' $(1)/nextpnr.json
 board_sources = $(call design_sources,$(2)) \
     $(sort $(wildcard boards/common/*.sv $($(1)_FOLDER)/*.sv))

@@ -280,6 +280,7 @@ void hd_config_to_identity(const struct hd_config *config, uint32_t words[HD_IDE
     memset(words, 0, HD_IDENTITY_WORDS * sizeof *words);
     words[HD_IDENTITY_MAGIC] = HD_MAGIC_WORD;
     words[HD_IDENTITY_VERSIONS] = VERSIONS;
+    words[HD_IDENTITY_FEATURES] = hd_features(config);
     for (size_t index = 0; index < KEY_COUNT; index++)
         words[keys[index].identity_word] = *value_of(&copy, &keys[index]);
     memcpy(&words[HD_IDENTITY_NAME], config->name, strnlen(config->name, HD_CONFIG_NAME_BYTES));

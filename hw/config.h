@@ -50,9 +50,17 @@ struct hd_config {
 #undef HD_CONFIG_MEMBER
 };
 
-/* A core without a cache is on a chip that has no room for them. */
+/* The bits of the identity word `features`. A chip with no room for a cache has none for segments.
+ */
+static inline uint32_t hd_features(const struct hd_config *config) {
+    bool shares_fma_units = config->fma_units && config->fma_units < config->lanes;
+    return (config->fma_units ? HD_FEATURE_FLOAT : 0) |
+           (config->cache_bytes ? HD_FEATURE_CACHE | HD_FEATURE_SEGMENTS : 0) |
+           (config->cache_bytes || shares_fma_units ? HD_FEATURE_ISSUE_QUEUE : 0);
+}
+
 static inline bool hd_has_segments(const struct hd_config *config) {
-    return config->cache_bytes != 0;
+    return hd_features(config) & HD_FEATURE_SEGMENTS;
 }
 
 /* Each of these returns true for a valid configuration. Otherwise it explains why in `error`. */

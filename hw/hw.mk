@@ -22,7 +22,7 @@ endif
 vpath %.ini $(dir $(filter %.ini,$(CONFIG))) hw/configs
 
 .PHONY: hw reference always
-hw: $(CONTRACT_OUTPUTS) $(CONFIGS:%=$(GEN)/%/config_pkg.sv) $(INSTALLED_CONFIGS) $(CONFIG_OBJECT)
+hw: $(CONTRACT_OUTPUTS) $(CONFIGS:%=$(GEN)/%/heddle_config_pkg.sv) $(INSTALLED_CONFIGS) $(CONFIG_OBJECT)
 
 reference: $(GEN)/reference.md ## Rewrite docs/reference.md from hw/isa.ini and hw/machine.ini
 	cp $< docs/reference.md
@@ -44,10 +44,10 @@ $(CONTRACT_OUTPUTS): $(CONTRACT_GENERATOR) $(CONTRACT)
 
 GENERATE_CONFIG = mkdir -p $(@D) && $(CONFIG_GENERATOR) $(@F) $< > $@.tmp && $(RENAME_IF_CHANGED)
 
-.PRECIOUS: $(GEN)/%/config_pkg.sv $(GEN)/%/identity.h
+.PRECIOUS: $(GEN)/%/heddle_config_pkg.sv $(GEN)/%/identity.h
 
 # Always, because a name may now stand for another file that is no newer.
-$(GEN)/%/config_pkg.sv: %.ini $(CONFIG_GENERATOR) always
+$(GEN)/%/heddle_config_pkg.sv: %.ini $(CONFIG_GENERATOR) always
 	@$(GENERATE_CONFIG)
 
 $(GEN)/%/identity.h: %.ini $(CONFIG_GENERATOR) always

@@ -9,8 +9,8 @@ export LC_ALL=C
 KEPT_SIMULATORS=64
 
 rtl_files() {
-    printf '%s\n' rtl/*.sv rtl/*/*.sv | grep '_pkg\.sv$'
-    printf '%s\n' rtl/*.sv rtl/*/*.sv | grep -v '_pkg\.sv$'
+    printf '%s\n' rtl/*.sv rtl/*/*.sv rtl/*/*/*.sv | grep '_pkg\.sv$'
+    printf '%s\n' rtl/*.sv rtl/*/*.sv rtl/*/*/*.sv | grep -v '_pkg\.sv$'
 }
 
 digest() {
@@ -52,10 +52,10 @@ chmod -R u+w .
 "$kit/generate-contract" heddle_pkg.sv isa.ini machine.ini > heddle_pkg.sv ||
     fail "a file in $source/hw has a mistake"
 # shellcheck disable=SC2094
-for output in config_pkg.sv identity.h; do
+for output in heddle_config_pkg.sv identity.h; do
     "$kit/generate-config" $output custom.ini > $output || fail "$name is not valid"
 done
-design=$(design_key heddle_pkg.sv config_pkg.sv)
+design=$(design_key heddle_pkg.sv heddle_config_pkg.sv)
 
 if [ "$kind" = plain ]; then
     for key in "$plugins"/rtl-*.key; do
@@ -128,7 +128,7 @@ tar -xmf "$kit/harness.tar"
 
 say "building its simulator, which is kept for next time: Verilator (1 of 2)"
 # shellcheck disable=SC2046,SC2086 # Lists of words.
-verilator $verilator_flags --top-module sim_top --Mdir . heddle_pkg.sv config_pkg.sv $(rtl_files) \
+verilator $verilator_flags --top-module sim_top --Mdir . heddle_pkg.sv heddle_config_pkg.sv $(rtl_files) \
     sim/rtl/*.sv >&2 9>&- || fail "Verilator refused the RTL in $source/rtl; its messages are above"
 
 # Only the code that runs in every cycle is worth optimising.

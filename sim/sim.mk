@@ -24,8 +24,8 @@ rtl_sources = $(call design_sources,$(1)) $(sort $(wildcard sim/rtl/*.sv))
 
 VERILATED := $(BUILD)/verilated
 VERILATOR_INCLUDE = $(shell verilator --getenv VERILATOR_ROOT)/include
-# Warnings are the business of `make lint`. Lock-step counts on memories that start at zero.
-VERILATOR_FLAGS := --cc -O3 --assert --x-assign 0 --x-initial 0 -Wno-fatal \
+# Warnings are the business of `make lint`. State starts as zeros, or under HEDDLE_STRESS at random.
+VERILATOR_FLAGS := --cc -O3 --assert --x-assign 0 --x-initial unique -Wno-fatal \
     -Wno-lint -Wno-style -Werror-USERERROR --output-split 0 $(EXTRA_VERILATOR_FLAGS)
 PLUGIN_CXXFLAGS := -std=c++17 -fPIC -fvisibility-inlines-hidden -fno-semantic-interposition \
     -fno-stack-protector -DVL_USER_FATAL -DVL_USER_STOP -DVL_USER_FINISH $(EXTRA_CFLAGS)
@@ -34,7 +34,8 @@ VERILATED_CXXFLAGS = $(PLUGIN_CXXFLAGS) -isystem $(VERILATOR_INCLUDE) \
 harness_flags = $(VERILATED_CXXFLAGS) -O2 -Wall -Wextra -I. -I$(GEN) -I$(GEN)/$(1) \
     -isystem $(VERILATED)/$(1)
 
-BOARD_OBJECTS := $(call sim_objects,byte_queue $(call sim_folder,harness)) $(CORE_OBJECTS)
+BOARD_OBJECTS := $(call sim_objects,byte_queue $(call sim_folder,harness)) $(CORE_OBJECTS) \
+    $(BUILD)/obj/hw/frame.o
 VERILATOR_RUNTIME := $(patsubst %,$(VERILATED)/%.o,verilated verilated_threads \
     $(EXTRA_VERILATOR_RUNTIME))
 RTL_CONFIGS := icebreaker ulx3s
@@ -58,7 +59,7 @@ endef
 
 $(VERILATED)/%/hot.cpp $(VERILATED)/%/cold.cpp: $(call rtl_sources,%)
 	$(call verilate,sim_top,$(call rtl_sources,$*))
-	@sim/build-rtl.sh --key $(GEN)/heddle_pkg.sv $(GEN)/$*/config_pkg.sv > $(@D)/design.key
+	@sim/build-rtl.sh --key $(GEN)/heddle_pkg.sv $(GEN)/$*/heddle_config_pkg.sv > $(@D)/design.key
 
 HOT_FLAGS := -O2
 
@@ -86,7 +87,7 @@ $(PLAIN_RUNTIME):
 $(PLUGINS)/rtl-%.so: $(addprefix $(VERILATED)/%/,hot.o cold.o plugin.o) $(VERILATOR_RUNTIME) \
     $(BOARD_OBJECTS)
 	@mkdir -p $(@D)
-	$(CXX) $(PLUGIN_LDFLAGS) $^ $(CONFIG_LIBS) -pthread -o $@.tmp && $(RENAME)
+	$(CXX) $(PLUGIN_LDFLAGS) $^ $(CONFIG_LIBS) -lz -pthread -o $@.tmp && $(RENAME)
 	@cp $(VERILATED)/$*/design.key $(@:.so=.key)
 
 # ---- What build-rtl needs to make a simulator on first use, with or without the checkout ----

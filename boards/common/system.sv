@@ -1,29 +1,28 @@
 // What every board has between its clock and its memory: reset, serial port, LEDs and the GPU.
-// A board connects the SDRAM's ports or the RAM's, which rtl/heddle.sv explains.
+// A board connects the SDRAM's ports or the RAM's, which rtl/core/heddle_core.sv explains.
 module system
-  import config_pkg::*;
-  import core_pkg::*;
-  import memory_pkg::*;
+  import heddle_config_pkg::*;
+  import heddle_port_pkg::*;
+  import heddle_sdram_pkg::*;
 (
-    input  logic                        clk_i,
-    input  logic                        locked_i,  // The clock is stable
-    output logic                        rst_o,
-    input  logic                        uart_rx_i,
-    output logic                        uart_tx_o,
-    output logic                        heartbeat_o,
-    output logic                        busy_o,
-    output logic                        fault_o,
+    input  logic           clk_i,
+    input  logic           locked_i,  // The clock is stable
+    output logic           rst_o,
+    input  logic           uart_rx_i,
+    output logic           uart_tx_o,
+    output logic           heartbeat_o,
+    output logic           busy_o,
+    output logic           fault_o,
 
-    output sdram_command_t              sdram_command_o,
-    output logic [15:0]                 sdram_data_o,
-    output logic                        sdram_drive_o,
-    input  logic [15:0]                 sdram_data_i,
+    output sdram_command_t sdram_command_o,
+    output logic [15:0]    sdram_data_o,
+    output logic           sdram_drive_o,
+    // verilator lint_off UNUSEDSIGNAL
+    input  logic [15:0]    sdram_data_i,
+    // verilator lint_on UNUSEDSIGNAL
 
-    output logic [1:0][MEMORY_BITS-4:0] ram_address_o,
-    output logic [1:0]                  ram_write_o,
-    output logic [3:0]                  ram_bytes_o,
-    output word_t                       ram_data_o,
-    input  word_t [1:0]                 ram_data_i
+    output ram_request_t   ram_o,
+    input  ram_data_t      ram_data_i
 );
   logic rx_valid, tx_valid, tx_ready, busy, faulted;
   logic [7:0] rx_data, tx_data;
@@ -42,10 +41,19 @@ module system
       .tx_ready_o(tx_ready)
   );
 
-  heddle gpu (
+  // verilator lint_off UNUSEDSIGNAL
+  logic restart, request_valid, response_ready;
+  line_request_t request;
+  bus_request_t host_request;
+  // verilator lint_on UNUSEDSIGNAL
+  logic memory_ready, request_ready, response_valid;
+  line_data_t response_data;
+  bus_reply_t host_reply;
+
+  heddle_gpu gpu (
       .clk_i,
       .rst_i(rst_o),
-      .held_i('0),
+      .blocked_warps_i('0),
       .rx_valid_i(rx_valid),
       .rx_data_i(rx_data),
       // verilator lint_off PINCONNECTEMPTY
@@ -56,8 +64,44 @@ module system
       .tx_ready_i(tx_ready),
       .busy_o(busy),
       .faulted_o(faulted),
-      .*
+      .memory_ready_i(memory_ready),
+      .restart_o(restart),
+      .request_valid_o(request_valid),
+      .request_o(request),
+      .request_ready_i(request_ready),
+      .response_valid_i(response_valid),
+      .response_data_i(response_data),
+      .response_ready_o(response_ready),
+      .host_o(host_request),
+      .host_i(host_reply),
+      .ram_o,
+      .ram_data_i
   );
+
+  if (CACHE_BYTES != 0) begin : g_sdram
+    heddle_sdram sdram (
+        .clk_i,
+        .rst_i(rst_o),
+        .restart_i(restart),
+        .ready_o(memory_ready),
+        .request_valid_i(request_valid),
+        .request_i(request),
+        .request_ready_o(request_ready),
+        .response_valid_o(response_valid),
+        .response_data_o(response_data),
+        .response_ready_i(response_ready),
+        .host_i(host_request),
+        .host_o(host_reply),
+        .command_o(sdram_command_o),
+        .data_o(sdram_data_o),
+        .drive_o(sdram_drive_o),
+        .data_i(sdram_data_i)
+    );
+  end else begin : g_no_sdram
+    assign memory_ready = 1'b1;
+    assign {request_ready, response_valid, response_data, host_reply} = '0;
+    assign {sdram_command_o, sdram_data_o, sdram_drive_o} = {SDRAM_NOP, 32'b0};
+  end
 
   // One beat takes between half a second and a second.
   logic [$clog2(CLOCK_MHZ*500_000)-1:0] beat_q;

@@ -1,6 +1,7 @@
 // Heddle on the iCEBreaker.
 module top
-  import config_pkg::*;
+  import heddle_config_pkg::*;
+  import heddle_port_pkg::*;
 (
     input  logic clock_12mhz_i,
     input  logic uart_rx_i,
@@ -18,11 +19,8 @@ module top
   end
 
   logic clk, locked, faulted;
-  logic [1:0][13:0] ram_address;
-  logic [1:0] ram_write;
-  logic [3:0] ram_bytes;
-  logic [1:0][31:0] ram_read_data;
-  logic [31:0] ram_write_data;
+  ram_request_t ram;
+  ram_data_t ram_read_data;
 
   SB_PLL40_PAD #(
       .FEEDBACK_PATH("SIMPLE"),
@@ -52,10 +50,7 @@ module top
       .sdram_data_o(),
       .sdram_drive_o(),
       .sdram_data_i('0),
-      .ram_address_o(ram_address),
-      .ram_write_o(ram_write),
-      .ram_bytes_o(ram_bytes),
-      .ram_data_o(ram_write_data),
+      .ram_o(ram),
       .ram_data_i(ram_read_data)
   );
   // verilator lint_on PINCONNECTEMPTY
@@ -67,10 +62,10 @@ module top
     for (genvar n = 0; n < 2; n++) begin : g_block
       SB_SPRAM256KA block (
           .CLOCK(clk),
-          .ADDRESS(ram_address[half]),
-          .DATAIN(ram_write_data[16*n+:16]),
-          .MASKWREN({{2{ram_bytes[2*n+1]}}, {2{ram_bytes[2*n]}}}),
-          .WREN(ram_write[half]),
+          .ADDRESS(ram.address[half]),
+          .DATAIN(ram.data[16*n+:16]),
+          .MASKWREN({{2{ram.bytes[2*n+1]}}, {2{ram.bytes[2*n]}}}),
+          .WREN(ram.write[half]),
           .DATAOUT(ram_read_data[half][16*n+:16]),
           .CHIPSELECT(1'b1),
           .STANDBY(1'b0),

@@ -1,8 +1,8 @@
 // Heddle on any board with a clock of CLOCK_MHZ, a serial port and some block RAM. It uses no
 // vendor primitive. docs/porting.md says how to make it yours.
 module top
-  import config_pkg::*;
-  import core_pkg::*;
+  import heddle_config_pkg::*;
+  import heddle_port_pkg::*;
 (
     input  logic clock_i,
     input  logic uart_rx_i,
@@ -18,11 +18,8 @@ module top
     $error("no ECP5 has the block RAM for memory_bytes above 262144");
   end
 
-  logic [1:0][MEMORY_BITS-4:0] address;
-  logic [1:0] write;
-  logic [3:0] bytes;
-  word_t write_data;
-  word_t [1:0] read_data;
+  ram_request_t request;
+  ram_data_t read_data;
 
   // verilator lint_off PINCONNECTEMPTY
   system system (
@@ -38,21 +35,18 @@ module top
       .sdram_data_o(),
       .sdram_drive_o(),
       .sdram_data_i('0),
-      .ram_address_o(address),
-      .ram_write_o(write),
-      .ram_bytes_o(bytes),
-      .ram_data_o(write_data),
+      .ram_o(request),
       .ram_data_i(read_data)
   );
   // verilator lint_on PINCONNECTEMPTY
 
   for (genvar half = 0; half < 2; half++) begin : g_half
-    ram #(.WIDTH(32), .DEPTH(MEMORY_BYTES / 8), .PARTS(4)) memory (
+    heddle_ram #(.WIDTH(32), .DEPTH(MEMORY_BYTES / 8), .PARTS(4)) memory (
         .clk_i(clock_i),
-        .write_i(write[half] ? bytes : '0),
-        .write_address_i(address[half]),
-        .write_data_i(write_data),
-        .read_address_i(address[half]),
+        .write_i(request.write[half] ? request.bytes : '0),
+        .write_address_i(request.address[half]),
+        .write_data_i(request.data),
+        .read_address_i(request.address[half]),
         .read_data_o(read_data[half])
     );
   end

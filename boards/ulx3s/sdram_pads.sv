@@ -1,7 +1,7 @@
 // A register in the pad of each of the SDRAM's pins, so that their timing is the same in every
 // build. The clock leaves through a pad's register too, and so takes as long as the others.
 module sdram_pads
-  import memory_pkg::*;
+  import heddle_sdram_pkg::*;
 #(
     parameter bit EARLY_DATA = 1'b0  // Read data arrives a cycle before the controller expects it
 ) (
@@ -48,5 +48,7 @@ module sdram_pads
     BB pad (.I(outgoing), .T(released), .O(incoming), .B(data_pins_io[n]));
   end
 
-  delay #(16, 32'(EARLY_DATA)) realign (clk_i, captured, data_o);
+  heddle_delay #(.WIDTH(16), .CYCLES(32'(EARLY_DATA))) realign (
+      .clk_i, .d_i(captured), .q_o(data_o)
+  );
 endmodule

@@ -1,7 +1,7 @@
 // Heddle on the ULX3S.
 module top
-  import config_pkg::*;
-  import memory_pkg::*;
+  import heddle_config_pkg::*;
+  import heddle_sdram_pkg::*;
 (
     input  logic        clock_25mhz_i,
     input  logic        uart_rx_i,
@@ -54,10 +54,7 @@ module top
       .sdram_data_o(data_out),
       .sdram_drive_o(drive),
       .sdram_data_i(data_in),
-      .ram_address_o(),
-      .ram_write_o(),
-      .ram_bytes_o(),
-      .ram_data_o(),
+      .ram_o(),
       .ram_data_i('0)
   );
   // verilator lint_on PINCONNECTEMPTY

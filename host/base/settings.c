@@ -13,10 +13,10 @@
 
 enum kind { TEXT, SWITCH, SEED, MILLISECONDS };
 
-static const char *const allowed[] = {
-    [SWITCH] = "1, true, on or yes, or else 0, false, off or no",
-    [SEED] = "a seed from 1 to 4294967295, or 0 for the usual order",
-    [MILLISECONDS] = "milliseconds, such as 2 or 0.5, or 0 for no limit"};
+static const char *const allowed[] = {[SWITCH] = "1, true, on or yes, or else 0, false, off or no",
+                                      [SEED] = "a seed from 1 to 4294967295, or 0 for none",
+                                      [MILLISECONDS] =
+                                          "milliseconds, such as 2 or 0.5, or 0 for no limit"};
 
 static const struct row {
     const char *name;
@@ -33,7 +33,7 @@ static const struct row {
     [HD_SETTING_SHUFFLE] = {"HEDDLE_SHUFFLE", SEED, .devices = "rtl: or model:"},
     /* The RTL's plug-in reads these two itself, and HEDDLE_CHECK. */
     [HD_SETTING_LOCKSTEP] = {"HEDDLE_LOCKSTEP", SWITCH, .devices = "rtl:"},
-    [HD_SETTING_RTL_STATS] = {"HEDDLE_RTL_STATS", SWITCH, .devices = "rtl:"},
+    [HD_SETTING_STRESS] = {"HEDDLE_STRESS", SEED, .devices = "rtl:"},
     [HD_SETTING_SOURCE_DIR] = {"HEDDLE_SOURCE_DIR", TEXT, .devices = "rtl:"},
     [HD_RUN_JOURNAL] = {"HEDDLE_RUN_JOURNAL", TEXT},
     [HD_RUN_DEADLINE] = {"HEDDLE_RUN_DEADLINE", MILLISECONDS},

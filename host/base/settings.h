@@ -20,7 +20,7 @@ enum hd_setting {
     HD_SETTING_RACES,
     HD_SETTING_SHUFFLE,
     HD_SETTING_LOCKSTEP,
-    HD_SETTING_RTL_STATS,
+    HD_SETTING_STRESS,
     HD_SETTING_SOURCE_DIR,
 
     /* From the `heddle` command to the library in the programs below it. */

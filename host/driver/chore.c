@@ -12,15 +12,15 @@ enum { CODE_ADDRESS = 0, SIZE = 3, STRIDE };
 /* Returns the length of the code. */
 static size_t write_loop(uint32_t *code, const struct hd_chore *chore) {
     const uint32_t offset = HD_CHORE_OFFSET;
-    code[0] = hd_encode(HD_CHORE_LID_X, offset, 0, HD_OPERAND_IMMEDIATE);
-    code[1] =
-        hd_encode(HD_CHORE_SHL, offset, offset, HD_OPERAND_IMMEDIATE | __builtin_ctz(chore->unit));
+    code[0] = hd_encode(HD_ENCODED_LID_X, offset, 0, HD_OPERAND_IMMEDIATE);
+    code[1] = hd_encode(HD_ENCODED_SHL, offset, offset,
+                        HD_OPERAND_IMMEDIATE | __builtin_ctz(chore->unit));
     size_t length = 2 + chore->length;
     memcpy(code + 2, chore->body, 4 * chore->length);
-    code[length++] = hd_encode(HD_CHORE_ADD, offset, offset, HD_CHORE_CONSTANT(STRIDE));
+    code[length++] = hd_encode(HD_ENCODED_ADD, offset, offset, hd_free_constant(STRIDE));
     code[length++] =
-        hd_encode_branch(HD_CHORE_BLTU, offset, HD_CHORE_CONSTANT(SIZE), -1 - (int)chore->length);
-    code[length++] = hd_encode(HD_CHORE_EXIT, 0, 0, 0);
+        hd_encode_branch(HD_ENCODED_BLTU, offset, hd_free_constant(SIZE), -1 - (int)chore->length);
+    code[length++] = hd_encode(HD_ENCODED_EXIT, 0, 0, 0);
     return length;
 }
 

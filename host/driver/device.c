@@ -46,7 +46,7 @@ static bool halt(struct hd_link *link, uint32_t status[HD_STATUS_WORDS], struct 
         return false;
     return !hd_status_running(status) ||
            HD_ERROR(error, "the core does not stop its launch; load its bitstream again, or undo "
-                           "the last change to rtl/control");
+                           "the last change to rtl/core/control");
 }
 
 /* A sound core completes no instruction for this long only while it writes its cache back. */

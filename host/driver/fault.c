@@ -43,8 +43,8 @@ static void describe_window(const struct hd_device *device, const struct hd_laun
                         launch->kernel->private_bytes);
 }
 
-/* The buffer that a pointer came from is the one in its segment, or the nearest of those that share
- * one. Returns its index among the arguments, or their count. */
+/* The buffer that a pointer came from is the nearest in its segment or the one above.
+ * Returns its index among the arguments, or their count. */
 static size_t origin_of(const struct hd_launch *launch, const struct hd_placement *placement,
                         uint32_t pointer) {
     size_t count = launch->kernel->arguments.count, nearest = count;
@@ -53,7 +53,7 @@ static size_t origin_of(const struct hd_launch *launch, const struct hd_placemen
         uint32_t first = placement->arguments[i], last = first + launch->arguments[i].size - 1;
         uint32_t distance = pointer < first ? first - pointer : pointer > last ? pointer - last : 0;
         if (launch->arguments[i].storage && distance < least &&
-            pointer / HD_SEGMENT_BYTES >= first / HD_SEGMENT_BYTES &&
+            pointer / HD_SEGMENT_BYTES + 1 >= first / HD_SEGMENT_BYTES &&
             pointer / HD_SEGMENT_BYTES <= last / HD_SEGMENT_BYTES) {
             nearest = i;
             least = distance;

@@ -49,14 +49,14 @@ static bool sweep(struct hd_device *device, uint32_t size, uint32_t inversion, b
     enum { BASE, FACTOR, INVERSION };
     enum { ADDRESS = HD_CHORE_OFFSET + 1, EXPECTED, GOT };
     const uint32_t body[] = {
-        hd_encode(HD_CHORE_ADD, ADDRESS, HD_CHORE_OFFSET, HD_CHORE_CONSTANT(BASE)),
-        hd_encode(HD_CHORE_MUL, EXPECTED, ADDRESS, HD_CHORE_CONSTANT(FACTOR)),
-        hd_encode(HD_CHORE_XOR, EXPECTED, EXPECTED, HD_CHORE_CONSTANT(INVERSION)),
-        reads ? hd_encode(HD_CHORE_LDW, GOT, ADDRESS, 0)
-              : hd_encode(HD_CHORE_STW, EXPECTED, ADDRESS, 0),
+        hd_encode(HD_ENCODED_ADD, ADDRESS, HD_CHORE_OFFSET, hd_free_constant(BASE)),
+        hd_encode(HD_ENCODED_MUL, EXPECTED, ADDRESS, hd_free_constant(FACTOR)),
+        hd_encode(HD_ENCODED_XOR, EXPECTED, EXPECTED, hd_free_constant(INVERSION)),
+        reads ? hd_encode(HD_ENCODED_LDW, GOT, ADDRESS, 0)
+              : hd_encode(HD_ENCODED_STW, EXPECTED, ADDRESS, 0),
         /* Only when it reads: */
-        hd_encode_branch(HD_CHORE_BEQ, GOT, EXPECTED, 2),
-        hd_encode(HD_CHORE_TRAP, 0, ADDRESS, HD_OPERAND_IMMEDIATE),
+        hd_encode_branch(HD_ENCODED_BEQ, GOT, EXPECTED, 2),
+        hd_encode(HD_ENCODED_TRAP, 0, ADDRESS, HD_OPERAND_IMMEDIATE),
     };
     struct hd_chore chore = {body,
                              HD_COUNT(body) - (reads ? 0 : 2),

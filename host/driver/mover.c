@@ -16,11 +16,11 @@ static bool move(struct hd_device *device, uint32_t to, uint32_t from, uint32_t 
     enum { ADDRESS = HD_CHORE_OFFSET + 1, VALUE };
     bool by_words = (to | from | size) % 4 == 0;
     const uint32_t body[] = {
-        hd_encode(HD_CHORE_AND, ADDRESS, HD_CHORE_OFFSET, HD_CHORE_CONSTANT(MASK)),
-        hd_encode(HD_CHORE_ADD, ADDRESS, ADDRESS, HD_CHORE_CONSTANT(FROM)),
-        hd_encode(by_words ? HD_CHORE_LDW : HD_CHORE_LDBU, VALUE, ADDRESS, 0),
-        hd_encode(HD_CHORE_ADD, ADDRESS, HD_CHORE_OFFSET, HD_CHORE_CONSTANT(TO)),
-        hd_encode(by_words ? HD_CHORE_STW : HD_CHORE_STB, VALUE, ADDRESS, 0),
+        hd_encode(HD_ENCODED_AND, ADDRESS, HD_CHORE_OFFSET, hd_free_constant(MASK)),
+        hd_encode(HD_ENCODED_ADD, ADDRESS, ADDRESS, hd_free_constant(FROM)),
+        hd_encode(by_words ? HD_ENCODED_LDW : HD_ENCODED_LDBU, VALUE, ADDRESS, 0),
+        hd_encode(HD_ENCODED_ADD, ADDRESS, HD_CHORE_OFFSET, hd_free_constant(TO)),
+        hd_encode(by_words ? HD_ENCODED_STW : HD_ENCODED_STB, VALUE, ADDRESS, 0),
     };
     struct hd_chore chore = {body, HD_COUNT(body), size, by_words ? 4 : 1, {to, from, mask}};
     return hd_complete_chore(device, &chore, error);
@@ -31,10 +31,10 @@ static bool zero_by_chore(struct hd_device *device, uint32_t address, uint32_t s
     enum { TO, LAST };
     enum { ADDRESS = HD_CHORE_OFFSET + 1, ZERO };
     const uint32_t body[] = {
-        hd_encode(HD_CHORE_MINU, ADDRESS, HD_CHORE_OFFSET, HD_CHORE_CONSTANT(LAST)),
-        hd_encode(HD_CHORE_ADD, ADDRESS, ADDRESS, HD_CHORE_CONSTANT(TO)),
-        hd_encode(HD_CHORE_LI, ZERO, 0, 0),
-        hd_encode(HD_CHORE_STW, ZERO, ADDRESS, 0),
+        hd_encode(HD_ENCODED_MINU, ADDRESS, HD_CHORE_OFFSET, hd_free_constant(LAST)),
+        hd_encode(HD_ENCODED_ADD, ADDRESS, ADDRESS, hd_free_constant(TO)),
+        hd_encode(HD_ENCODED_LI, ZERO, 0, 0),
+        hd_encode(HD_ENCODED_STW, ZERO, ADDRESS, 0),
     };
     struct hd_chore chore = {body, HD_COUNT(body), size, 4, {address, size - 4}};
     return hd_complete_chore(device, &chore, error);

@@ -75,8 +75,8 @@ static uint64_t hash_files(const char *folder, const char *patterns, uint64_t se
 static XXH128_hash_t question(const struct hd_device *device, const char *source) {
     uint32_t words[HD_IDENTITY_WORDS];
     hd_config_to_identity(&device->config, words);
-    uint64_t seed =
-        hash_files(source, "{hw/*.ini,rtl/*.sv,rtl/*/*.sv}", !hd_setting_text(HD_RUN_WAVE));
+    uint64_t seed = hash_files(source, "{hw/*.ini,rtl/*.sv,rtl/*/*.sv,rtl/*/*/*.sv}",
+                               !hd_setting_text(HD_RUN_WAVE));
     seed = hash_files(hd_prefix(), "lib/heddle/{build-rtl,kit/*}", seed);
     return XXH3_128bits_withSeed(words, sizeof words, seed);
 }

@@ -100,6 +100,13 @@ static bool add_to_table(struct hd_words *table, const struct hd_region *region)
     return exact;
 }
 
+/* A stencil reads the row before its first, which for a low buffer lies in the segment below. */
+static void allow_reads_below(struct hd_words *table, const struct hd_region *region) {
+    uint32_t segment = first_segment(region->pointer);
+    if (segment && !table->values[(segment - 1) * HD_SEGMENT_WORDS + HD_SEGMENT_FIRST])
+        table->values[(segment - 1) * HD_SEGMENT_WORDS + HD_SEGMENT_FIRST] = HD_SEGMENT_MAPPED;
+}
+
 bool hd_map_regions(struct hd_device *device, struct hd_region *regions, size_t count,
                     struct hd_error *error) {
     for (size_t i = 0; i < count; i++)
@@ -115,5 +122,7 @@ bool hd_map_regions(struct hd_device *device, struct hd_region *regions, size_t 
     for (size_t i = 0; i < count; i++)
         if (stands_alone(regions, count, i) && !add_to_table(&table, &regions[i]))
             device->unguarded = true;
+    for (size_t i = 0; i < count; i++)
+        allow_reads_below(&table, &regions[i]);
     return hd_device_update(device, HD_CONTROL_SEGMENTS, &device->segments, &table, error);
 }

@@ -3,6 +3,7 @@
 #include "host/driver/wipe.h"
 
 #include "host/base/numbers.h"
+#include "host/base/settings.h"
 #include "host/driver/chore.h"
 #include "host/driver/mover.h"
 #include "hw/decode.h"
@@ -57,8 +58,8 @@ static bool wipe_local_memory(struct hd_device *device, struct hd_error *error) 
 /* The words of the launches before are overwritten by as many zeros as the ring holds. */
 static bool wipe_printf_ring(struct hd_device *device, struct hd_error *error) {
     enum { ZERO = HD_CHORE_OFFSET + 1 };
-    const uint32_t body[] = {hd_encode(HD_CHORE_LI, ZERO, 0, 0),
-                             (uint32_t)HD_CHORE_PRT | HD_PLACE(ZERO, RC)};
+    const uint32_t body[] = {hd_encode(HD_ENCODED_LI, ZERO, 0, 0),
+                             (uint32_t)HD_ENCODED_PRT | HD_PLACE(ZERO, RC)};
     struct hd_chore chore = {body, HD_COUNT(body), device->config.printf_entries, 1, {0}};
     return hd_complete_chore(device, &chore, error);
 }
@@ -69,8 +70,8 @@ static bool wipe_registers(struct hd_device *device, struct hd_error *error) {
     const struct hd_config *config = &device->config;
     uint32_t code[2 * HD_WARP_REGISTERS + 1], length = 0;
     for (; length < config->registers; length++)
-        code[length] = hd_encode(HD_CHORE_LI, length, 0, 0);
-    code[length++] = hd_encode(HD_CHORE_EXIT, 0, 0, 0);
+        code[length] = hd_encode(HD_ENCODED_LI, length, 0, 0);
+    code[length++] = hd_encode(HD_ENCODED_EXIT, 0, 0, 0);
     uint32_t groups = hd_min(config->groups, config->local_bytes / (4 * config->lanes));
     uint32_t group_size = hd_min(config->max_group_size, config->warps / groups * config->lanes);
     struct hd_bare_launch launch = {code, length, group_size, groups, 0};
@@ -87,7 +88,8 @@ static bool wipe_bank(struct hd_device *device, struct hd_error *error) {
 }
 
 bool hd_wipe_board(struct hd_device *device, struct hd_error *error) {
-    if (!device->wiped && !hd_link_memory(device->link))
+    bool starts_clean = hd_link_memory(device->link) && !hd_setting_number(HD_SETTING_STRESS);
+    if (!device->wiped && !starts_clean)
         return device->wiped = wipe_global_memory(device, error) &&
                                wipe_local_memory(device, error) &&
                                wipe_printf_ring(device, error) && wipe_registers(device, error) &&

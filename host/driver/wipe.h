@@ -5,7 +5,8 @@
 #include "host/driver/device.h"
 
 /* Zeroes whatever an earlier program may have left in the open device: global and local memory,
- * registers, the constant bank and the printf ring. Does nothing to a simulator, or a second time.
+ * registers, the constant bank and the printf ring. Does nothing to a simulator that starts as
+ * zeros, or a second time.
  */
 bool hd_wipe_board(struct hd_device *device, struct hd_error *error);
 

@@ -16,9 +16,10 @@ static void write_words(const struct hd_config *config, const char *prefix, int 
 }
 
 static void write_package(const struct hd_config *config) {
-    puts(NOTICE "package config_pkg;\n  /* verilator lint_off UNUSEDPARAM */");
+    puts(NOTICE "package heddle_config_pkg;\n  /* verilator lint_off UNUSEDPARAM */");
 #define DECLARE(key, KEY) printf("  localparam int unsigned " #KEY " = %u;\n", config->key);
     HD_CONFIG_KEYS(DECLARE)
+    printf("  localparam int unsigned FEATURES = %u;\n", hd_features(config));
     printf("  localparam logic [31:0] IDENTITY_ROM[%d] = '{\n", ROM_WORDS);
     write_words(config, "32'h", ROM_WORDS);
     puts("  };\n  /* verilator lint_on UNUSEDPARAM */\nendpackage");
@@ -32,8 +33,8 @@ static void write_identity(const struct hd_config *config) {
 
 int main(int argc, char **argv) {
     struct hd_config config;
-    char error[1024] = "usage: generate-config config_pkg.sv|identity.h NAME.ini";
-    bool package = argc == 3 && strcmp(argv[1], "config_pkg.sv") == 0;
+    char error[1024] = "usage: generate-config heddle_config_pkg.sv|identity.h NAME.ini";
+    bool package = argc == 3 && strcmp(argv[1], "heddle_config_pkg.sv") == 0;
     bool identity = argc == 3 && strcmp(argv[1], "identity.h") == 0;
     if (!(package || identity) || !hd_config_read(&config, argv[2], error, sizeof error) ||
         !hd_config_suits_rtl(&config, argv[2], error, sizeof error)) {

@@ -2,7 +2,7 @@
 # netlist-NAME.so what synthesis made of it. NAME is a board, or the chosen build's folder.
 BOARD_SIMS := $(BUILD)/sim
 
-board_models = $(GEN)/$(2)/config_pkg.sv sim/board/board_pkg.sv \
+board_models = $(GEN)/$(2)/heddle_config_pkg.sv sim/board/board_pkg.sv \
     $(wildcard sim/board/$($(1)_FAMILY)/primitives.sv sim/board/$(notdir $($(1)_FOLDER))/*.sv)
 board_design = $(filter-out %/primitives.sv,$(call board_sources,$(1),$(2)))
 pins_flags = $(VERILATED_CXXFLAGS) -O2 -Wall -Wextra -I. -I$(GEN) -I$(GEN)/$(2) \

@@ -1,19 +1,21 @@
 #include "sim/harness/board.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "hw/switches.h"
 #include "sim/harness/lockstep.h"
-#include "sim/harness/stats.h"
+#include "sim/model/core.h"
 
 /* The last writes of a launch take this long to reach the memory's pins. No reply is as quick. */
 enum { SETTLING_CYCLES = 10 };
 
 static _Thread_local struct hd_board *selected;
 
+/* The driver has refused any value that is unclear. */
 static bool is_enabled(const char *variable) {
-    const char *value = getenv(variable);
-    return value && *value && strcmp(value, "0") != 0;
+    return hd_parse_switch(getenv(variable)) == HD_SWITCH_ON;
 }
 
 static bool matches_build(const struct hd_config *config, const uint32_t *identity,
@@ -34,13 +36,18 @@ static bool allocate(struct hd_board *board) {
     const struct hd_config *config = &board->config;
     if (!(board->memory = calloc(config->memory_bytes, 1)))
         return false;
+    if (is_enabled("HEDDLE_STRESS")) {
+        const char *text = getenv("HEDDLE_STRESS");
+        uint32_t seed = text ? strtoul(text, NULL, 10) : 0;
+        board->stress_seed = seed ? seed : 1;
+    }
     hd_sdram_init(&board->sdram, board->memory, config->memory_bytes, config->clock_mhz,
                   &board->failure);
     if ((is_enabled("HEDDLE_LOCKSTEP") || is_enabled("HEDDLE_CHECK")) &&
         !(board->lockstep =
               hd_lockstep_create(config, board->memory, &board->cycle, &board->failure)))
         return false;
-    return !is_enabled("HEDDLE_RTL_STATS") || (board->stats = hd_stats_create(config));
+    return true;
 }
 
 struct hd_board *hd_board_open(const char *config_path, const uint32_t *identity, char *error,
@@ -64,7 +71,6 @@ struct hd_board *hd_board_open(const char *config_path, const uint32_t *identity
 void hd_board_close(struct hd_board *board) {
     hd_lockstep_destroy(board->lockstep);
     hd_byte_queue_free(&board->input);
-    free(board->stats);
     free(board->memory);
     free(board);
 }
@@ -87,15 +93,6 @@ void hd_board_review(struct hd_board *board) {
     board->review_cycle = 0;
     if (board->lockstep)
         hd_lockstep_end(board->lockstep, board->fault);
-    if (board->stats) {
-        struct hd_launch_summary launch = {
-            .cycles = board->end_cycle - board->start_cycle,
-            .sdram_beats = board->sdram.beats - board->start_beats,
-            .code = board->memory + hd_board_code_address(board, 0),
-            .code_bytes = board->config.memory_bytes - hd_board_code_address(board, 0),
-        };
-        hd_stats_report(board->stats, &launch, stderr);
-    }
 }
 
 /* ---- The trace ---- */
@@ -104,13 +101,23 @@ void hd_board_select(struct hd_board *board) {
     selected = board;
 }
 
+static uint8_t *memory_word(unsigned address) {
+    return selected->memory + (address & (selected->config.memory_bytes - 4));
+}
+
+unsigned hd_memory_load(unsigned address) {
+    return hd_load_word(memory_word(address));
+}
+
+void hd_memory_store(unsigned address, unsigned word) {
+    memcpy(memory_word(address), &word, sizeof word);
+}
+
 static void start_launch(struct hd_board *board) {
     if (board->review_cycle)
         hd_board_review(board);
     board->in_launch = true;
     hd_board_start_inspecting(board);
-    board->start_cycle = board->cycle;
-    board->start_beats = board->sdram.beats;
     if (board->lockstep)
         hd_lockstep_start(board->lockstep);
 }
@@ -152,8 +159,6 @@ void hd_trace_commit(unsigned warp, unsigned pc, unsigned lanes) {
     hd_board_follow(selected, warp, pc, lanes);
     if (selected->lockstep)
         hd_lockstep_commit(selected->lockstep, warp, pc, lanes);
-    if (selected->stats)
-        hd_stats_commit(selected->stats, pc, lanes);
 }
 
 void hd_trace_result(unsigned warp, unsigned number, unsigned lane, unsigned value) {
@@ -161,14 +166,8 @@ void hd_trace_result(unsigned warp, unsigned number, unsigned lane, unsigned val
         hd_lockstep_result(selected->lockstep, warp, number, lane, value);
 }
 
-void hd_trace_lost(unsigned pc, unsigned reason) {
-    if (selected->stats)
-        hd_stats_lost(selected->stats, pc, reason);
-}
-
 void hd_trace_end(unsigned fault) {
     selected->in_launch = false;
     selected->fault = fault;
-    selected->end_cycle = selected->cycle;
     selected->review_cycle = selected->cycle + SETTLING_CYCLES;
 }

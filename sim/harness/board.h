@@ -12,6 +12,7 @@ extern "C" {
 #include "sim/byte_queue.h"
 #include "sim/harness/inspection.h"
 #include "sim/harness/sdram.h"
+#include "sim/harness/stress.h"
 
 struct hd_board {
     struct hd_config config;
@@ -21,16 +22,16 @@ struct hd_board {
     struct hd_sdram sdram;
     uint64_t cycle;
 
-    /* NULL unless the environment asks for them. */
+    uint32_t stress_seed; /* HEDDLE_STRESS, or 0 */
+
+    /* NULL unless the environment asks for it. */
     struct hd_lockstep *lockstep;
-    struct hd_stats *stats;
 
     struct hd_board_inspection inspection;
 
     /* The launch, as the trace shows it. */
     bool in_launch;
     uint32_t launch[HD_LAUNCH_COMMAND], fault;
-    uint64_t start_cycle, start_beats, end_cycle;
     uint64_t review_cycle; /* When to call hd_board_review, or 0. */
 };
 
@@ -54,13 +55,14 @@ void hd_board_review(struct hd_board *board);
 void hd_board_select(struct hd_board *board);
 
 /* The DPI imports of sim/rtl. */
+unsigned hd_memory_load(unsigned address);
+void hd_memory_store(unsigned address, unsigned word);
 void hd_trace_control(unsigned address, unsigned data);
 void hd_trace_group(unsigned slot);
 void hd_trace_cycle(unsigned counter, unsigned flags, unsigned warp, unsigned pc, unsigned lanes,
                     unsigned served);
 void hd_trace_commit(unsigned warp, unsigned pc, unsigned lanes);
 void hd_trace_result(unsigned warp, unsigned number, unsigned lane, unsigned value);
-void hd_trace_lost(unsigned pc, unsigned reason);
 void hd_trace_end(unsigned fault);
 
 #ifdef __cplusplus

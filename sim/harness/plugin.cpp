@@ -3,6 +3,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "Vsim_top.h"
 #include "hw/simulator.h"
@@ -29,6 +30,7 @@ void vl_finish(const char *filename, int linenum, const char *hier) {
 namespace {
 
 constexpr int RESET_CYCLES = 8;
+constexpr int RANDOM_STATE = 2; // For VerilatedContext::randReset
 
 using BoardPointer = std::unique_ptr<hd_board, decltype(&hd_board_close)>;
 
@@ -37,17 +39,19 @@ class Device {
     explicit Device(BoardPointer opened) : board(std::move(opened)) {
         context.threads(1);
         context.traceEverOn(Wave::BUILT_IN);
+        context.randReset(board->stress_seed ? RANDOM_STATE : 0);
+        context.randSeed(static_cast<int>(board->stress_seed % INT32_MAX) + 1);
         select();
         top = std::make_unique<Vsim_top>(&context);
+        top->stress_seed_i = board->stress_seed;
         top->tx_ready_i = 1;
-        top->rst_i = 1;
-        top->eval();
-        for (int i = 0; i < RESET_CYCLES; i++) {
-            setClock(1);
-            setClock(0);
-        }
-        top->rst_i = 0;
-        top->trace_i = board->lockstep || board->stats;
+        top->trace_i = 0;
+        top->blocked_warps_i = 0;
+        top->rx_valid_i = 0;
+        reset();
+        if (board->stress_seed)
+            resetInMidKernel();
+        top->trace_i = board->lockstep != nullptr;
         top->eval();
     }
 
@@ -85,6 +89,38 @@ class Device {
         hd_board_select(board.get());
     }
 
+    // Until the core's own, longer reset has ended, its state may break any rule.
+    void reset() {
+        context.assertOn(false);
+        top->rst_i = 1;
+        for (int i = 0; i < RESET_CYCLES; i++) {
+            setClock(0);
+            setClock(1);
+        }
+        top->rst_i = 0;
+        setClock(0);
+        while (top->resetting_o)
+            tick();
+        context.assertOn(true);
+    }
+
+    // Lock-step sits this out: the kernel reads registers and memory that nothing has written.
+    void resetInMidKernel() {
+        constexpr unsigned MAX_START_CYCLES = 20000, MAX_RUN_CYCLES = 3000;
+        hd_lockstep *lockstep = std::exchange(board->lockstep, nullptr);
+        bool queued = hd_queue_busy_kernel(&board->input, &board->config);
+        for (unsigned i = 0; i < MAX_START_CYCLES && !top->busy_o; i++)
+            tick();
+        for (unsigned i = hd_garbage(board->stress_seed) % MAX_RUN_CYCLES; i && top->busy_o; i--)
+            tick();
+        board->lockstep = lockstep;
+        if (!queued || !top->busy_o)
+            throw std::runtime_error("the kernel of HEDDLE_STRESS did not keep running");
+        top->rx_valid_i = 0;
+        reset();
+        board->in_launch = false;
+    }
+
     void setClock(uint8_t level) {
         top->clk_i = level;
         top->eval();
@@ -93,7 +129,9 @@ class Device {
 
     // The memories sample the outputs as they stand before the edge, and answer after it.
     void tick() {
-        if (board->config.cache_bytes) {
+        if (board->config.cache_bytes && board->stress_seed) {
+            setClock(1);
+        } else if (board->config.cache_bytes) {
             uint16_t data = hd_sdram_edge(&board->sdram, {top->sdram_command_o, top->sdram_bank_o,
                                                           top->sdram_address_o, top->sdram_data_o,
                                                           top->sdram_drive_o != 0});
@@ -113,7 +151,8 @@ class Device {
             !top->rx_valid_i && top->rx_ready_o && !hd_byte_queue_empty(&board->input);
         if (top->rx_valid_i)
             top->rx_data_i = hd_byte_queue_take(&board->input);
-        top->held_warps_i = board->inspection.shuffle.seed ? hd_board_held_warps(board.get()) : 0;
+        top->blocked_warps_i =
+            board->inspection.shuffle.seed ? hd_board_held_warps(board.get()) : 0;
         setClock(0);
         if (++board->cycle == board->review_cycle)
             hd_board_review(board.get());

@@ -1,8 +1,8 @@
 // Watches the GPU from outside and tells the harness what it does. It drives nothing.
 module monitor
-  import config_pkg::*;
+  import heddle_config_pkg::*;
   import heddle_pkg::*;
-  import core_pkg::*;
+  import heddle_core_pkg::*;
 (
     input logic clk_i,
     input logic rst_i,
@@ -17,10 +17,7 @@ module monitor
   );
   import "DPI-C" function void hd_trace_commit(u32_t warp, u32_t pc_bytes, u32_t lane_mask);
   import "DPI-C" function void hd_trace_result(u32_t warp, u32_t number, u32_t lane, u32_t value);
-  import "DPI-C" function void hd_trace_lost(u32_t pc_bytes, u32_t reason);
   import "DPI-C" function void hd_trace_end(u32_t fault);
-
-  localparam u32_t LOST_TO_PATH = 0, LOST_TO_FETCH = 1, LOST_TO_MISS = 2, LOST_TO_RETRY = 3;
 
   // The warp whose result is being written, and the register as the instruction named it.
   warp_t result_warp;
@@ -28,54 +25,54 @@ module monitor
   word_t results[LANES];
   logic was_busy_q;
 
-  delay #(WARP_BITS, RESULT_STAGE + DEEP - 1) hold_warp (clk_i, gpu.pipeline.x1.warp, result_warp);
-  assign result_register = 32'(gpu.pipeline.execute.write_register[4:0]) +
-      (gpu.pipeline.execute.write_register[5+:WARP_BITS] != result_warp ? 32 : 0);
+  heddle_delay #(.WIDTH(WARP_BITS), .CYCLES(RESULT_STAGE + WRITE_REGISTERS - 1)) hold_warp (
+      .clk_i, .d_i(gpu.core.pipeline.x1.warp), .q_o(result_warp)
+  );
+  assign result_register = 32'(gpu.core.pipeline.execute.write_register[4:0]) +
+      (gpu.core.pipeline.execute.write_register[5+:WARP_BITS] != result_warp ? 32 : 0);
 
   for (genvar l = 0; l < LANES; l++) begin : g_lane
-    assign results[l] = gpu.pipeline.execute.g_lane[l].lane.write_data;
+    assign results[l] = gpu.core.pipeline.execute.g_lane[l].lane.write_data;
   end
 
-  // The trip that the counters are looking at.
+  // The micro-op that the counters are looking at.
   warp_t warp;
   pc_t pc;
   mask_t lanes, served;
   logic arrives;
 
-  delay #(WARP_BITS, DEEP) hold_trip_warp (clk_i, gpu.pipeline.commit.ticket.warp, warp);
-  delay #(PC_BITS, DEEP) hold_pc (clk_i, gpu.pipeline.commit.ticket.pc, pc);
-  delay #(LANES, DEEP) hold_lanes (clk_i, gpu.pipeline.commit.ticket.mask, lanes);
-  delay #(1, DEEP) hold_arrives (clk_i, gpu.pipeline.commit.arrived, arrives);
-  assign served = gpu.control.events.trip.completed;
+  heddle_delay #(.WIDTH(WARP_BITS), .CYCLES(CONTROL_REGISTERS)) hold_committed_warp (
+      .clk_i, .d_i(gpu.core.pipeline.commit.uop.warp), .q_o(warp)
+  );
+  heddle_delay #(.WIDTH(PC_BITS), .CYCLES(CONTROL_REGISTERS)) hold_pc (
+      .clk_i, .d_i(gpu.core.pipeline.commit.uop.pc), .q_o(pc)
+  );
+  heddle_delay #(.WIDTH(LANES), .CYCLES(CONTROL_REGISTERS)) hold_lanes (
+      .clk_i, .d_i(gpu.core.pipeline.commit.uop.mask), .q_o(lanes)
+  );
+  heddle_delay #(.WIDTH(1), .CYCLES(CONTROL_REGISTERS)) hold_arrives (
+      .clk_i, .d_i(gpu.core.pipeline.commit.arrived), .q_o(arrives)
+  );
+  assign served = gpu.core.control.events.uop_status.completed;
 
   // These are cheap, and let the harness say where each warp was when a launch goes wrong.
   always_ff @(posedge clk_i) begin
-    was_busy_q <= gpu.busy_o && !rst_i;
+    was_busy_q <= gpu.core.busy_o && !rst_i;
     if (!rst_i) begin
-      if (gpu.control.registers.writes)
-        hd_trace_control(CONTROL_IDENTITY | 32'(gpu.control_address), gpu.bus.data);
-      if (gpu.control.taken) hd_trace_group(32'(gpu.control.offer_slot));
+      if (gpu.core.control.registers.writes)
+        hd_trace_control(CONTROL_IDENTITY | gpu.core.bus_address_i, gpu.core.bus_data_i);
+      if (gpu.core.control.taken) hd_trace_group(32'(gpu.core.control.offer_slot));
     end
 
     if (detailed_i && !rst_i) begin
-      if (gpu.pipeline.selected.valid && gpu.pipeline.fetched.mask == '0)
-        hd_trace_lost(
-            32'(gpu.pipeline.selected.pc) << 2, gpu.wanted ? LOST_TO_FETCH : LOST_TO_PATH
-        );
-
-      if (gpu.control.events.counting)
+      if (gpu.core.control.events.counting)
         hd_trace_cycle(
-            32'(gpu.control.events.cause),
-            32'({gpu.control.events.trip.hit, arrives, gpu.control.events.trip.valid}),
+            32'(gpu.core.control.events.cause),
+            32'({gpu.core.control.events.uop_status.hit, arrives, gpu.core.control.events.uop_status.valid}),
             32'(warp),
             32'(pc) << 2,
             32'(lanes),
             32'(served)
-        );
-
-      if (gpu.pipeline.completed == '0 && gpu.pipeline.commit.active_q)
-        hd_trace_lost(
-            32'(gpu.report.fault.pc) << 2, gpu.pipeline.outcome.sleep ? LOST_TO_MISS : LOST_TO_RETRY
         );
     end
 
@@ -83,9 +80,9 @@ module monitor
 
     if (detailed_i && !rst_i)
       for (int l = 0; l < LANES; l++)
-        if (gpu.pipeline.execute.write_mask[l])
+        if (gpu.core.pipeline.execute.write_mask[l])
           hd_trace_result(32'(result_warp), result_register, l, results[l]);
 
-    if (was_busy_q && !gpu.busy_o) hd_trace_end(32'(gpu.control.first_fault.kind));
+    if (was_busy_q && !gpu.core.busy_o) hd_trace_end(32'(gpu.core.control.first_fault.kind));
   end
 endmodule

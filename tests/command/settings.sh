@@ -34,7 +34,6 @@ says watchdog_off 0 'a = ' with collide HEDDLE_WATCHDOG_MS=off
 says watchdog_past_the_counter 3 'counts up to' with collide HEDDLE_WATCHDOG_MS=99999999999
 expect seed_in_blanks "$(with order "HEDDLE_SHUFFLE= 7$cr")" "$(with order HEDDLE_SHUFFLE=7)"
 expect shuffle_on "$(with order HEDDLE_SHUFFLE=true)" "$(with order HEDDLE_SHUFFLE=1)"
-expect plug_in_on "$(with collide HEDDLE_DEVICE=rtl:icebreaker HEDDLE_RTL_STATS=Yes 2>&1 | grep -c 'launch of')" 1
 
 mkdir home
 for folder in \~"/kept$cr" off On; do
@@ -42,7 +41,7 @@ for folder in \~"/kept$cr" off On; do
 done
 expect folders "$(echo * home/*)" 'home k.cl home/heddle home/kept'
 
-for setting in CHECK=sometimes EXPLAIN=-1 RACES=none LOCKSTEP=o RTL_STATS='1 1' SHUFFLE=1.5 \
+for setting in CHECK=sometimes EXPLAIN=-1 RACES=none LOCKSTEP=o STRESS='1 1' SHUFFLE=1.5 \
     SHUFFLE=4294967296 WATCHDOG_MS=2s WATCHDOG_MS=0,5 WATCHDOG_MS=on WATCHDOG_MS=1.2.3 WATCHDOG_MS=.; do
     says "refuses_$((n += 1))" 2 "HEDDLE_${setting%=*} is \`${setting#*=}\`; give " with collide "HEDDLE_$setting"
 done

@@ -2,8 +2,8 @@
 // The warp wakes exactly when its whole group has met at one barrier, or a new group starts; a
 // meeting of different places is reported at once; and the slot is free exactly between groups.
 module barriers_proof
-  import config_pkg::*;
-  import core_pkg::*;
+  import heddle_config_pkg::*;
+  import heddle_core_pkg::*;
 (
     input  logic       clk_i,
     input  logic       start_i,
@@ -53,7 +53,7 @@ module barriers_proof
   warp_set_t wake;
   pc_t blamed;
 
-  barriers unit (
+  heddle_barriers unit (
       .clk_i,
       .start_i(start),
       .setup_i(setup),
@@ -66,7 +66,7 @@ module barriers_proof
       .barrier_pc_o(blamed),
       .free_o(free),
       .all_free_o(),
-      .meeting_o(),
+      .at_barrier_o(),
       .offer_i(offer),
       .offer_slot_i(offer_slot),
       .taken_o(taken),
@@ -103,9 +103,9 @@ module barriers_proof
       (GROUPS > 1 || slot_q == '0) && (!wakes_q || state_q == RUNNING) &&
       (unit.releases_q && unit.released_q == slot_q) == wakes_q &&
       (!is_member_q || (unit.present_q[warp_q] && unit.slot_of_q[warp_q] == slot_q)) &&
-      (open_q ? unit.meetings[slot_q].warps == arrived_q &&
-                unit.meetings[slot_q].is_exit == is_exit_q &&
-                (is_exit_q || unit.meetings[slot_q].pc == pc_q) : arrived_q == '0);
+      (open_q ? unit.barrier_states[slot_q].warps == arrived_q &&
+                unit.barrier_states[slot_q].is_exit == is_exit_q &&
+                (is_exit_q || unit.barrier_states[slot_q].pc == pc_q) : arrived_q == '0);
 
   assign broken_o = !started_q || state_q == FAULTED ? '0 : {
     !lemma,

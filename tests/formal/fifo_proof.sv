@@ -1,7 +1,7 @@
 // For any pushes and pops that respect its size, a queue is valid exactly while it has entries, and
 // gives each back unchanged and in its turn. The solver chooses which entry to follow.
 module fifo_proof
-  import config_pkg::*;
+  import heddle_config_pkg::*;
 (
     input  logic       clk_i,
     input  logic       clear_i,
@@ -24,7 +24,7 @@ module fifo_proof
   assign pop = pop_i && count_q != '0;
   assign arrives = following_q && ahead_q == '0;
 
-  fifo #(1, DEPTH) queue (
+  heddle_fifo #(.WIDTH(1), .DEPTH(DEPTH)) queue (
       .clk_i, .rst_i(rst), .push_i(push), .data_i, .pop_i(pop), .valid_o(valid), .head_o(head)
   );
 

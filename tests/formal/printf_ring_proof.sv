@@ -2,9 +2,9 @@
 // pushed until it is taken. The core pushes only while it is not stopped, and is resumed only once it
 // has rested and there is room, as launch_control does it.
 module printf_ring_proof
-  import config_pkg::*;
+  import heddle_config_pkg::*;
   import heddle_pkg::*;
-  import core_pkg::*;
+  import heddle_core_pkg::*;
 (
     input  logic          clk_i,
     input  logic          push_i,
@@ -26,7 +26,7 @@ module printf_ring_proof
   assign level = head_q - tail_q;
   assign tail  = take_i <= level ? tail_q + take_i : tail_q;
 
-  printf_ring ring (
+  heddle_printf_ring ring (
       .clk_i,
       .clear_i(!started_q),
       .push_i(push),

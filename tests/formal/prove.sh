@@ -14,8 +14,8 @@ fail() {
     exit 1
 }
 
-sources="$build/gen/heddle_pkg.sv $build/gen/$3/config_pkg.sv $(echo rtl/*_pkg.sv rtl/common/*.sv \
-    rtl/sdram/*.sv rtl/control/barriers.sv rtl/control/printf_ring.sv) tests/formal/$top.sv"
+sources="$build/gen/heddle_pkg.sv $build/gen/$3/heddle_config_pkg.sv $(echo rtl/*/*_pkg.sv rtl/common/*.sv \
+    rtl/dram/heddle_sdram_scheduler.sv rtl/core/control/heddle_barriers.sv rtl/core/control/heddle_printf_ring.sv) tests/formal/$top.sv"
 save() {
     echo "design -load whole; delete -output $top/$2_o; opt_clean -purge; write_aiger -zinit $work/$1.aig"
 }

@@ -1,8 +1,8 @@
 // The SDRAM's timer runs out 200 us after reset, and from then on at least every 7.8125 us, which
 // makes 8,192 refreshes in 64 ms. A restart refreshes early. sdram_proof shows what follows from that.
 module refresh_timer_proof
-  import config_pkg::*;
-  import memory_pkg::*;
+  import heddle_config_pkg::*;
+  import heddle_sdram_pkg::*;
 (
     input  logic   clk_i,
     input  logic   restart_i,
@@ -15,7 +15,7 @@ module refresh_timer_proof
   logic started_q = 1'b0;
   logic [$clog2(POWER_UP+1)-1:0] left_q;
 
-  sdram_scheduler scheduler (
+  heddle_sdram_scheduler scheduler (
       .clk_i,
       .rst_i(!started_q),
       .restart_i,

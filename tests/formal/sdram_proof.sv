@@ -5,8 +5,8 @@
 // The solver cannot count to 12,000, so here the scheduler's timer is cut loose and may run out at any
 // time. refresh_timer_proof shows when it really does.
 module sdram_proof
-  import config_pkg::*;
-  import memory_pkg::*;
+  import heddle_config_pkg::*;
+  import heddle_sdram_pkg::*;
 (
     input  logic        clk_i,
     input  logic        restart_i,
@@ -38,7 +38,7 @@ module sdram_proof
   assign rst = 32'(reset_q) < RESET_CYCLES;
   assign restart = restart_i && !rst && 32'(quiet_q) == RESTART_GAP;
 
-  sdram_scheduler scheduler (
+  heddle_sdram_scheduler scheduler (
       .clk_i,
       .rst_i(rst),
       .restart_i(restart),

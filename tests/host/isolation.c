@@ -53,7 +53,8 @@ static void check_counts(cl_mem buffer) {
 }
 
 static void a_store_off_a_buffer_faults_at_any_distance(void) {
-    static const int indices[] = {-1, WORDS + 512, WORDS + 768, 2 * WORDS, 1000000, -WORDS};
+    static const int indices[] = {-1,      WORDS + 512, WORDS + 768, 2 * WORDS,
+                                  1000000, -WORDS,      -1000000};
     for (size_t i = 0; i < COUNT_OF(indices); i++) {
         cl_mem below = gpu_buffer(&gpu, counting, BYTES), own = gpu_buffer(&gpu, counting, BYTES);
         cl_mem above = gpu_buffer(&gpu, counting, BYTES);
@@ -79,7 +80,7 @@ static void a_range_rounded_up_to_a_group_stays_in_the_padding(void) {
 
 static void a_stray_read_is_harmless(void) {
     static const char source[] = "kernel void look(global int *a, global int *b, int index) {\n"
-                                 "    *b = a[index] + a[-64];\n"
+                                 "    *b = a[index] + a[-index];\n"
                                  "}\n";
     CHECK(run_with(source, new_buffer(0, 4), new_buffer(0, 4), 100000, 1));
 }

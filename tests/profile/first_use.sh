@@ -44,7 +44,7 @@ equal a_wave_has_inner_signals "$(grep -c ' batch_q ' wave.vcd)" 1
 "$heddle" run --device rtl:renamed.ini --wave wave.fst -- "$@" > log 2>&1
 equal a_wave_ends_with_its_program "$(fst2vcd wave.fst | grep -c '^#')" "$(jq '2 * .kernels[0].cycles' one.json)"
 
-echo 'module broken(' >> "$prefix/share/heddle/source/rtl/front/scheduler.sv"
+echo 'module broken(' >> "$prefix/share/heddle/source/rtl/core/front/heddle_scheduler.sv"
 says an_edit_is_noticed_and_its_mistake_shown 1 'Verilator refused the RTL' \
     "$heddle" list --device rtl:renamed.ini
 says a_folder_without_rtl_is_explained 1 'must hold rtl/' \

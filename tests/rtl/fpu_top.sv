@@ -1,6 +1,6 @@
 // One FMA unit behind the real decoder, with a, b and c in r1, r2 and r3.
 module fpu_top
-  import core_pkg::*;
+  import heddle_core_pkg::*;
 (
     input  logic        clk_i,
     input  logic [31:0] instruction_i,
@@ -20,7 +20,7 @@ module fpu_top
   assign registers = {c_i, b_i, a_i, 32'b0};
 
   // verilator lint_off PINCONNECTEMPTY
-  decoder decoder (
+  heddle_decoder decoder (
       .instruction_i,
       .warp_i('0),
       .pc_i('0),
@@ -34,7 +34,7 @@ module fpu_top
   );
   // verilator lint_on PINCONNECTEMPTY
 
-  fma unit (
+  heddle_fma unit (
       .clk_i,
       .op_i(op.fpu),
       .a_i(lane_op.a_register ? registers[reads[0][1:0]] : '0),

@@ -1,14 +1,13 @@
-/* What the harness adds to the real RTL: lock-step, statistics, and the check of its configuration.
+/* What the harness adds to the real RTL: lock-step, stress, and the check of its configuration.
  */
 #include <stdlib.h>
 #include <string.h>
 
 #include "tests/sim/rig.h"
-#include "tests/support/capture.h"
 
 static void power_cycle_with(const char *variable) {
     unsetenv("HEDDLE_LOCKSTEP");
-    unsetenv("HEDDLE_RTL_STATS");
+    unsetenv("HEDDLE_STRESS");
     if (variable)
         setenv(variable, "1", 1);
     rig_power_cycle();
@@ -35,21 +34,26 @@ static void lockstep_catches_a_planted_difference(void) {
                    "and 0x00001111 in the model");
 }
 
-static void statistics_count_the_commits_and_leave_the_cycles_alone(void) {
-    const struct launch launch = {.source = "li r0, 10; loop: sub r0, r0, 1; bne r0, 0, loop; exit",
-                                  .size = {2}};
+static void a_setting_that_is_off_does_nothing(void) {
+    power_cycle_with(NULL);
+    setenv("HEDDLE_LOCKSTEP", "false", 1);
+    rig_power_cycle();
+    CHECK(run_with_a_planted_difference().came);
+}
+
+/* The kernel shows a register that nothing has written, and waits for a line in each round. */
+static void stress_scrambles_the_state_and_slows_the_memory(void) {
+    const struct launch launch = {
+        .source = "mov r0, c22; stw [r0 + 0], r20; li r1, 64;"
+                  "loop: addi r0, r0, 128; ldw r2, [r0 + 0]; sub r1, r1, 1; bne r1, 0, loop; exit"};
     power_cycle_with(NULL);
     uint32_t cycles = run_launch(&launch).cycles;
-    power_cycle_with("HEDDLE_RTL_STATS");
-    struct capture capture = capture_begin(STDERR_FILENO);
-    struct outcome outcome = run_launch(&launch);
-    char *report = capture_end(capture);
-    CHECK_EQ(outcome.cycles, cycles);
-    CHECK_CONTAINS(report, " 22 commits");
-    CHECK_CONTAINS(report, "0x4        10   2.0");
-    CHECK_CONTAINS(report, "bne r0, 0, -1\n");
-    CHECK_EQ(strstr(report, "SDRAM data bus") != NULL, rig.config.cache_bytes > 0);
-    free(report);
+    CHECK_EQ(rig.data[0], 0);
+    power_cycle_with("HEDDLE_STRESS");
+    struct outcome stressed = run_launch(&launch);
+    CHECK_EQ(stressed.fault, HD_FAULT_NONE);
+    CHECK(rig.data[0] != 0);
+    CHECK_EQ(stressed.cycles != cycles, rig.config.cache_bytes != 0);
 }
 
 static void another_configuration_is_refused(void) {
@@ -76,7 +80,8 @@ static void two_devices_in_one_process_are_independent(void) {
 int main(int argc, char **argv) {
     rig_open(argc, argv);
     RUN(lockstep_catches_a_planted_difference);
-    RUN(statistics_count_the_commits_and_leave_the_cycles_alone);
+    RUN(a_setting_that_is_off_does_nothing);
+    RUN(stress_scrambles_the_state_and_slows_the_memory);
     RUN(another_configuration_is_refused);
     RUN(two_devices_in_one_process_are_independent);
     return rig_finish();

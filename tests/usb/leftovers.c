@@ -66,21 +66,21 @@ static bool a_kernel_finds_the_secret(bool in_registers) {
     const struct hd_config *config = &device.config;
     uint32_t status[HD_STATUS_WORDS], code[3 * 32], length = 0;
     const uint32_t unless_secret =
-        hd_encode_branch(HD_CHORE_BNE, WORD, HD_CHORE_CONSTANT(WANTED), 2);
-    const uint32_t trap = hd_encode(HD_CHORE_TRAP, 0, 0, HD_OPERAND_IMMEDIATE);
+        hd_encode_branch(HD_ENCODED_BNE, WORD, hd_free_constant(WANTED), 2);
+    const uint32_t trap = hd_encode(HD_ENCODED_TRAP, 0, 0, HD_OPERAND_IMMEDIATE);
     const uint32_t body[] = {
-        hd_encode(HD_CHORE_ADD, WORD, HD_CHORE_OFFSET, HD_CHORE_CONSTANT(WINDOW)),
-        hd_encode(HD_CHORE_LDW, WORD, WORD, 0), unless_secret, trap};
+        hd_encode(HD_ENCODED_ADD, WORD, HD_CHORE_OFFSET, hd_free_constant(WINDOW)),
+        hd_encode(HD_ENCODED_LDW, WORD, WORD, 0), unless_secret, trap};
     struct hd_chore chore = {
         body, COUNT_OF(body), config->local_bytes, 4, {SECRET, HD_WINDOW_LOCAL}};
     REQUIRE(hd_run_chore(&device, &chore, status, &error), "%s", error.text);
     if (!in_registers)
         return hd_status_fault(status) == HD_FAULT_TRAP;
     for (uint32_t number = FIRST_SEARCHED; number < 32; number++) {
-        code[length++] = hd_encode_branch(HD_CHORE_BNE, number, HD_CHORE_CONSTANT(WANTED), 2);
+        code[length++] = hd_encode_branch(HD_ENCODED_BNE, number, hd_free_constant(WANTED), 2);
         code[length++] = trap;
     }
-    code[length++] = hd_encode(HD_CHORE_EXIT, 0, 0, 0);
+    code[length++] = hd_encode(HD_ENCODED_EXIT, 0, 0, 0);
     struct hd_bare_launch launch = {code, length, config->warps / config->groups * config->lanes,
                                     config->groups, 0};
     REQUIRE(hd_run_bare(&device, &launch, status, &error), "%s", error.text);

@@ -12,7 +12,7 @@ module EHXPLLL #(
 );
   localparam int DETECTOR_KHZ = 25_000 / CLKI_DIV;
   localparam int OSCILLATOR_KHZ = DETECTOR_KHZ * CLKFB_DIV * CLKOP_DIV;
-  localparam int OUTPUT_KHZ = OSCILLATOR_KHZ / CLKOS_DIV, MHZ = config_pkg::CLOCK_MHZ;
+  localparam int OUTPUT_KHZ = OSCILLATOR_KHZ / CLKOS_DIV, MHZ = heddle_config_pkg::CLOCK_MHZ;
 
   // The oscillator must keep 3% from the ends of its range.
   if (DETECTOR_KHZ < 10_000 || OSCILLATOR_KHZ < 412_000 || OSCILLATOR_KHZ > 776_000 ||

@@ -15,7 +15,7 @@ module SB_PLL40_PAD #(
 
   // The filter's range 1 is for a phase detector that runs at 12 MHz.
   if (FEEDBACK_PATH != "SIMPLE" || DIVR != 0 || FILTER_RANGE != 1 || OSCILLATOR_MHZ < 533 ||
-      OSCILLATOR_MHZ > 1066 || config_pkg::CLOCK_MHZ << DIVQ != OSCILLATOR_MHZ) begin : g_bad
+      OSCILLATOR_MHZ > 1066 || heddle_config_pkg::CLOCK_MHZ << DIVQ != OSCILLATOR_MHZ) begin : g_bad
     $error("the PLL is out of range, or does not make clock_mhz");
   end
 

@@ -16,7 +16,7 @@ module sdram_chip (
       int unsigned command, int unsigned bank, int unsigned address, int unsigned data, bit driven
   );
 
-  localparam int unsigned PERIOD_PS = 1_000_000 / config_pkg::CLOCK_MHZ;
+  localparam int unsigned PERIOD_PS = 1_000_000 / heddle_config_pkg::CLOCK_MHZ;
   localparam int unsigned SETUP_PS = 1500, HOLD_PS = 800, ACCESS_PS = 7500, OUTPUT_HOLD_PS = 2500;
   // Estimates: out of the FPGA's pad and back into one, and the difference between two pads.
   localparam int unsigned FASTEST_TRIP_PS = 3000, SLOWEST_TRIP_PS = 6000, SKEW_PS = 1000;

@@ -1,7 +1,7 @@
 // VexRiscv behind Heddle's own SDRAM controller. A cache line is one burst, and stores are posted.
 // The controller has no byte masks, so the programs store whole words.
 module peer
-  import memory_pkg::*;
+  import heddle_sdram_pkg::*;
 (
     input  logic        clk_i,
     input  logic        rst_i,
@@ -28,14 +28,13 @@ module peer
       .done_i(write ? valid && takes : arrived_q), .data_i(loaded_q)
   );
 
-  sdram sdram (
+  heddle_sdram_bursts sdram (
       .clk_i, .rst_i, .restart_i(1'b0), .ready_o(ready), .takes_o(takes),
       .burst_i('{
           valid: ready && valid && !reading_q,
           write: write,
-          client: CLIENT_HOST,
-          place: '0,
-          address: core_pkg::address_t'({address, 2'b0}),
+          tag: 1'b0,
+          address: $clog2(heddle_config_pkg::MEMORY_BYTES)'({address, 2'b0}),
           last: burst ? 7 : 0
       }),
       .announced_o(announced), .write_data_i(write_data), .delivered_o(delivered),
@@ -43,11 +42,13 @@ module peer
       .data_i(data_in_q)
   );
 
-  fifo #(32, 8) stores (
+  heddle_fifo #(.WIDTH(32), .DEPTH(8)) stores (
       .clk_i, .rst_i, .push_i(valid && write && takes), .data_i(stored),
       .pop_i(announced.valid && announced.write), .valid_o(has_stores), .head_o(oldest)
   );
-  delay #(32, WRITE_DATA_CYCLES) until_due (clk_i, oldest, write_data);
+  heddle_delay #(.WIDTH(32), .CYCLES(WRITE_DATA_CYCLES)) until_due (
+      .clk_i, .d_i(oldest), .q_o(write_data)
+  );
 
   always_ff @(posedge clk_i) begin
     if (valid && !write && takes) reading_q <= 1'b1;

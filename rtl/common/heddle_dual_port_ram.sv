@@ -1,0 +1,28 @@
+// RAM of words with two ports that both read and write. Port A writes single bytes. Reads answer
+// in the next cycle; reading a word while either port writes it gives anything.
+module heddle_dual_port_ram #(
+    parameter int unsigned DEPTH = 1024
+) (
+    input  logic                     clk_i,
+    input  logic [$clog2(DEPTH)-1:0] a_address_i,
+    input  logic [3:0]               a_write_i,
+    input  logic [31:0]              a_data_i,
+    output logic [31:0]              a_data_o,
+    input  logic [$clog2(DEPTH)-1:0] b_address_i,
+    input  logic                     b_write_i,
+    input  logic [31:0]              b_data_i,
+    output logic [31:0]              b_data_o
+);
+  (* no_rw_check *) logic [31:0] words[DEPTH];
+
+  // One process for each port, so that synthesis sees no priority between their writes.
+  always @(posedge clk_i) begin
+    a_data_o <= words[a_address_i];
+    for (int k = 0; k < 4; k++) if (a_write_i[k]) words[a_address_i][8*k+:8] <= a_data_i[8*k+:8];
+  end
+
+  always @(posedge clk_i) begin
+    b_data_o <= words[b_address_i];
+    if (b_write_i) words[b_address_i] <= b_data_i;
+  end
+endmodule

@@ -1,0 +1,45 @@
+// One lane's adder, logic unit and comparison. Operands come in X1; results leave in X2.
+module heddle_alu
+  import heddle_core_pkg::*;
+(
+    input  logic    clk_i,
+    input  alu_op_t op_i,
+    input  word_t   a_i,
+    input  word_t   b_i,
+    input  word_t   c_i,
+    output word_t   result_o,
+    output logic    condition_o
+);
+  word_t addend, sum_q, bitwise_q;
+  alu_e result_q;
+  logic carry_q, signs_differ_q, equal_q, by_c_q, if_less_q, if_equal_q, if_greater_q, less;
+
+  assign addend = op_i.add_b ? b_i ^ {32{op_i.invert_b}} : '0;
+
+  always_ff @(posedge clk_i) begin
+    {carry_q, sum_q} <= {1'b0, a_i} + {1'b0, addend} + 33'(op_i.carry);
+    unique case (op_i.bitwise)
+      LOGIC_AND: bitwise_q <= a_i & b_i;
+      LOGIC_OR:  bitwise_q <= a_i | b_i;
+      LOGIC_XOR: bitwise_q <= a_i ^ b_i;
+      LOGIC_B:   bitwise_q <= b_i;
+    endcase
+    signs_differ_q <= op_i.compare_signed && a_i[31] != b_i[31];
+    equal_q <= a_i == b_i;
+    by_c_q <= op_i.if_c && c_i != '0;
+    {if_less_q, if_equal_q, if_greater_q} <= {op_i.if_less, op_i.if_equal, op_i.if_greater};
+    result_q <= op_i.result;
+  end
+
+  // A borrow means less, except that the order turns round when the signs differ.
+  assign less = carry_q == signs_differ_q;
+  assign condition_o = by_c_q || (equal_q ? if_equal_q : less ? if_less_q : if_greater_q);
+
+  always_comb
+    unique case (result_q)
+      ALU_SUM:       result_o = sum_q;
+      ALU_NOT_SUM:   result_o = ~sum_q;
+      ALU_LOGIC:     result_o = bitwise_q;
+      ALU_CONDITION: result_o = 32'(condition_o);
+    endcase
+endmodule

@@ -1,0 +1,39 @@
+// One FMA unit. It also adds, multiplies, compares and converts, all in FMA_CYCLES cycles, and
+// takes a new operation in every cycle.
+module heddle_fma
+  import heddle_core_pkg::*;
+  import heddle_fma_pkg::*;
+(
+    input  logic      clk_i,
+    input  float_op_t op_i,
+    input  word_t     a_i,
+    input  word_t     b_i,
+    input  word_t     c_i,
+    output word_t     result_o
+);
+  logic [SUM_BITS-1:0] sum;
+  logic [4:0] occupied;
+  exponent_t exponent;
+  outlook_t outlook;
+
+  heddle_fma_sum exact (
+      .clk_i,
+      .op_i,
+      .a_i,
+      .b_i,
+      .c_i,
+      .sum_o(sum),
+      .occupied_o(occupied),
+      .exponent_o(exponent),
+      .outlook_o(outlook)
+  );
+
+  heddle_fma_round round (
+      .clk_i,
+      .sum_i(sum),
+      .occupied_i(occupied),
+      .exponent_i(exponent),
+      .outlook_i(outlook),
+      .result_o
+  );
+endmodule

@@ -1,0 +1,106 @@
+// One lane's 32 x 32 multiplier, from four products that each fit a DSP block. It is the lane's
+// shifter too: a shift multiplies by a power of two, and takes the low or the high word.
+// Operands come in X1; the product leaves one stage before INTEGER_STAGE.
+module heddle_multiplier
+  import heddle_core_pkg::*;
+(
+    input  logic         clk_i,
+    input  factor_e      early_factor_i,  // These two come a cycle before X1
+    input  logic [4:0]   early_b_i,
+    input  multiply_op_t op_i,
+    input  word_t        a_i,
+    input  word_t        b_i,
+    input  word_t        c_i,
+    output word_t        low_o,
+    output word_t        high_o  // Only without c
+);
+  // ---- Choose the factor ----
+
+  logic [4:0] amount, power;
+  logic [$bits(factor_e)-1:0] by;
+  word_t a, factor, c;
+  logic a_negative, add_c;
+
+  // A shallow core multiplies in X1, so it works out the power of two in the cycle before.
+  heddle_delay #(.WIDTH($bits(by) + 5), .CYCLES(MULTIPLY_REGISTERS)) to_decode (
+      .clk_i, .d_i({early_factor_i, early_b_i}), .q_o({by, amount})
+  );
+  assign power = by == BY_LEFT_SHIFT ? amount : by == BY_RIGHT_SHIFT ? -amount : '0;
+
+  // Decoding the power in two halves leaves one look-up table for each bit of the factor.
+  logic [3:0] fine;
+  logic [7:0] coarse;
+  word_t chosen;
+
+  heddle_delay #(.WIDTH(4), .CYCLES(1 - MULTIPLY_REGISTERS)) hold_fine (
+      .clk_i, .d_i(by == BY_B ? 4'd0 : 4'd1 << power[1:0]), .q_o(fine)
+  );
+  heddle_delay #(.WIDTH(8), .CYCLES(1 - MULTIPLY_REGISTERS)) hold_coarse (
+      .clk_i, .d_i(8'd1 << power[4:2]), .q_o(coarse)
+  );
+  always_comb begin
+    chosen = op_i.factor == BY_B ? b_i : '0;
+    for (int n = 0; n < 8; n++) chosen[4*n+:4] |= coarse[n] ? fine : '0;
+  end
+
+  heddle_delay #(.WIDTH(32), .CYCLES(MULTIPLY_REGISTERS)) hold_a (.clk_i, .d_i(a_i), .q_o(a));
+  heddle_delay #(.WIDTH(32), .CYCLES(MULTIPLY_REGISTERS)) hold_factor (
+      .clk_i, .d_i(chosen), .q_o(factor)
+  );
+  heddle_delay #(.WIDTH(32), .CYCLES(MULTIPLY_REGISTERS)) hold_c (.clk_i, .d_i(c_i), .q_o(c));
+  heddle_delay #(.WIDTH(2), .CYCLES(MULTIPLY_REGISTERS)) hold_op (
+      .clk_i, .d_i({op_i.a_signed && a_i[31], op_i.add_c}), .q_o({a_negative, add_c})
+  );
+
+  // ---- Multiply ----
+
+  logic [33:0] middle;
+  word_t low, high, addend;
+
+  assign addend = add_c ? c : '0;
+
+  if (MULTIPLY_REGISTERS != 0) begin : g_deep
+    (* keep *) word_t low_low_q, low_high_q, high_high_q;
+    (* keep *) logic signed [32:0] high_low_q;
+    logic signed [16:0] a_high;
+    word_t addend_q;
+
+    assign a_high = {a_negative, a[31:16]};
+
+    always_ff @(posedge clk_i) begin
+      low_low_q <= a[15:0] * factor[15:0];
+      low_high_q <= a[15:0] * factor[31:16];
+      high_low_q <= a_high * $signed({1'b0, factor[15:0]});
+      high_high_q <= a_high * $signed({1'b0, factor[31:16]});
+      addend_q <= addend;
+
+      low <= low_low_q + addend_q;
+      middle <= 34'(high_low_q) + 34'(low_high_q);
+      high <= high_high_q;
+    end
+  end else begin : g_shallow
+    // An iCE40's block multiplies, adds and holds the sum, but has no 17th bit for the sign. A
+    // negative a takes the factor off the high word: that adds ~factor there, and half of the
+    // missing 1 to each middle product.
+    // Without `keep`, Yosys packs these registers into the wrong blocks.
+    (* keep *) word_t low_low_q, low_high_q, high_low_q, high_high_q;
+    word_t half;
+
+    assign half = 32'(a_negative) << 15;
+
+    always_ff @(posedge clk_i) begin
+      low_low_q <= a[15:0] * factor[15:0] + addend;
+      low_high_q <= a[15:0] * factor[31:16] + half;
+      high_low_q <= a[31:16] * factor[15:0] + half;
+      high_high_q <= a[31:16] * factor[31:16] + (a_negative ? ~factor : '0);
+    end
+
+    assign {low, middle, high} = {low_low_q, 34'(high_low_q) + 34'(low_high_q), high_high_q};
+  end
+
+  // ---- Add up ----
+
+  heddle_delay #(.WIDTH(64), .CYCLES(MULTIPLY_REGISTERS)) sum_all (
+      .clk_i, .d_i({{high, low[31:16]} + 48'($signed(middle)), low[15:0]}), .q_o({high_o, low_o})
+  );
+endmodule

@@ -1,0 +1,131 @@
+// Orders fetched instructions so that the pipeline behind never has to stall: a shared FMA unit
+// takes an instruction every other cycle, and an atomic needs the banks a second time.
+//
+// Instructions wait in a table with a place for each warp. Four queues hold the warps' numbers.
+// An instruction comes out three cycles after it went in, at the earliest.
+module heddle_issue_queue
+  import heddle_config_pkg::*;
+  import heddle_pkg::*;
+  import heddle_core_pkg::*;
+(
+    input  logic    clk_i,
+    input  logic    clear_i,
+    input  logic    upper_first_i,
+    input  uop_t uop_i,
+    input  word_t   instruction_i,
+    input  logic    fetched_i,  // Otherwise the word is an earlier launch's, and must not affect time
+    // COMMIT_STAGE
+    // verilator lint_off UNUSEDSIGNAL
+    input  uop_status_t   uop_status_i,
+    // verilator lint_on UNUSEDSIGNAL
+    input  warp_t   committed_warp_i,
+    output uop_t uop_o,
+    output word_t   instruction_o,
+    output logic    blocked_o  // Instructions wait but none can go; two cycles ahead of uop_o
+);
+  localparam int LOWER_FLOAT = 0, UPPER_FLOAT = 1, MEMORY = 2, OTHER = 3;
+
+  logic [5:0] opcode;
+  logic is_float, is_memory, is_add, is_atomic;
+
+  assign opcode = instruction_i[FIELD_OPCODE_LOW+:FIELD_OPCODE_BITS];
+  assign is_float = SHARED_FMA && fetched_i && between(opcode, OP_FADD, OP_FNMA);
+  assign is_memory = HAS_CACHE && fetched_i && between(opcode, OP_LDBU, OP_STX);
+  assign is_add = opcode == OP_ATOM_ADD &&
+      instruction_i[FIELD_ATOMIC_FN_LOW+:FIELD_ATOMIC_FN_BITS] == FN_ATOM_ADD;
+  assign is_atomic = opcode inside {OP_ATOM_ADD, OP_ATOM_CAS} && !is_add;
+
+  // An atomic that was not served goes alone the next time. Otherwise the warps that spin on a lock
+  // could turn its holder away for ever.
+  logic refused[WARPS];
+  logic had_lanes_q, served_none_q;
+  warp_t committed_warp_q;
+
+  always_ff @(posedge clk_i) begin
+    {had_lanes_q, served_none_q} <= {uop_status_i.has_lanes, uop_status_i.completed == '0};
+    committed_warp_q <= committed_warp_i;
+    if (had_lanes_q) refused[committed_warp_q] <= served_none_q;
+  end
+
+  typedef struct packed {
+    logic  add;
+    logic  atomic;    // Any other than `atom.add`
+    logic  overlaps;  // It may go while earlier atomics have yet to store
+    warp_t warp;
+  } entry_t;
+
+  logic [3:0] push, pop, waiting;
+  entry_t [3:0] head;
+  logic upper;
+
+  assign upper = uop_i.warp[WARP_BITS-1];
+  assign push = !uop_i.valid ? '0 :
+      {!is_float && !is_memory, is_memory, is_float && upper, is_float && !upper};
+
+  for (genvar n = 0; n < 4; n++) begin : g_queue
+    heddle_fifo #(.WIDTH($bits(entry_t)), .DEPTH(WARPS)) queue (
+        .clk_i,
+        .rst_i  (clear_i),
+        .push_i (push[n]),
+        .data_i ({is_add, is_atomic, is_atomic && !refused[uop_i.warp], uop_i.warp}),
+        .pop_i  (pop[n]),
+        .valid_o(waiting[n]),
+        .head_o (head[n])
+    );
+  end
+
+  // The FMA units go first, as they leave every other cycle free. The rest take turns.
+  // Of the units' turns, the favoured half of the warps gets 15 in 16.
+  logic [3:0] float_turn_q;
+  logic takes_float, takes_upper, takes_add, takes_atomic, banks_free;
+  logic fma_busy_q, upper_due_q, other_due_q, quiet_q, alone_q, valid_q;
+  logic [ATOMIC_CYCLES-1:1] atomics_q;  // Bit n: an atomic went n cycles ago
+  logic [ADD_CYCLES-2:1] adds_q;
+  warp_t warp_q;
+
+  assign takes_float = (waiting[LOWER_FLOAT] || waiting[UPPER_FLOAT]) && !fma_busy_q;
+  assign takes_upper = waiting[UPPER_FLOAT] && (!waiting[LOWER_FLOAT] || upper_due_q);
+
+  // Until an atomic has stored, only other atomics may follow it, and not in the next cycle. That
+  // makes rounds of three in seven cycles. Nothing may follow an `atom.add` until it has stored.
+  assign banks_free = quiet_q ||
+      (head[MEMORY].overlaps && !alone_q && !atomics_q[1] && !atomics_q[ATOMIC_CYCLES-1]);
+  assign takes_add = pop[MEMORY] && head[MEMORY].add;
+  assign takes_atomic = pop[MEMORY] && head[MEMORY].atomic;
+
+  always_comb begin
+    pop = '0;
+    if (takes_float) {pop[UPPER_FLOAT], pop[LOWER_FLOAT]} = {takes_upper, !takes_upper};
+    else if (waiting[MEMORY] && banks_free && !(other_due_q && waiting[OTHER]))
+      pop[MEMORY] = 1'b1;
+    else pop[OTHER] = waiting[OTHER];
+  end
+
+  assign blocked_o = waiting != '0 && pop == '0;
+
+  always_ff @(posedge clk_i) begin
+    fma_busy_q <= takes_float;
+    if (takes_float) float_turn_q <= float_turn_q + 1'b1;
+    upper_due_q <= upper_first_i != (float_turn_q == '0);
+    atomics_q <= {atomics_q[ATOMIC_CYCLES-2:1], takes_atomic};
+    adds_q <= $bits(adds_q)'({adds_q, takes_add});
+    if (pop[MEMORY]) alone_q <= !head[MEMORY].overlaps;
+    quiet_q <= !takes_add && !takes_atomic && {adds_q, atomics_q[ATOMIC_CYCLES-2:1]} == '0;
+    if (pop[MEMORY] || pop[OTHER]) other_due_q <= pop[MEMORY];
+    valid_q <= pop != '0;
+    for (int n = 0; n < 4; n++) if (pop[n]) warp_q <= head[n].warp;
+    if (clear_i) {other_due_q, float_turn_q} <= '0;
+  end
+
+  logic [$bits(uop_t)+31:0] fetched[WARPS];
+
+  always_ff @(posedge clk_i)
+    if (uop_i.valid) fetched[uop_i.warp] <= {uop_i, instruction_i};
+
+  always_ff @(posedge clk_i) begin
+    {uop_o, instruction_o} <= fetched[warp_q];
+    uop_o.valid <= valid_q;
+    uop_o.warp <= warp_q;
+    if (!valid_q) uop_o.mask <= '0;
+  end
+endmodule

@@ -1,0 +1,134 @@
+// Connects lanes to banks through two layers of 4 x 4 switches, for a third of a crossbar's area.
+//
+// Four neighbouring lanes share a first switch, which sorts them by the low two bits of the bank.
+// Consecutive words at any offset, odd strides, broadcasts and exchanges between lanes i and i ^ n
+// all pass at once. Lanes that collide are not granted, and come back in a later transaction.
+module heddle_bank_network
+  import heddle_config_pkg::*;
+  import heddle_core_pkg::*;
+  import heddle_memory_pkg::*;
+(
+    input  logic                      clk_i,
+    // X3
+    input  logic                      alone_i,  // Lanes that want one word may not share it
+    // X4
+    input  mask_t                     valid_i,
+    input  bank_address_t [LANES-1:0]         bank_address_i,
+    // X5
+    input  logic [LANES-1:0][3:0]     bytes_i,
+    input  word_t                     store_i     [LANES],
+    output mask_t                     granted_o,
+    output logic [LOCAL_ROW_BITS-1:0] bank_row_o  [LANES],
+    // X6
+    output logic [3:0]                bank_bytes_o[LANES],
+    output word_t                     bank_store_o[LANES],
+    // X7
+    input  word_t                     bank_load_i [LANES],
+    // X9
+    output word_t                     load_o      [LANES]
+);
+  localparam int unsigned LINK_BITS = BANK_ADDRESS_BITS - $clog2(NEAR);
+
+  // Link [f][n] joins output n of first switch f to input f of second switch n.
+  logic link_valid_q[FAR][NEAR];
+  logic [LINK_BITS-1:0] link_key_q[FAR][NEAR];
+  logic [3:0] link_bytes_q[FAR][NEAR];
+  word_t link_store_q[FAR][NEAR], link_load_q[FAR][NEAR];
+  logic [NEAR-1:0] link_granted[FAR];
+
+  logic alone_q;
+
+  always_ff @(posedge clk_i) alone_q <= alone_i;
+
+  for (genvar f = 0; f < FAR; f++) begin : g_first
+    bank_address_t key_in[NEAR];
+    logic [LINK_BITS-1:0] key[NEAR];
+    logic [3:0] bytes_in[NEAR], bytes[NEAR];
+    word_t store_in[NEAR], store[NEAR], load[NEAR];
+    logic [NEAR-1:0] granted, granted_q, valid;
+    logic alone;
+
+    heddle_local_copy own_alone (.clk_i, .d_i(alone_i), .q_o(alone));
+
+    heddle_bank_switch #(.PORTS(NEAR), .KEY_BITS(BANK_ADDRESS_BITS), .READ_CYCLES(4)) switch (
+        .clk_i,
+        .alone_i(alone),
+        .valid_i(valid_i[NEAR*f+:NEAR]),
+        .key_i(key_in),
+        .bytes_i(bytes_in),
+        .granted_o(granted),
+        .valid_o(valid),
+        .key_o(key),
+        .bytes_o(bytes),
+        .store_i(store_in),
+        .store_o(store),
+        .load_i(link_load_q[f]),
+        .load_o(load)
+    );
+
+    for (genvar n = 0; n < NEAR; n++) begin : g_port
+      localparam int unsigned LANE = NEAR * f + n;
+      logic [index_bits(NEAR)-1:0] link_q;
+
+      assign key_in[n] = bank_address_i[LANE];
+      assign bytes_in[n] = bytes_i[LANE];
+      assign store_in[n] = store_i[LANE];
+      assign granted_o[LANE] = granted_q[n] && link_granted[f][link_q];
+
+      always_ff @(posedge clk_i) begin
+        granted_q[n] <= granted[n];
+        link_q <= NEAR > 1 ? $bits(link_q)'(key_in[n]) : '0;
+        link_valid_q[f][n] <= valid[n];
+        link_key_q[f][n] <= key[n];
+        link_bytes_q[f][n] <= bytes[n];
+        link_store_q[f][n] <= store[n];
+        load_o[LANE] <= load[n];
+      end
+    end
+  end
+
+  for (genvar n = 0; n < NEAR; n++) begin : g_second
+    logic [LINK_BITS-1:0] key_in[FAR];
+    logic [LOCAL_ROW_BITS-1:0] row[FAR];
+    logic [3:0] bytes_in[FAR], bytes[FAR];
+    word_t store_in[FAR], store[FAR], load_in[FAR], load[FAR];
+    logic [FAR-1:0] valid_in, granted;
+    logic alone;
+
+    heddle_local_copy own_alone (.clk_i, .d_i(alone_q), .q_o(alone));
+
+    heddle_bank_switch #(.PORTS(FAR), .KEY_BITS(LINK_BITS), .READ_CYCLES(2)) switch (
+        .clk_i,
+        .alone_i(alone),
+        .valid_i(valid_in),
+        .key_i(key_in),
+        .bytes_i(bytes_in),
+        .granted_o(granted),
+        // verilator lint_off PINCONNECTEMPTY
+        .valid_o(),
+        // verilator lint_on PINCONNECTEMPTY
+        .key_o(row),
+        .bytes_o(bytes),
+        .store_i(store_in),
+        .store_o(store),
+        .load_i(load_in),
+        .load_o(load)
+    );
+
+    for (genvar f = 0; f < FAR; f++) begin : g_port
+      localparam int unsigned BANK = NEAR * f + n;
+
+      assign valid_in[f] = link_valid_q[f][n];
+      assign key_in[f] = link_key_q[f][n];
+      assign bytes_in[f] = link_bytes_q[f][n];
+      assign store_in[f] = link_store_q[f][n];
+      assign link_granted[f][n] = granted[f];
+      assign bank_row_o[BANK] = row[f];
+      assign bank_bytes_o[BANK] = bytes[f];
+      assign bank_store_o[BANK] = store[f];
+      assign load_in[f] = bank_load_i[BANK];
+
+      always_ff @(posedge clk_i) link_load_q[f][n] <= load[f];
+    end
+  end
+endmodule

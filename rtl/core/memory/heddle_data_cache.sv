@@ -1,0 +1,98 @@
+// The data cache's control: directory, refills and sweeps. The lines themselves are in `banks`.
+module heddle_data_cache
+  import heddle_core_pkg::*;
+  import heddle_memory_pkg::*;
+(
+    input  logic      clk_i,
+    input  logic      rst_i,
+    input  logic      start_i,
+    input  logic      flush_i,
+    output logic      busy_o,
+    // X2
+    input  logic      spare_i,  // The instruction leaves the cache alone
+    // X3
+    input  logic      store_i,
+    input  warp_t     warp_i,
+    input  line_t     line_i,
+    // X4
+    input  logic      valid_i,
+    // X5
+    output logic      hit_o,
+    output set_way_t    set_way_o,
+    // X6
+    input  logic      whole_line_i,  // A store covers the line, so a miss need not fetch it
+    output logic      miss_o,
+
+    output warp_set_t wake_o,
+    input  logic      fill_i,
+    output transfer_t transfer_o,
+    input  logic      accepted_i,
+    input  logic      finished_i
+);
+  logic sweeping, clear, probe, clean, evicts, backlog, idle, stored, queues_q, sleeps_q;
+  set_t sweep_set;
+  refill_t refill, refill_q;
+  warp_t warp;
+
+  heddle_delay #(.WIDTH(WARP_BITS), .CYCLES(4)) hold_warp (.clk_i, .d_i(warp_i), .q_o(warp));
+  heddle_delay hold_store (.clk_i, .d_i(store_i), .q_o(stored));
+
+  heddle_cache_tags lookup (
+      .clk_i,
+      .valid_i,
+      .store_i,
+      .warp_i,
+      .line_i,
+      .hit_o,
+      .set_way_o,
+      .miss_o,
+      .refill_o(refill),
+      .clear_i(clear),
+      .probe_i(probe),
+      .sweep_set_i(sweep_set),
+      .clean_o(clean),
+      .evicts_o(evicts)
+  );
+
+  heddle_cache_sweeper sweeper (
+      .clk_i,
+      .rst_i,
+      .start_i,
+      .flush_i,
+      .stored_i(stored),
+      .backlog_i(backlog || queues_q || evicts),
+      .busy_o(sweeping),
+      .spare_i,
+      .clear_o(clear),
+      .probe_o(probe),
+      .set_o(sweep_set),
+      .clean_i(clean),
+      .evicts_i(evicts),
+      .miss_i(miss_o)
+  );
+
+  always_ff @(posedge clk_i) begin
+    queues_q <= miss_o || evicts;
+    sleeps_q <= miss_o;
+    refill_q <= refill;
+    if (whole_line_i) refill_q.fill <= 1'b0;
+  end
+
+  heddle_cache_refill refills (
+      .clk_i,
+      .rst_i,
+      .queue_i(queues_q),
+      .sleeps_i(sleeps_q),
+      .warp_i(warp),
+      .refill_i(refill_q),
+      .wake_o,
+      .backlog_o(backlog),
+      .idle_o(idle),
+      .fill_i,
+      .transfer_o,
+      .accepted_i,
+      .finished_i
+  );
+
+  assign busy_o = sweeping || queues_q || !idle;
+endmodule

@@ -1,0 +1,61 @@
+// Moves bursts of 32-bit words over the pins of a 16-bit SDRAM, each of which has one register outside.
+//
+// Each word of a burst is announced, and its client supplies the data of a write WRITE_DATA_CYCLES
+// later. Then it is delivered, with the data of a read, DELIVERY_CYCLES after the announcement.
+module heddle_sdram_bursts
+  import heddle_sdram_pkg::*;
+(
+    input  logic           clk_i,
+    input  logic           rst_i,
+    input  logic           restart_i,
+    output logic           ready_o,
+
+    input  burst_t         burst_i,
+    output logic           takes_o,
+    output beat_t          announced_o,
+    input  logic [31:0]    write_data_i,
+    output beat_t          delivered_o,
+    output logic [31:0]    read_data_o,
+
+    output sdram_command_t command_o,
+    output logic [15:0]    data_o,
+    output logic           drive_o,
+    input  logic [15:0]    data_i
+);
+  localparam int unsigned CAS_LATENCY = 2;
+  // The command's pad, the chip, and the two halves of the word.
+  localparam int unsigned DELIVERY_CYCLES = WRITE_DATA_CYCLES + 1 + CAS_LATENCY + 2;
+
+  sdram_command_t planned;
+  logic [15:0] high_out_q, low_in_q;
+  logic second_half_q;
+  beat_t [DELIVERY_CYCLES-1:0] beats_q;
+
+  heddle_sdram_scheduler scheduler (
+      .clk_i,
+      .rst_i,
+      .restart_i,
+      .ready_o,
+      .burst_i,
+      .takes_o,
+      .command_o(planned),
+      .beat_o(announced_o)
+  );
+
+  heddle_delay #(.WIDTH($bits(sdram_command_t)), .CYCLES(WRITE_DATA_CYCLES)) wait_for_data (
+      .clk_i, .d_i(planned), .q_o(command_o)
+  );
+  assign delivered_o = beats_q[DELIVERY_CYCLES-1];
+
+  always_ff @(posedge clk_i) begin
+    second_half_q <= command_o.kind == SDRAM_WRITE;
+    high_out_q <= write_data_i[31:16];
+    low_in_q <= data_i;
+    beats_q <= {beats_q[DELIVERY_CYCLES-2:0], announced_o};
+    if (rst_i) for (int n = 0; n < DELIVERY_CYCLES; n++) beats_q[n].valid <= 1'b0;
+  end
+
+  assign drive_o = command_o.kind == SDRAM_WRITE || second_half_q;
+  assign data_o = second_half_q ? high_out_q : write_data_i[15:0];
+  assign read_data_o = {data_i, low_in_q};
+endmodule

@@ -1,0 +1,91 @@
+// The core behind its link: all of a device but the memory. A configuration with a cache uses the
+// memory port and the host's port of one controller. One without uses the RAM's port.
+module heddle_gpu
+  import heddle_config_pkg::*;
+  import heddle_port_pkg::*;
+(
+    input  logic             clk_i,
+    input  logic             rst_i,           // Synchronous, for at least 2 cycles
+    input  logic [WARPS-1:0] blocked_warps_i,          // 0, unless a simulator shuffles the warps
+
+    input  logic             rx_valid_i,
+    input  logic [7:0]       rx_data_i,
+    output logic             rx_ready_o,      // A sender may ignore it, and lose the frame
+    output logic             tx_valid_o,
+    output logic [7:0]       tx_data_o,
+    input  logic             tx_ready_i,
+    output logic             busy_o,
+    output logic             faulted_o,
+
+    input  logic             memory_ready_i,  // The host's requests wait for this
+    output logic             restart_o,
+    output logic             request_valid_o,
+    output line_request_t    request_o,
+    input  logic             request_ready_i,
+    input  logic             response_valid_i,
+    input  line_data_t       response_data_i,
+    output logic             response_ready_o,
+    output bus_request_t     host_o,
+    input  bus_reply_t       host_i,
+
+    output ram_request_t     ram_o,
+    input  ram_data_t        ram_data_i
+);
+  bus_request_t bus;
+  bus_reply_t core_reply;
+  logic interrupt, for_controller, refused_q;
+
+  heddle_link link (
+      .clk_i,
+      .rst_i,
+      .enable_i(memory_ready_i),
+      .attention_i(interrupt || !busy_o),
+      .rx_valid_i,
+      .rx_data_i,
+      .rx_ready_o,
+      .tx_valid_o,
+      .tx_data_o,
+      .tx_ready_i,
+      .bus_o(bus),
+      .bus_i(for_controller ? host_i : core_reply)
+  );
+
+  // During a launch the memory is the kernel's, so the core gets the request, and ignores it.
+  always_ff @(posedge clk_i) if (!bus.valid) refused_q <= busy_o;
+
+  assign for_controller = CACHE_BYTES != 0 && !bus.control && !refused_q;
+
+  always_comb begin
+    host_o = bus;
+    host_o.valid = bus.valid && for_controller;
+  end
+
+  heddle_core core (
+      .clk_i,
+      .rst_i,
+      .blocked_warps_i,
+      .bus_valid_i(bus.valid && !for_controller),
+      .bus_write_i(bus.write),
+      .bus_address_i({bus.control, 31'(bus.address)}),
+      .bus_data_i(bus.data),
+      .bus_done_o(core_reply.done),
+      .bus_data_o(core_reply.data),
+      .interrupt_o(interrupt),
+      .busy_o,
+      .faulted_o,
+      .restart_o,
+      .request_valid_o,
+      .request_write_o(request_o.write),
+      .request_address_o(request_o.address),
+      .request_data_o(request_o.data),
+      .request_ready_i,
+      .response_valid_i,
+      .response_data_i,
+      .response_ready_o,
+      .ram_address_o(ram_o.address),
+      .ram_write_o(ram_o.write),
+      .ram_bytes_o(ram_o.bytes),
+      .ram_data_o(ram_o.data),
+      .ram_data_i
+  );
+endmodule
