@@ -90,4 +90,4 @@ $(LINT)/python: $(PYTHON_SOURCES) | $(RUFF)
 endif
 
 lint-reference: $(GEN)/reference.md
-	@cmp -s $< docs/reference.md || { echo "docs/reference.md is stale; run make reference"; exit 1; }
+	@cmp -s $< docs/reference/tables.md || { echo "docs/reference/tables.md is stale; run make reference"; exit 1; }

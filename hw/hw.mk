@@ -24,8 +24,8 @@ vpath %.ini $(dir $(filter %.ini,$(CONFIG))) hw/configs
 .PHONY: hw reference always
 hw: $(CONTRACT_OUTPUTS) $(CONFIGS:%=$(GEN)/%/heddle_config_pkg.sv) $(INSTALLED_CONFIGS) $(CONFIG_OBJECT)
 
-reference: $(GEN)/reference.md ## Rewrite docs/reference.md from hw/isa.ini and hw/machine.ini
-	cp $< docs/reference.md
+reference: $(GEN)/reference.md ## Rewrite docs/reference/tables.md from hw/isa.ini and hw/machine.ini
+	cp $< docs/reference/tables.md
 
 # Built in one step, because every object file waits for the header that it writes.
 $(CONTRACT_GENERATOR): $(filter-out %/config_package.c,$(wildcard hw/gen/*.[ch]))

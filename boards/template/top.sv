@@ -1,5 +1,5 @@
 // Heddle on any board with a clock of CLOCK_MHZ, a serial port and some block RAM. It uses no
-// vendor primitive. docs/porting.md says how to make it yours.
+// vendor primitive. docs/boards/porting.md says how to make it yours.
 module top
   import heddle_config_pkg::*;
   import heddle_port_pkg::*;

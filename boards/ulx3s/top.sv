@@ -27,7 +27,7 @@ module top
   end
 
   // The SDRAM's clock rises just before the core's next edge. A slow clock leaves time for a
-  // safer place, far from every other edge. docs/bitstreams.md works out the margins.
+  // safer place, far from every other edge. docs/boards/bitstreams.md works out the margins.
   localparam int unsigned PERIOD_PS = 1_000_000 / CLOCK_MHZ;
   localparam bit SLOW = CLOCK_MHZ <= 30;
   localparam int unsigned SDRAM_DELAY_PS = SLOW ? PERIOD_PS / 4 : PERIOD_PS - 3300;

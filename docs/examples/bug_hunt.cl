@@ -1,5 +1,5 @@
 // Each work-item should give the sum of its number and its right neighbour's, or its own number at
-// the end of the group. There are two bugs; docs/first-steps.md hunts them.
+// the end of the group. There are two bugs; docs/guide/first-steps.md hunts them.
 kernel void pairs(global int *data) {
     local int tile[16];
     int i = get_local_id(0);

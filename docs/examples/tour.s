@@ -1,4 +1,4 @@
-# out[i] = in[i] in even work-items, and 0 in odd ones. docs/tour.md follows it through the core.
+# out[i] = in[i] in even work-items, and 0 in odd ones. docs/hardware/tour.md follows it through the core.
 .kernel tour
 .argument out, global
 .argument in, global

@@ -1,5 +1,5 @@
 /* The files that a command writes. None replaces an input, another output or a program, and an
- * earlier file stays whole until its successor is complete. docs/command.md has the rules.
+ * earlier file stays whole until its successor is complete. docs/guide/command.md has the rules.
  *
  * A function that fails has said why on stderr. */
 #ifndef HEDDLE_CLI_OUTPUTS_H

@@ -1,4 +1,4 @@
-/* The files that `heddle exec` reads and saves. docs/command.md has the rules. */
+/* The files that `heddle exec` reads and saves. docs/guide/command.md has the rules. */
 #ifndef HEDDLE_DATA_FORMATS_H
 #define HEDDLE_DATA_FORMATS_H
 

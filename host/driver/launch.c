@@ -1,4 +1,4 @@
-/* The steps of "A launch" in docs/link.md. */
+/* The steps of "A launch" in docs/reference/link.md. */
 #include "host/driver/launch.h"
 
 #include "host/base/journal.h"

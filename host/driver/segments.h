@@ -1,5 +1,5 @@
 /* The pointers that a kernel gets, and what the core lets it change through them.
- * docs/isa.md explains segments. */
+ * docs/reference/isa.md explains segments. */
 #ifndef HEDDLE_DRIVER_SEGMENTS_H
 #define HEDDLE_DRIVER_SEGMENTS_H
 

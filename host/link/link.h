@@ -1,4 +1,5 @@
-/* The host's end of docs/link.md. One thread at a time uses a link; after an error it stays failed.
+/* The host's end of docs/reference/link.md. One thread at a time uses a link; after an error it
+ * stays failed.
  */
 #ifndef HEDDLE_LINK_LINK_H
 #define HEDDLE_LINK_LINK_H

@@ -1,4 +1,4 @@
-/* Profiles, traces and plots. docs/profiling.md has their formats. */
+/* Profiles, traces and plots. docs/guide/profiling.md has their formats. */
 #ifndef HEDDLE_PROFILE_REPORTS_H
 #define HEDDLE_PROFILE_REPORTS_H
 

@@ -1,4 +1,4 @@
-/* Says in a sentence what limits a kernel. docs/profiling.md has the rules. */
+/* Says in a sentence what limits a kernel. docs/guide/profiling.md has the rules. */
 #include "host/base/numbers.h"
 #include "host/profile/reports.h"
 

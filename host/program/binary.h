@@ -1,4 +1,5 @@
-/* A program binary of docs/binary-format.md, checked so that its tables can be used freely. */
+/* A program binary of docs/reference/binary-format.md, checked so that its tables can be used
+ * freely. */
 #ifndef HEDDLE_PROGRAM_BINARY_H
 #define HEDDLE_PROGRAM_BINARY_H
 

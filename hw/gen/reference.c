@@ -1,4 +1,4 @@
-/* The contract as the tables of docs/reference.md. */
+/* The contract as the tables of docs/reference/tables.md. */
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>

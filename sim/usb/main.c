@@ -1,4 +1,5 @@
-/* Runs a program on a machine whose only USB devices are simulated boards. See docs/usb.md. */
+/* Runs a program on a machine whose only USB devices are simulated boards. See docs/boards/usb.md.
+ */
 #include "sim/usb/usbfs.h"
 
 #include <dlfcn.h>

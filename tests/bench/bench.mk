@@ -39,7 +39,7 @@ bench-record: all $(BENCH) ## Record the benchmarks' cycles, which the tests hol
 	    $(foreach board,$(BENCH_BOARDS),$(call BENCH_RESULTS,$(board))) > tests/bench/cycles.json
 
 .PHONY: bench-plot
-bench-plot: ## Draw docs/speedup.png from the results of make bench
+bench-plot: ## Draw docs/figures/speedup.png from the results of make bench
 	@.ci/install-packages python3-matplotlib
-	/usr/bin/python3 tests/bench/plot.py docs/speedup.png \
+	/usr/bin/python3 tests/bench/plot.py docs/figures/speedup.png \
 	    $(foreach board,$(BENCH_BOARDS),$(call BENCH_RESULTS,$(board)))

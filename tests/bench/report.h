@@ -1,4 +1,5 @@
-/* Turns cycles into rates and ratios, as JSON and as a table. docs/benchmarks.md lists the keys. */
+/* Turns cycles into rates and ratios, as JSON and as a table. docs/contributing/benchmarks.md lists
+ * the keys. */
 #ifndef HEDDLE_TESTS_BENCH_REPORT_H
 #define HEDDLE_TESTS_BENCH_REPORT_H
 

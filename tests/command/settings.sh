@@ -62,7 +62,7 @@ says not_for_this_device 0 'HEDDLE_LOCKSTEP has no effect on a model: device' wi
 says races_without_checking 0 'HEDDLE_RACES has no effect without' with collide HEDDLE_RACES=1
 
 cd "$root" || exit
-expect the_manual_lists_them_all "$(sed -n 's/^| `\(HEDDLE_[A-Z0-9_]*\)` |.*/\1/p' docs/runtime.md | sort)" \
+expect the_manual_lists_them_all "$(sed -n 's/^| `\(HEDDLE_[A-Z0-9_]*\)` |.*/\1/p' docs/guide/runtime.md | sort)" \
     "$(sed -n 's/^ *\[HD_SETTING_.*{"\(HEDDLE_[A-Z0-9_]*\)".*/\1/p' host/base/settings.c | sort)"
 expect one_file_reads_them "$(grep -rlE 'getenv\("HEDDLE_' host compiler sim)" ''
 exit $status

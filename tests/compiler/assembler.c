@@ -168,8 +168,8 @@ static void mistakes_are_explained(void) {
 
 /* The example is the manual's own. It is assembled for another board, and so again when built. */
 static void the_documented_example_runs(void) {
-    char *page = read_text_file("docs/assembly.md"), *example = strstr(page, "```asm\n");
-    REQUIRE(example, "docs/assembly.md has no example");
+    char *page = read_text_file("docs/reference/assembly.md"), *example = strstr(page, "```asm\n");
+    REQUIRE(example, "docs/reference/assembly.md has no example");
     example += strlen("```asm\n");
     struct outcome binary = heddle_cc(example, strcspn(example, "`"),
                                       ARGUMENTS("-x", "assembly", "--board", "icebreaker"));

@@ -1,4 +1,5 @@
-/* Float operations that have one right answer: the rules of docs/isa.md, with and without an FPU.
+/* Float operations that have one right answer: the rules of docs/reference/isa.md, with and without
+ * an FPU.
  */
 #include <float.h>
 #include <math.h>

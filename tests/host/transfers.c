@@ -22,7 +22,7 @@ static void the_link_and_the_memory_set_the_time(void) {
     cl_command_queue queue = gpu.queue;
     cl_mem a = gpu_buffer(&gpu, NULL, BYTES), b = gpu_buffer(&gpu, NULL, BYTES);
     cl_ulong link = time_of(clEnqueueWriteBuffer(queue, a, 0, 0, BYTES, bytes, TIMED));
-    /* docs/usb.md measures 285 kB/s. */
+    /* docs/boards/usb.md measures 285 kB/s. */
     CHECK_THAT(llabs((long long)(BYTES * 1e9 / link) - 285000) < 2000, "%lu ns", link);
     CHECK_EQ(time_of(clEnqueueReadBuffer(queue, a, 0, 0, BYTES, bytes, TIMED)), link);
     CHECK_EQ(time_of(clEnqueueMigrateMemObjects(queue, 1, &a, 0, TIMED)), link);

@@ -1,4 +1,5 @@
-/* The floating-point rules of docs/isa.md, bit for bit, whether an FPU or the library computes. */
+/* The floating-point rules of docs/reference/isa.md, bit for bit, whether an FPU or the library
+ * computes. */
 #include "tests/kernels/edge_floats.h"
 #include "tests/kernels/fixture.h"
 

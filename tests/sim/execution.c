@@ -1,4 +1,5 @@
-/* docs/isa.md beyond arithmetic: IDs, divergence, barriers, the memory windows and printf. */
+/* docs/reference/isa.md beyond arithmetic: IDs, divergence, barriers, the memory windows and
+ * printf. */
 #include <string.h>
 
 #include "tests/sim/rig.h"

@@ -1,4 +1,4 @@
-/* docs/link.md, as a simulator's command processor must follow it. */
+/* docs/reference/link.md, as a simulator's command processor must follow it. */
 #include <string.h>
 
 #include "tests/sim/rig.h"

@@ -1,5 +1,5 @@
-/* What instructions compute, written from docs/isa.md by other means than the model's: integers
- * in 64 bits, floats with libm. */
+/* What instructions compute, written from docs/reference/isa.md by other means than the model's:
+ * integers in 64 bits, floats with libm. */
 #ifndef HEDDLE_TESTS_SIM_REFERENCE_H
 #define HEDDLE_TESTS_SIM_REFERENCE_H
 

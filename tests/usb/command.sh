@@ -65,7 +65,7 @@ doctor() {
     matches another_release 1 'wrong bitstream: the device has link version 0' $serial old $heddle doctor
     matches serial_absent 1 'absent: there is no port' $heddle doctor --device "serial:$scratch/tty"
     matches serial_is_no_port 1 'not a serial port' $heddle doctor --device serial:Makefile
-    matches serial_blank 1 'blank: .*docs/porting.md' $serial blank $heddle doctor
+    matches serial_blank 1 'blank: .*docs/boards/porting.md' $serial blank $heddle doctor
     matches serial_busy 1 'busy: ' $serial sound sh -c 'flock "${HEDDLE_DEVICE#*:}" $heddle doctor'
 }
 

@@ -1,5 +1,6 @@
 /* A placer for the ECP5. It reads the netlist that nextpnr has packed and gives every cell a site,
- * which nextpnr then checks and routes. docs/bitstreams.md says why nextpnr's own will not do. */
+ * which nextpnr then checks and routes. docs/boards/bitstreams.md says why nextpnr's own will not
+ * do. */
 #ifndef HEDDLE_PLACER_H
 #define HEDDLE_PLACER_H
 
