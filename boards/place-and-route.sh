@@ -82,11 +82,10 @@ if [ "$placer" ]; then
             "$folder/sites.json" > "$folder/sites.py"
         flags+=(--pre-place "$folder/sites.py")
     else
-        jq -c --slurpfile sites "$folder/sites.json" -f "$(dirname "$0")/take-sites.jq" \
-            "$folder/packed.json" > "$folder/placed.json"
-        # The clocks that packing derived from the pin file are lost too.
         derived=$(sed -n 's/.*Derived frequency constraint of \([0-9.]*\) MHz.*/\1/p' "$folder/nextpnr.log")
-        input=(--json "$folder/placed.json" --no-pack --freq "$(printf '%s\n' "$mhz" "$derived" | sort -g | tail -n 1)")
+        jq -c --slurpfile sites "$folder/sites.json" --arg clocks "$mhz $derived" \
+            -f "$(dirname "$0")/take-sites.jq" "$folder/packed.json" > "$folder/placed.json"
+        input=(--json "$folder/placed.json" --no-pack)
     fi
     rm "$folder/packed.json"
 fi
