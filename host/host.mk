@@ -1,7 +1,7 @@
 PACKAGES += opencl-c-headers libelf-dev libxxhash-dev libusb-1.0-0-dev libxml2-dev zlib1g-dev \
     libcjson-dev libcsv-dev libpng-dev
 
-host_objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=host/%/*.c)))
+host_objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=host/%/*.c) $(1:%=host/%/*/*.c)))
 
 # Everything below the API, which the library, the command and some tests share.
 HOST_CORE := $(BUILD)/obj/host/libcore.a
@@ -14,8 +14,8 @@ PRODUCTS += $(HOST_PRODUCTS)
 .PHONY: host
 host: $(HOST_PRODUCTS) $(INSTALLED_CONFIGS)
 
-$(HOST_CORE): $(call host_objects,base debugger driver link profile program) $(CONFIG_OBJECT) \
-    $(BUILD)/obj/hw/decode.o $(BUILD)/obj/hw/frame.o
+$(HOST_CORE): $(call host_objects,base backend program driver tools/profiler tools/debugger) \
+    $(CONFIG_OBJECT) $(BUILD)/obj/hw/decode.o $(BUILD)/obj/hw/frame.o
 	rm -f $@.tmp && $(AR) rcs $@.tmp $^ && $(RENAME)
 
 # Symbolic: the loader exports the same names. Nodelete: a thread and exit handlers outlive dlclose.
@@ -24,18 +24,18 @@ $(HOST_LIBRARY): $(call host_objects,api) $(HOST_CORE) host/exports.map
 	$(CC) $(CFLAGS) -shared -Wl,--version-script=host/exports.map,-Bsymbolic,-z,nodelete,-z,defs \
 	    $(filter-out %.map,$^) $(HOST_LIBS) -o $@.tmp && $(RENAME)
 
-$(BUILD)/obj/host/cli/junit.o $(BUILD)/lint/host/cli/junit.c.tidy: \
+$(BUILD)/obj/host/tools/cli/junit.o $(BUILD)/lint/host/tools/cli/junit.c.tidy: \
     private CFLAGS += -isystem /usr/include/libxml2
 
-$(BUILD)/bin/heddle: $(call host_objects,cli data) $(HOST_CORE) $(HOST_LIBRARY)
+$(BUILD)/bin/heddle: $(call host_objects,tools/cli tools/data) $(HOST_CORE) $(HOST_LIBRARY)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(filter-out %.so,$^) -Wl,--as-needed -L$(BUILD)/lib -lheddle \
 	    -Wl,-rpath,'$$ORIGIN/../lib' $(HOST_LIBS) -lcjson -lcsv -lpng -lxml2 -o $@.tmp && $(RENAME)
 
-$(BUILD)/share/heddle/profile.html: $(addprefix host/profile/page.,html css js)
+$(BUILD)/share/heddle/profile.html: $(addprefix host/tools/profiler/page.,html css js)
 	@mkdir -p $(@D)
-	@sed -e '/^@STYLE@$$/{r host/profile/page.css' -e 'd}' \
-	    -e '/^@SCRIPT@$$/{r host/profile/page.js' -e 'd}' $< > $@.tmp && $(RENAME)
+	@sed -e '/^@STYLE@$$/{r host/tools/profiler/page.css' -e 'd}' \
+	    -e '/^@SCRIPT@$$/{r host/tools/profiler/page.js' -e 'd}' $< > $@.tmp && $(RENAME)
 
 # The loader needs an absolute path, so the file is checked on every run in case the tree has moved.
 .PHONY: host-location

@@ -19,7 +19,7 @@ cl_int hd_buffer_box(const struct hd_command *command, cl_mem handle, size_t off
 static cl_int transfer(struct hd_command command, cl_mem buffer, size_t offset, size_t size,
                        const void *pointer) {
     struct hd_box device, host = {.host = (uint8_t *)pointer, .size = {size, 1, 1}};
-    cl_int status = hd_check_command(&command);
+    cl_int status = hd_validate_command(&command);
     if (status || (status = hd_buffer_box(&command, buffer, offset, size, &device)))
         return status;
     return command.type == CL_COMMAND_READ_BUFFER ? hd_enqueue_copy(&command, host, device)
@@ -50,7 +50,7 @@ cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl
     HD_ENTER();
     struct hd_command command = HD_COMMAND(COPY_BUFFER, false);
     struct hd_box to, from;
-    cl_int status = hd_check_command(&command);
+    cl_int status = hd_validate_command(&command);
     if (status || (status = hd_buffer_box(&command, src_buffer, src_offset, size, &from)) ||
         (status = hd_buffer_box(&command, dst_buffer, dst_offset, size, &to)))
         return status;
@@ -64,7 +64,7 @@ cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const 
     HD_ENTER();
     struct hd_command command = HD_COMMAND(FILL_BUFFER, false);
     struct hd_box to;
-    cl_int status = hd_check_command(&command);
+    cl_int status = hd_validate_command(&command);
     if (status || (status = hd_buffer_box(&command, buffer, offset, size, &to)))
         return status;
     if (!pattern || !hd_is_power_of_two(pattern_size) || pattern_size > HD_MAX_PATTERN_BYTES)
@@ -114,7 +114,7 @@ static cl_int rectangle_box(const struct hd_command *command, struct rectangle s
 static cl_int copy_rectangle(struct hd_command command, struct rectangle to, struct rectangle from,
                              const size_t *region) {
     struct hd_box target, source;
-    cl_int status = hd_check_command(&command);
+    cl_int status = hd_validate_command(&command);
     if (status || (status = rectangle_box(&command, from, region, &source)) ||
         (status = rectangle_box(&command, to, region, &target)))
         return status;

@@ -153,7 +153,7 @@ static cl_int carry_out(struct hd_program *program, struct request request) {
     return status;
 }
 
-static cl_int check_request(struct hd_program *program, struct request *request) {
+static cl_int validate_request(struct hd_program *program, struct request *request) {
     if (!request->devices != !request->device_count ||
         !request->input_handles != !request->input_count)
         return HD_FAIL(CL_INVALID_VALUE, "a list and its length disagree");
@@ -178,17 +178,17 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
                               options,       .notify = pfn_notify, .user_data = user_data};
     struct hd_program *found;
     cl_int status = HD_FIND(found, program, HD_PROGRAM);
-    if (status || (status = check_request(found, &request)))
+    if (status || (status = validate_request(found, &request)))
         return status;
     if (found->origin == HD_FROM_LINK)
         return HD_FAIL(CL_INVALID_OPERATION, "a linked program cannot be built");
     return carry_out(found, request);
 }
 
-static cl_int check_compile(struct hd_program *program, struct request *request) {
+static cl_int validate_compile(struct hd_program *program, struct request *request) {
     if (!request->header_names != !request->input_count)
         return HD_FAIL(CL_INVALID_VALUE, "the headers' names and their number disagree");
-    cl_int status = check_request(program, request);
+    cl_int status = validate_request(program, request);
     if (status)
         return status;
     for (cl_uint i = 0; i < request->input_count; i++)
@@ -210,14 +210,14 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
         .user_data = user_data};
     struct hd_program *found;
     cl_int status = HD_FIND(found, program, HD_PROGRAM);
-    if (!status && !(status = check_compile(found, &request)))
+    if (!status && !(status = validate_compile(found, &request)))
         status = carry_out(found, request);
     free(request.inputs);
     return status;
 }
 
 static cl_int check_link(struct hd_program *program, struct request *request) {
-    cl_int status = check_request(program, request);
+    cl_int status = validate_request(program, request);
     if (status)
         return status;
     if (!request->input_count)

@@ -25,9 +25,9 @@ struct hd_queue {
 /* What a command does. It heads a larger structure from malloc. */
 struct hd_work {
     bool (*run)(struct hd_work *, struct hd_device *, struct hd_error *);
-    void (*dispose)(struct hd_work *);  /* Frees the whole structure */
-    struct hd_storage *const *storages; /* All that `run` touches; some may be NULL. */
-    size_t storage_count;
+    void (*dispose)(struct hd_work *);   /* Frees the whole structure */
+    struct hd_buffer_object *const *bos; /* All that `run` touches; some may be NULL. */
+    size_t bo_count;
 };
 
 /* An entry of a wait list. */
@@ -49,7 +49,7 @@ struct hd_event {
 
     /* Guarded */
     cl_int status;
-    uint64_t ticket;
+    uint64_t sequence;
     struct hd_event *next; /* In its queue */
     LIST_HEAD(, hd_dependency) dependents;
     cl_uint unfinished_dependencies;
@@ -71,7 +71,7 @@ struct hd_command {
     cl_event *event;
     bool blocking;
 
-    /* Set by hd_check_command */
+    /* Set by hd_validate_command */
     struct hd_queue *queue;
     bool awaits_host; /* The wait list has a user event that is not set. */
 
@@ -88,13 +88,13 @@ struct hd_command {
      .event = event,                                                                               \
      .blocking = blocks}
 
-cl_int hd_check_command(struct hd_command *command);
+cl_int hd_validate_command(struct hd_command *command);
 
 /* Queues a checked command, and takes `work` over even when it fails. NULL work does nothing. */
 cl_int hd_submit(const struct hd_command *command, struct hd_work *work);
 
 /* Commands are numbered as they are queued. This is the newest number. */
-uint64_t hd_last_ticket(void);
+uint64_t hd_last_sequence(void);
 
 /* Whether an unfinished command writes some of this memory of the host's. */
 bool hd_will_write(struct hd_range host_bytes);

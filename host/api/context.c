@@ -14,7 +14,7 @@ int hd_find_device(const cl_device_id *devices, cl_uint count, cl_device_id devi
     return -1;
 }
 
-cl_int hd_check_device_in(cl_device_id device, struct hd_context *context) {
+cl_int hd_validate_device_in(cl_device_id device, struct hd_context *context) {
     if (hd_find_device(context->devices, context->device_count, device) < 0)
         return HD_FAIL(CL_INVALID_DEVICE, "%p is not a device of the context", (void *)device);
     return CL_SUCCESS;
@@ -68,7 +68,7 @@ void hd_explain_limit(struct hd_context *context, const char *subject, const cha
     notify(context, text);
 }
 
-static cl_int check_properties(const cl_context_properties *properties, size_t *pairs) {
+static cl_int validate_properties(const cl_context_properties *properties, size_t *pairs) {
     bool has_platform = false, has_sync = false;
     for (const cl_context_properties *pair = properties; pair && pair[0]; pair += 2, ++*pairs) {
         if (pair[0] == CL_CONTEXT_PLATFORM && !has_platform) {
@@ -97,7 +97,7 @@ static void destroy_context(void *object) {
 static cl_int create_context(const cl_context_properties *properties, hd_error_callback callback,
                              void *user_data, struct hd_context **result) {
     size_t pairs = 0;
-    cl_int status = check_properties(properties, &pairs);
+    cl_int status = validate_properties(properties, &pairs);
     if (status)
         return status;
     if (user_data && !callback)
@@ -121,7 +121,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
     struct hd_context *context = NULL;
     cl_int status = create_context(properties, pfn_notify, user_data, &context);
     for (cl_uint i = 0; !status && i < num_devices; i++) {
-        status = hd_check_device(devices[i]);
+        status = hd_validate_device(devices[i]);
         if (!status && hd_find_device(context->devices, context->device_count, devices[i]) < 0)
             context->devices[context->device_count++] = devices[i];
     }

@@ -45,8 +45,8 @@ cl_platform_id hd_platform(void);
 
 /* The device's place in a list, or -1. */
 int hd_find_device(const cl_device_id *devices, cl_uint count, cl_device_id device);
-cl_int hd_check_device(cl_device_id device);
-cl_int hd_check_device_in(cl_device_id device, struct hd_context *context);
+cl_int hd_validate_device(cl_device_id device);
+cl_int hd_validate_device_in(cl_device_id device, struct hd_context *context);
 
 /* Tells stderr and the context's callback of something that the user must know. */
 void hd_report(struct hd_context *context, const struct hd_error *error);

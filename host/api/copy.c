@@ -6,7 +6,7 @@
 struct copy {
     struct hd_work work;
     struct hd_box to, from;
-    struct hd_storage *storages[2];
+    struct hd_buffer_object *bos[2];
     uint8_t pattern[HD_MAX_PATTERN_BYTES]; /* Stands in for `from` when it has a size */
     size_t pattern_size;
     uint8_t *snapshot; /* Stands in for the host's rows of `from`, and has no gaps */
@@ -17,7 +17,7 @@ static size_t row_count(const struct hd_box *box) {
     return box->size[1] * box->size[2];
 }
 
-/* From the start of the storage, or of the host's memory. Rows lie in rising order. */
+/* From the start of the buffer object, or of the host's memory. Rows lie in rising order. */
 static size_t row_start(const struct hd_box *box, size_t row) {
     return (box->memory ? box->memory->offset : 0) + box->offset +
            row % box->size[1] * box->row_pitch + row / box->size[1] * box->slice_pitch;
@@ -38,17 +38,15 @@ static bool copy_row(const struct copy *copy, size_t row, struct hd_device *devi
     else if (to->memory)
         hd_marks_fill(to->memory->marks, target, size, true);
     if (copy->pattern_size)
-        return hd_storage_fill(to->memory->storage, target, size, copy->pattern, copy->pattern_size,
-                               error);
+        return hd_bo_fill(to->memory->bo, target, size, copy->pattern, copy->pattern_size, error);
     size_t source = row_start(from, row);
     if (!to->memory)
-        return hd_storage_read(from->memory->storage, source, to->host + target, size, error);
+        return hd_bo_read(from->memory->bo, source, to->host + target, size, error);
     if (!from->memory)
-        return hd_storage_write(to->memory->storage, target,
-                                copy->snapshot ? copy->snapshot + row * size : from->host + source,
-                                size, error);
-    return hd_storage_copy(device, to->memory->storage, target, from->memory->storage, source, size,
+        return hd_bo_write(to->memory->bo, target,
+                           copy->snapshot ? copy->snapshot + row * size : from->host + source, size,
                            error);
+    return hd_bo_copy(device, to->memory->bo, target, from->memory->bo, source, size, error);
 }
 
 /* Whether each row starts where the one before it ends. */
@@ -121,9 +119,9 @@ static cl_int submit(struct hd_command command, struct copy wanted) {
     command.board_ns = row_count(&copy->to) * row_ns(copy, &command.queue->device->driver.config);
     if (!copy->to.memory)
         command.host_bytes = hd_box_range(&copy->to);
-    copy->storages[0] = copy->to.memory ? copy->to.memory->storage : NULL;
-    copy->storages[1] = copy->from.memory ? copy->from.memory->storage : NULL;
-    copy->work = (struct hd_work){run_copy, dispose_copy, copy->storages, HD_COUNT(copy->storages)};
+    copy->bos[0] = copy->to.memory ? copy->to.memory->bo : NULL;
+    copy->bos[1] = copy->from.memory ? copy->from.memory->bo : NULL;
+    copy->work = (struct hd_work){run_copy, dispose_copy, copy->bos, HD_COUNT(copy->bos)};
     hd_hold(copy->to.memory);
     hd_hold(copy->from.memory);
     return hd_submit(&command, &copy->work);
@@ -150,7 +148,7 @@ cl_int hd_submit_timed(const struct hd_command *command, uint64_t bytes) {
 }
 
 bool hd_boxes_overlap(const struct hd_box *a, const struct hd_box *b) {
-    if (!a->memory || !b->memory || a->memory->storage != b->memory->storage)
+    if (!a->memory || !b->memory || a->memory->bo != b->memory->bo)
         return false;
     for (size_t i = 0, j = 0; i < row_count(a) && j < row_count(b);) {
         if (row_start(a, i) + a->size[0] <= row_start(b, j))
@@ -168,8 +166,8 @@ cl_int hd_enqueue_copy(const struct hd_command *command, struct hd_box to, struc
         return HD_FAIL(CL_INVALID_VALUE, "the host pointer is NULL");
     if (hd_boxes_overlap(&to, &from))
         return HD_FAIL(CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
-    cl_int status = !to.memory     ? hd_check_host_access(from.memory, HD_HOST_READS)
-                    : !from.memory ? hd_check_host_access(to.memory, HD_HOST_WRITES)
+    cl_int status = !to.memory     ? hd_validate_host_access(from.memory, HD_HOST_READS)
+                    : !from.memory ? hd_validate_host_access(to.memory, HD_HOST_WRITES)
                                    : CL_SUCCESS;
     return status ? status : hd_submit_copy(command, to, from);
 }

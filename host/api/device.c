@@ -158,7 +158,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
                        void *param_value, size_t *param_value_size_ret) {
     HD_ENTER();
     struct hd_query query = {param_value_size, param_value, param_value_size_ret};
-    cl_int status = hd_check_device(device);
+    cl_int status = hd_validate_device(device);
     if (status)
         return status;
     const struct hd_config *config = &device->driver.config;
@@ -203,10 +203,10 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
 
 cl_int clRetainDevice(cl_device_id device) {
     HD_ENTER();
-    return hd_check_device(device);
+    return hd_validate_device(device);
 }
 
 cl_int clReleaseDevice(cl_device_id device) {
     HD_ENTER();
-    return hd_check_device(device);
+    return hd_validate_device(device);
 }

@@ -5,14 +5,14 @@
 
 struct discard {
     struct hd_work work;
-    struct hd_storage **storages;
+    struct hd_buffer_object **bos;
     struct hd_memory *memories[]; /* Held; NULL for one that another thread has released */
 };
 
 static bool run_discard(struct hd_work *work, struct hd_device *device, struct hd_error *error) {
     (void)device;
     (void)error;
-    for (size_t i = 0; i < work->storage_count; i++) {
+    for (size_t i = 0; i < work->bo_count; i++) {
         const struct hd_memory *memory = ((struct discard *)work)->memories[i];
         if (memory)
             hd_marks_fill(memory->marks, memory->offset, memory->size, false);
@@ -22,25 +22,25 @@ static bool run_discard(struct hd_work *work, struct hd_device *device, struct h
 
 static void dispose_discard(struct hd_work *work) {
     struct discard *discard = (struct discard *)work;
-    for (size_t i = 0; i < work->storage_count; i++)
+    for (size_t i = 0; i < work->bo_count; i++)
         hd_drop(discard->memories[i]);
-    free((void *)discard->storages);
+    free((void *)discard->bos);
     free(discard);
 }
 
 cl_int hd_submit_discard(const struct hd_command *command, const cl_mem *handles, cl_uint count) {
     struct discard *discard = malloc(sizeof *discard + count * sizeof(struct hd_memory *));
-    struct hd_storage **storages = (struct hd_storage **)calloc(count, sizeof *storages);
-    if (!discard || !storages) {
+    struct hd_buffer_object **bos = (struct hd_buffer_object **)calloc(count, sizeof *bos);
+    if (!discard || !bos) {
         free(discard);
-        free((void *)storages);
+        free((void *)bos);
         return HD_OUT_OF_MEMORY;
     }
-    discard->work = (struct hd_work){run_discard, dispose_discard, storages, count};
-    discard->storages = storages;
+    discard->work = (struct hd_work){run_discard, dispose_discard, bos, count};
+    discard->bos = bos;
     for (cl_uint i = 0; i < count; i++) {
         struct hd_memory *memory = discard->memories[i] = hd_hold(hd_lookup(handles[i], HD_MEMORY));
-        storages[i] = memory ? memory->storage : NULL;
+        bos[i] = memory ? memory->bo : NULL;
     }
     struct hd_command timed = *command;
     timed.board_ns = hd_payload_ns(0);

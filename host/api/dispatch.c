@@ -4,7 +4,7 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 /* Sharing with graphics APIs. These functions all fail, and differ only in where the code goes.
- * Each fills several slots, so it has only a general name for the call. */
+ * Each fills several entries, so it has only a general name for the call. */
 static cl_int refuse_sharing(const char *name) {
     struct hd_call call;
     hd_enter(&call, name);
@@ -34,7 +34,7 @@ NO_SHARED_OBJECT(no_media_surface, cl_mem_flags flags, cl_uint type, void *surfa
 
 #define OWN(name) .name = name
 
-/* The types of extensions' slots depend on the headers' version, and on the operating system. */
+/* The types of extensions' entries depend on the headers' version, and on the operating system. */
 #define EXTENSION(name, function) .name = (void *)function
 
 const cl_icd_dispatch hd_dispatch = {

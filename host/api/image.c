@@ -72,7 +72,7 @@ static cl_int share_pixels(struct hd_memory *image, cl_mem handle) {
 static cl_int create_image(cl_context context, const cl_mem_properties *properties,
                            cl_mem_flags flags, const cl_image_format *format,
                            const cl_image_desc *desc, void *host_ptr, struct hd_memory **result) {
-    cl_int status = hd_check_image_support(context);
+    cl_int status = hd_validate_image_support(context);
     if (status || (status = hd_create_memory(context, properties, 0, flags, host_ptr, result)))
         return status;
     if (!format || !hd_pixel_bytes(format))

@@ -46,7 +46,7 @@ static cl_int transfer(struct hd_command command, cl_mem image, const size_t *or
                        const size_t *region, size_t row_pitch, size_t slice_pitch,
                        const void *pointer) {
     struct hd_box device, host = {.host = (uint8_t *)pointer};
-    cl_int status = hd_check_command(&command);
+    cl_int status = hd_validate_command(&command);
     if (status || (status = hd_image_box(&command, image, origin, region, &device)))
         return status;
     shape_like(&host, device, row_pitch, slice_pitch);
@@ -84,7 +84,7 @@ cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const vo
     HD_ENTER();
     struct hd_command command = HD_COMMAND(FILL_IMAGE, false);
     struct hd_box to;
-    cl_int status = hd_check_command(&command);
+    cl_int status = hd_validate_command(&command);
     if (status || (status = hd_image_box(&command, image, origin, region, &to)))
         return status;
     if (!fill_color)
@@ -101,7 +101,7 @@ cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_m
     HD_ENTER();
     struct hd_command command = HD_COMMAND(COPY_IMAGE, false);
     struct hd_box to, from;
-    cl_int status = hd_check_command(&command);
+    cl_int status = hd_validate_command(&command);
     if (status || (status = hd_image_box(&command, src_image, src_origin, region, &from)) ||
         (status = hd_image_box(&command, dst_image, dst_origin, region, &to)))
         return status;
@@ -114,7 +114,7 @@ cl_int clEnqueueCopyImage(cl_command_queue command_queue, cl_mem src_image, cl_m
 static cl_int copy_with_buffer(struct hd_command command, cl_mem image, const size_t *origin,
                                const size_t *region, cl_mem buffer, size_t offset) {
     struct hd_box pixels, bytes;
-    cl_int status = hd_check_command(&command);
+    cl_int status = hd_validate_command(&command);
     if (status || (status = hd_image_box(&command, image, origin, region, &pixels)) ||
         (status = hd_buffer_box(&command, buffer, offset,
                                 pixels.size[0] * pixels.size[1] * pixels.size[2], &bytes)))

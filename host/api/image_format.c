@@ -89,7 +89,7 @@ static bool has_images(struct hd_context *context) {
     return false;
 }
 
-cl_int hd_check_image_support(cl_context handle) {
+cl_int hd_validate_image_support(cl_context handle) {
     struct hd_context *context;
     cl_int status = HD_FIND(context, handle, HD_CONTEXT);
     return status || has_images(context) ? status : hd_refuse_images(context, context->devices[0]);
@@ -101,7 +101,7 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags,
     HD_ENTER();
     struct hd_context *found;
     cl_int status = HD_FIND(found, context, HD_CONTEXT);
-    if (status || (status = hd_check_memory_flags(flags & ~CL_MEM_KERNEL_READ_AND_WRITE)))
+    if (status || (status = hd_validate_memory_flags(flags & ~CL_MEM_KERNEL_READ_AND_WRITE)))
         return status;
     if (!hd_is_image_type(image_type) || (image_formats && !num_entries))
         return HD_FAIL(CL_INVALID_VALUE, "0x%x is no image type, or the list is empty", image_type);

@@ -158,8 +158,8 @@ cl_int clReleaseKernel(cl_kernel kernel) {
     return hd_release(kernel, HD_KERNEL);
 }
 
-static cl_int check_image(struct hd_kernel *kernel, const struct hd_binary_argument *declared,
-                          struct hd_memory *image) {
+static cl_int validate_image(struct hd_kernel *kernel, const struct hd_binary_argument *declared,
+                             struct hd_memory *image) {
     /* From CL_MEM_OBJECT_IMAGE2D upwards. */
     static const char *const type_names[] = {"image2d_t", "image3d_t",       "image2d_array_t",
                                              "image1d_t", "image1d_array_t", "image1d_buffer_t"};
@@ -189,7 +189,7 @@ static cl_int bind_memory(struct hd_kernel *kernel, const struct hd_binary_argum
             return HD_FAIL(CL_INVALID_MEM_OBJECT,
                            "%p is not %s of the kernel's context, or has been released",
                            (void *)handle, wants_image ? "an image" : "a buffer");
-        cl_int status = wants_image ? check_image(kernel, declared, memory) : CL_SUCCESS;
+        cl_int status = wants_image ? validate_image(kernel, declared, memory) : CL_SUCCESS;
         if (status)
             return status;
     }

@@ -98,7 +98,7 @@ static void *map(const struct hd_command *command, struct hd_box box, cl_map_fla
     if (!discards && flags & ~(cl_map_flags)(CL_MAP_READ | CL_MAP_WRITE))
         return hd_result(NULL, HD_FAIL(CL_INVALID_VALUE, "map flags 0x%lx are wrong", (long)flags),
                          errcode_ret);
-    cl_int status = hd_check_host_access(
+    cl_int status = hd_validate_host_access(
         box.memory, (flags & CL_MAP_READ ? HD_HOST_READS : HD_HOST_NONE) |
                         (flags & ~(cl_map_flags)CL_MAP_READ ? HD_HOST_WRITES : HD_HOST_NONE));
     struct hd_mapping *mapping = status ? NULL : malloc(sizeof *mapping);
@@ -126,7 +126,7 @@ void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool 
     HD_ENTER();
     struct hd_command command = HD_COMMAND(MAP_BUFFER, blocking_map);
     struct hd_box box;
-    cl_int status = hd_check_command(&command);
+    cl_int status = hd_validate_command(&command);
     if (status || (status = hd_buffer_box(&command, buffer, offset, size, &box)))
         return hd_result(NULL, status, errcode_ret);
     if (!size)
@@ -142,7 +142,7 @@ void *clEnqueueMapImage(cl_command_queue command_queue, cl_mem image, cl_bool bl
     HD_ENTER();
     struct hd_command command = HD_COMMAND(MAP_IMAGE, blocking_map);
     struct hd_box box;
-    cl_int status = hd_check_command(&command);
+    cl_int status = hd_validate_command(&command);
     if (status || (status = hd_image_box(&command, image, origin, region, &box)))
         return hd_result(NULL, status, errcode_ret);
     if (!image_row_pitch || (!image_slice_pitch && hd_has_slices(box.memory->type)))
@@ -160,7 +160,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
     HD_ENTER();
     struct hd_command command = HD_COMMAND(UNMAP_MEM_OBJECT, false);
     struct hd_memory *memory;
-    cl_int status = hd_check_command(&command);
+    cl_int status = hd_validate_command(&command);
     if (status || (status = HD_FIND_IN(memory, memobj, HD_MEMORY, command.queue->object.context)))
         return status;
     struct hd_mapping *mapping = take_mapping(memory, mapped_ptr);

@@ -10,15 +10,15 @@ static void destroy_memory(void *object) {
     struct hd_memory *memory = object;
     if (!memory->parent)
         free(memory->marks);
-    if (memory->storage && !memory->parent)
-        hd_storage_free(memory->storage);
+    if (memory->bo && !memory->parent)
+        hd_bo_free(memory->bo);
     hd_forget_mappings(memory);
     pthread_mutex_destroy(&memory->lock);
     free(memory->window_allocation);
     free(memory->properties.data);
 }
 
-cl_int hd_check_memory_flags(cl_mem_flags flags) {
+cl_int hd_validate_memory_flags(cl_mem_flags flags) {
     if (flags & ~(cl_mem_flags)(HD_KERNEL_ACCESS_FLAGS | HOST_ACCESS_FLAGS | HOST_POINTER_FLAGS) ||
         __builtin_popcountll(flags & HD_KERNEL_ACCESS_FLAGS) > 1 ||
         __builtin_popcountll(flags & HOST_ACCESS_FLAGS) > 1 ||
@@ -33,7 +33,7 @@ cl_int hd_create_memory(cl_context handle, const cl_mem_properties *properties,
                         struct hd_memory **result) {
     struct hd_context *context;
     cl_int status = HD_FIND(context, handle, HD_CONTEXT);
-    if (status || (status = hd_check_memory_flags(flags)))
+    if (status || (status = hd_validate_memory_flags(flags)))
         return status;
     if (properties && properties[0])
         return HD_FAIL(CL_INVALID_PROPERTY, "memory objects have no properties");
@@ -62,7 +62,7 @@ cl_int hd_allocate_memory(struct hd_memory *memory, size_t size, void *host_ptr,
     if (!memory->flags)
         memory->flags = CL_MEM_READ_WRITE;
     memory->size = size;
-    memory->storage = hd_storage_create(size, host_ptr, host_size);
+    memory->bo = hd_bo_create(size, host_ptr, host_size);
     if (hd_checking() && !(memory->marks = hd_marks_create(size)))
         return HD_OUT_OF_MEMORY;
     hd_marks_fill(memory->marks, 0, host_ptr ? size : 0, true);
@@ -71,7 +71,7 @@ cl_int hd_allocate_memory(struct hd_memory *memory, size_t size, void *host_ptr,
                          ? host_ptr
                          : (memory->window_allocation = aligned_alloc(
                                 HD_BUFFER_ALIGNMENT, hd_round_up(size, HD_BUFFER_ALIGNMENT)));
-    return memory->storage && memory->window ? CL_SUCCESS : HD_OUT_OF_MEMORY;
+    return memory->bo && memory->window ? CL_SUCCESS : HD_OUT_OF_MEMORY;
 }
 
 cl_int hd_share_memory(struct hd_memory *memory, struct hd_memory *parent, size_t offset,
@@ -91,7 +91,7 @@ cl_int hd_share_memory(struct hd_memory *memory, struct hd_memory *parent, size_
     memory->flags = (kernel ? kernel : parent_kernel) | (host ? host : parent_host) |
                     (parent->flags & HOST_POINTER_FLAGS);
     memory->parent = parent;
-    memory->storage = parent->storage;
+    memory->bo = parent->bo;
     memory->marks = parent->marks;
     memory->offset = parent->offset + offset;
     memory->window = parent->window + offset;
@@ -99,7 +99,7 @@ cl_int hd_share_memory(struct hd_memory *memory, struct hd_memory *parent, size_
     return CL_SUCCESS;
 }
 
-static cl_int check_size(struct hd_context *context, size_t size) {
+static cl_int validate_size(struct hd_context *context, size_t size) {
     const struct hd_config *config = hd_roomiest(context);
     if (!size)
         return HD_FAIL(CL_INVALID_BUFFER_SIZE, "the buffer has no bytes");
@@ -118,7 +118,7 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
     struct hd_memory *buffer = NULL;
     cl_int status =
         hd_create_memory(context, properties, CL_MEM_OBJECT_BUFFER, flags, host_ptr, &buffer);
-    if (!status && !(status = check_size(buffer->object.context, size)))
+    if (!status && !(status = validate_size(buffer->object.context, size)))
         status = hd_allocate_memory(buffer, size, host_ptr, size);
     return hd_finish(buffer, status, errcode_ret);
 }
@@ -178,7 +178,7 @@ cl_int clReleaseMemObject(cl_mem memobj) {
     cl_int status = HD_FIND(memory, memobj, HD_MEMORY);
     if (status)
         return status;
-    hd_storage_release_after(memory->storage, hd_last_ticket());
+    hd_bo_release_after(memory->bo, hd_last_sequence());
     /* An unmap may be reading memory that the application frees next. */
     pthread_mutex_lock(&hd_owner_of(memory)->lock);
     status = hd_release(memobj, HD_MEMORY);
@@ -231,7 +231,7 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t param_va
     }
 }
 
-cl_int hd_check_host_access(struct hd_memory *memory, unsigned access) {
+cl_int hd_validate_host_access(struct hd_memory *memory, unsigned access) {
     cl_mem_flags forbidding = (access ? CL_MEM_HOST_NO_ACCESS : 0) |
                               (access & HD_HOST_READS ? CL_MEM_HOST_WRITE_ONLY : 0) |
                               (access & HD_HOST_WRITES ? CL_MEM_HOST_READ_ONLY : 0);
@@ -249,7 +249,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue command_queue, cl_uint num_me
     const cl_mem_migration_flags known =
         CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
     struct hd_command command = HD_COMMAND(MIGRATE_MEM_OBJECTS, false);
-    cl_int status = hd_check_command(&command);
+    cl_int status = hd_validate_command(&command);
     if (!status && (!num_mem_objects || !mem_objects || flags & ~known))
         return HD_FAIL(CL_INVALID_VALUE, "there are no objects, or the flags are unknown");
     uint64_t bytes = 0;

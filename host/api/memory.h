@@ -3,8 +3,8 @@
 #define HEDDLE_API_MEMORY_H
 
 #include "host/api/command.h"
-#include "host/driver/marks.h"
-#include "host/driver/memory.h"
+#include "host/driver/check/marks.h"
+#include "host/driver/memory/memory.h"
 #include "hw/binary.h"
 
 #include <pthread.h>
@@ -30,9 +30,9 @@ struct hd_memory {
 
     /* A sub-buffer or buffer image shares those of its parent. */
     struct hd_memory *parent;
-    struct hd_storage *storage;
+    struct hd_buffer_object *bo;
     struct hd_marks *marks; /* NULL unless it was made while checking */
-    size_t offset;          /* In the storage */
+    size_t offset;          /* In the buffer object */
     uint8_t *window;        /* Where maps appear: the application's memory, or the runtime's */
     void *window_allocation;
 
@@ -62,7 +62,7 @@ static inline struct hd_memory *hd_owner_of(struct hd_memory *memory) {
 cl_int hd_create_memory(cl_context handle, const cl_mem_properties *properties,
                         cl_mem_object_type type, cl_mem_flags flags, const void *host_ptr,
                         struct hd_memory **result);
-cl_int hd_check_memory_flags(cl_mem_flags flags);
+cl_int hd_validate_memory_flags(cl_mem_flags flags);
 
 /* Gives it `size` bytes of its own, the first `host_size` from `host_ptr`, or a part of a parent.
  */
@@ -72,7 +72,7 @@ cl_int hd_share_memory(struct hd_memory *memory, struct hd_memory *parent, size_
 
 /* The device of the context that takes the largest object. */
 const struct hd_config *hd_roomiest(const struct hd_context *context);
-cl_int hd_check_image_support(cl_context handle);
+cl_int hd_validate_image_support(cl_context handle);
 uint32_t hd_sampler_bits(struct hd_sampler *sampler);
 
 static inline cl_int hd_refuse_images(struct hd_context *context, cl_device_id device) {
@@ -111,7 +111,7 @@ struct hd_box {
 
 enum hd_host_access { HD_HOST_NONE = 0, HD_HOST_READS = 1, HD_HOST_WRITES = 2 };
 
-cl_int hd_check_host_access(struct hd_memory *memory, unsigned access);
+cl_int hd_validate_host_access(struct hd_memory *memory, unsigned access);
 
 /* Each checks the object and the region against a checked command. */
 cl_int hd_buffer_box(const struct hd_command *command, cl_mem handle, size_t offset, size_t size,
@@ -119,7 +119,7 @@ cl_int hd_buffer_box(const struct hd_command *command, cl_mem handle, size_t off
 cl_int hd_image_box(const struct hd_command *command, cl_mem handle, const size_t *origin,
                     const size_t *region, struct hd_box *box);
 
-/* From its first byte to its last: offsets in the storage, or the host's addresses. */
+/* From its first byte to its last: offsets in the buffer object, or the host's addresses. */
 struct hd_range hd_box_range(const struct hd_box *box);
 bool hd_boxes_overlap(const struct hd_box *a, const struct hd_box *b);
 

@@ -8,7 +8,7 @@ struct kernel_work {
     struct hd_launch launch; /* Holds its binary, so the program can be built again meanwhile. */
     struct hd_bytes values;
     struct hd_pending *pending; /* For `heddle run` */
-    struct hd_storage **storages;
+    struct hd_buffer_object **bos;
     struct hd_memory *memories[]; /* Held, one for each argument */
 };
 
@@ -34,7 +34,7 @@ static void dispose_kernel(struct hd_work *base) {
         hd_drop(work->memories[i]);
     hd_binary_drop(work->launch.binary);
     free(work->launch.arguments);
-    free((void *)work->storages);
+    free((void *)work->bos);
     free(work->values.data);
     free(work);
 }
@@ -42,10 +42,10 @@ static void dispose_kernel(struct hd_work *base) {
 static cl_int capture_arguments(struct kernel_work *work, struct hd_kernel *kernel) {
     size_t count = kernel->entry->arguments.count;
     work->launch.arguments = calloc(count + 1, sizeof *work->launch.arguments);
-    work->storages = (struct hd_storage **)calloc(count + 1, sizeof *work->storages);
-    work->work.storages = work->storages;
-    work->work.storage_count = count;
-    if (!work->launch.arguments || !work->storages ||
+    work->bos = (struct hd_buffer_object **)calloc(count + 1, sizeof *work->bos);
+    work->work.bos = work->bos;
+    work->work.bo_count = count;
+    if (!work->launch.arguments || !work->bos ||
         !hd_copy_bytes(&work->values, kernel->values.data, kernel->values.size))
         return HD_OUT_OF_MEMORY;
     for (size_t i = 0; i < count; i++) {
@@ -57,10 +57,10 @@ static cl_int capture_arguments(struct kernel_work *work, struct hd_kernel *kern
                            hd_kernel_name(&work->launch),
                            binding->is_set ? "been released" : "not been set");
         work->memories[i] = hd_hold(memory);
-        work->storages[i] = memory ? memory->storage : NULL;
+        work->bos[i] = memory ? memory->bo : NULL;
         work->launch.arguments[i] = (struct hd_launch_argument){
             .bytes = work->values.data + binding->value_offset,
-            .storage = work->storages[i],
+            .bo = work->bos[i],
             .number = memory ? memory->offset : binding->number,
             .image = memory && hd_is_image_type(memory->type) ? &memory->image : NULL,
             .size = memory ? memory->size : 0,
@@ -138,13 +138,13 @@ static cl_int set_local_size(const struct hd_kernel *kernel, const struct hd_con
     return total > limit ? refuse_group(kernel, config, launch, total) : CL_SUCCESS;
 }
 
-static cl_int check_fit(const struct hd_kernel *kernel, const struct hd_config *config,
-                        const struct hd_launch *launch) {
+static cl_int validate_fit(const struct hd_kernel *kernel, const struct hd_config *config,
+                           const struct hd_launch *launch) {
     struct hd_error error = {0};
-    enum hd_misfit misfit = hd_check_fit(config, launch, &error);
-    if (misfit == HD_FITS)
+    enum hd_fit_error fit_error = hd_validate_fit(config, launch, &error);
+    if (fit_error == HD_FITS)
         return CL_SUCCESS;
-    if (misfit == HD_BUFFERS_TOO_LARGE)
+    if (fit_error == HD_BUFFERS_TOO_LARGE)
         return HD_REFUSE(kernel->object.context, kernel->identity, CL_MEM_OBJECT_ALLOCATION_FAILURE,
                          "%s\n  Work on the data in smaller pieces, each in a buffer of its own.",
                          error.text);
@@ -164,7 +164,7 @@ static cl_int prepare(struct kernel_work *work, struct hd_kernel *kernel, struct
     cl_int status = capture_arguments(work, kernel);
     if (status || (status = set_global_size(kernel, launch, range)) ||
         (status = set_local_size(kernel, config, launch, range)) ||
-        (status = check_fit(kernel, config, launch)))
+        (status = validate_fit(kernel, config, launch)))
         return status;
     if (!launch->local[0])
         hd_choose_group_size(config, launch);
@@ -173,7 +173,7 @@ static cl_int prepare(struct kernel_work *work, struct hd_kernel *kernel, struct
 
 static cl_int enqueue(struct hd_command command, cl_kernel handle, struct range range) {
     struct hd_kernel *kernel;
-    cl_int status = hd_check_command(&command);
+    cl_int status = hd_validate_command(&command);
     if (status || (status = HD_FIND_IN(kernel, handle, HD_KERNEL, command.queue->object.context)))
         return status;
     struct hd_launch launch = {0};

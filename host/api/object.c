@@ -98,7 +98,7 @@ cl_int hd_explain_handle(const void *handle, enum hd_kind kind) {
     return kinds[kind].invalid;
 }
 
-cl_int hd_check_context(const void *object, const struct hd_context *context) {
+cl_int hd_validate_context(const void *object, const struct hd_context *context) {
     const struct hd_object *header = object;
     if (header->context != context)
         return HD_FAIL(CL_INVALID_CONTEXT, "%p is %s of another context", header->handle,

@@ -47,12 +47,12 @@ void *hd_lookup(const void *handle, enum hd_kind kind);
 #define HD_FIND(object, handle, kind)                                                              \
     (((object) = hd_lookup(handle, kind)) ? CL_SUCCESS : hd_invalid(handle, kind))
 #define HD_FIND_IN(object, handle, kind, context)                                                  \
-    (((object) = hd_lookup(handle, kind)) ? hd_check_context(object, context)                      \
+    (((object) = hd_lookup(handle, kind)) ? hd_validate_context(object, context)                   \
                                           : hd_invalid(handle, kind))
 
 /* Explains the error for a handle that stands for no such object, and returns its code. */
 cl_int hd_explain_handle(const void *handle, enum hd_kind kind);
-cl_int hd_check_context(const void *object, const struct hd_context *context);
+cl_int hd_validate_context(const void *object, const struct hd_context *context);
 
 /* The same, in a form that shows an analyzer that the code is never CL_SUCCESS. */
 static inline cl_int hd_invalid(const void *handle, enum hd_kind kind) {

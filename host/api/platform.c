@@ -29,19 +29,19 @@ cl_platform_id hd_platform(void) {
     return &the_platform;
 }
 
-cl_int hd_check_device(cl_device_id device) {
+cl_int hd_validate_device(cl_device_id device) {
     if (hd_find_device(hd_platform()->devices, hd_platform()->device_count, device) < 0)
         return HD_FAIL(CL_INVALID_DEVICE, "%p is not a device", (void *)device);
     return CL_SUCCESS;
 }
 
-static cl_int check_platform(cl_platform_id platform, bool has_default) {
+static cl_int validate_platform(cl_platform_id platform, bool has_default) {
     if (platform ? platform != hd_platform() : !has_default)
         return HD_FAIL(CL_INVALID_PLATFORM, "%p is not a platform", (void *)platform);
     return CL_SUCCESS;
 }
 
-static cl_int check_list(cl_uint num_entries, const void *list, const cl_uint *count) {
+static cl_int validate_list(cl_uint num_entries, const void *list, const cl_uint *count) {
     if (list ? num_entries == 0 : !count)
         return HD_FAIL(CL_INVALID_VALUE, "there is nowhere to put the answer");
     return CL_SUCCESS;
@@ -50,7 +50,7 @@ static cl_int check_list(cl_uint num_entries, const void *list, const cl_uint *c
 cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms,
                               cl_uint *num_platforms) {
     HD_ENTER();
-    cl_int status = check_list(num_entries, platforms, num_platforms);
+    cl_int status = validate_list(num_entries, platforms, num_platforms);
     if (status)
         return status;
     cl_platform_id platform = hd_platform();
@@ -80,7 +80,7 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
                          size_t param_value_size, void *param_value, size_t *param_value_size_ret) {
     HD_ENTER();
     struct hd_query query = {param_value_size, param_value, param_value_size_ret};
-    cl_int status = check_platform(platform, true);
+    cl_int status = validate_platform(platform, true);
     if (status)
         return status;
     switch (param_name) {
@@ -110,12 +110,12 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_ui
     HD_ENTER();
     const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
                                  CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
-    cl_int status = check_platform(platform, true);
+    cl_int status = validate_platform(platform, true);
     if (status)
         return status;
     if (device_type != CL_DEVICE_TYPE_ALL && (!device_type || device_type & ~known))
         return HD_FAIL(CL_INVALID_DEVICE_TYPE, "0x%lx is no device type", (long)device_type);
-    status = check_list(num_entries, devices, num_devices);
+    status = validate_list(num_entries, devices, num_devices);
     if (status)
         return status;
     cl_uint count = hd_platform()->device_count;
@@ -143,7 +143,7 @@ void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const ch
 /* The compiler is a child process, so there is nothing to unload. */
 cl_int clUnloadPlatformCompiler(cl_platform_id platform) {
     HD_ENTER();
-    return check_platform(platform, false);
+    return validate_platform(platform, false);
 }
 
 cl_int clUnloadCompiler(void) {

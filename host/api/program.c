@@ -30,7 +30,7 @@ cl_int hd_create_program(cl_context handle, enum hd_origin origin, cl_uint devic
     program->origin = origin;
     for (cl_uint i = 0; !status && i < (devices ? device_count : context->device_count); i++) {
         cl_device_id device = devices ? devices[i] : context->devices[i];
-        status = hd_check_device_in(device, context);
+        status = hd_validate_device_in(device, context);
         if (!status && hd_find_device(program->devices, program->device_count, device) < 0) {
             program->builds[program->device_count].status = CL_BUILD_NONE;
             program->devices[program->device_count++] = device;

@@ -3,7 +3,7 @@
 #define HEDDLE_API_PROGRAM_H
 
 #include "host/api/context.h"
-#include "host/driver/launch.h"
+#include "host/driver/launch/launch.h"
 
 #include <pthread.h>
 

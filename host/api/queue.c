@@ -12,7 +12,7 @@ static cl_int create_queue(cl_context handle, cl_device_id device,
                                               CL_QUEUE_ON_DEVICE_DEFAULT;
     struct hd_context *context;
     cl_int status = HD_FIND(context, handle, HD_CONTEXT);
-    if (status || (status = hd_check_device_in(device, context)))
+    if (status || (status = hd_validate_device_in(device, context)))
         return status;
     if (flags & ~known)
         return HD_FAIL(CL_INVALID_VALUE, "0x%lx are not queue properties", (long)(flags & ~known));
@@ -116,7 +116,7 @@ cl_int clFinish(cl_command_queue command_queue) {
     return status;
 }
 
-cl_int hd_check_command(struct hd_command *command) {
+cl_int hd_validate_command(struct hd_command *command) {
     cl_int status = HD_FIND(command->queue, command->queue_handle, HD_QUEUE);
     if (status)
         return status;
@@ -129,14 +129,14 @@ cl_int hd_check_command(struct hd_command *command) {
             return HD_FAIL(CL_INVALID_EVENT_WAIT_LIST,
                            "entry %u of the wait list is not an event, or has been released", i);
         command->awaits_host |= !event->queue && hd_event_status(event) > CL_COMPLETE;
-        status = hd_check_context(event, command->queue->object.context);
+        status = hd_validate_context(event, command->queue->object.context);
     }
     return status;
 }
 
 /* In an in-order queue, markers and barriers are alike. */
 static cl_int enqueue_nothing(struct hd_command command) {
-    cl_int status = hd_check_command(&command);
+    cl_int status = hd_validate_command(&command);
     return status ? status : hd_submit(&command, NULL);
 }
 

@@ -8,7 +8,7 @@ static cl_int create_sampler(cl_context handle, cl_ulong normalized, cl_ulong ad
                              cl_ulong filter, struct hd_sampler **result) {
     struct hd_context *context;
     cl_int status = HD_FIND(context, handle, HD_CONTEXT);
-    if (status || (status = hd_check_image_support(handle)))
+    if (status || (status = hd_validate_image_support(handle)))
         return status;
     if (normalized > CL_TRUE || addressing < CL_ADDRESS_NONE ||
         addressing > CL_ADDRESS_MIRRORED_REPEAT ||

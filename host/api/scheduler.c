@@ -1,6 +1,6 @@
 #include "host/api/command.h"
 
-#include "host/driver/reservation.h"
+#include "host/driver/memory/reservation.h"
 
 #include <pthread.h>
 
@@ -10,14 +10,14 @@ static pthread_cond_t event_ended = PTHREAD_COND_INITIALIZER;
 static LIST_HEAD(, hd_queue) busy_queues;
 static struct hd_range *host_writes; /* Of unfinished commands */
 static size_t ready_count;           /* Including those that run */
-static uint64_t last_ticket;
+static uint64_t last_sequence;
 static bool any_worker, forked_in_command;
 
-uint64_t hd_last_ticket(void) {
+uint64_t hd_last_sequence(void) {
     pthread_mutex_lock(&lock);
-    uint64_t ticket = last_ticket;
+    uint64_t sequence = last_sequence;
     pthread_mutex_unlock(&lock);
-    return ticket;
+    return sequence;
 }
 
 bool hd_will_write(struct hd_range host_bytes) {
@@ -40,7 +40,7 @@ cl_int hd_event_status(struct hd_event *event) {
 static struct hd_event *merge(struct hd_event *a, struct hd_event *b) {
     struct hd_event *top = NULL, **place = &top;
     while (a && b) {
-        struct hd_event *older = a->ticket < b->ticket ? a : b;
+        struct hd_event *older = a->sequence < b->sequence ? a : b;
         b = older == a ? b : a;
         a = older->right;
         older->right = older->left;
@@ -123,11 +123,10 @@ static cl_int run(struct hd_event *event) {
     struct hd_device *device = &event->queue->device->driver;
     struct hd_error error = {0};
     struct hd_reservation reservation = {.device = device,
-                                         .storages = event->work ? event->work->storages : NULL,
-                                         .storage_count =
-                                             event->work ? event->work->storage_count : 0};
+                                         .bos = event->work ? event->work->bos : NULL,
+                                         .bo_count = event->work ? event->work->bo_count : 0};
     hd_reserve(&reservation);
-    device->ticket = event->ticket;
+    device->sequence = event->sequence;
     event->start_ns = device->time_ns;
     bool succeeded = forked_in_command
                          ? HD_ERROR(&error, "this process was forked during a command, and cannot "
@@ -249,7 +248,7 @@ void hd_wait_for_queue(struct hd_queue *queue) {
 }
 
 static void append(struct hd_queue *queue, struct hd_event *event) {
-    event->ticket = ++last_ticket;
+    event->sequence = ++last_sequence;
     if (event->host_bytes.end)
         hd_add_range(&host_writes, &event->host_bytes);
     for (cl_uint i = 0; i < event->dependency_count; i++) {

@@ -10,7 +10,7 @@ static cl_int refuse(const void *handle, enum hd_kind kind, const char *feature)
 }
 
 static cl_int refuse_timer(cl_device_id device) {
-    cl_int status = hd_check_device(device);
+    cl_int status = hd_validate_device(device);
     return status ? status : HD_DECLINE(CL_INVALID_OPERATION, "Heddle has no host timer");
 }
 
@@ -26,7 +26,7 @@ cl_int clCreateSubDevices(cl_device_id in_device, const cl_device_partition_prop
                           cl_uint num_devices, cl_device_id *out_devices,
                           cl_uint *num_devices_ret) {
     HD_ENTER();
-    cl_int status = hd_check_device(in_device);
+    cl_int status = hd_validate_device(in_device);
     return status ? status : HD_DECLINE(CL_INVALID_VALUE, "the device cannot be partitioned");
 }
 

@@ -144,7 +144,7 @@ static size_t distance(const char *name, size_t length, const char *known) {
     return row[known_length];
 }
 
-struct stranger {
+struct unknown_name {
     char **entry; /* In `environ` */
     int length;   /* Of its name */
     enum hd_setting nearest;
@@ -159,7 +159,7 @@ static bool is_known(const char *name, size_t length) {
 }
 
 /* Steps through the environment, from a zeroed `found`. */
-static bool next_stranger(struct stranger *found) {
+static bool next_unknown_name(struct unknown_name *found) {
     for (char **entry = found->entry ? found->entry + 1 : environ; entry && *entry; entry++) {
         if (strncasecmp(*entry, PREFIX, strlen(PREFIX)) != 0)
             continue;
@@ -169,7 +169,7 @@ static bool next_stranger(struct stranger *found) {
         for (int setting = 0; setting < USER_SETTINGS; setting++) {
             size_t edits = distance(*entry, length, table[setting].name);
             if (edits < least)
-                *found = (struct stranger){entry, (int)length, setting, edits <= SLIP_EDITS};
+                *found = (struct unknown_name){entry, (int)length, setting, edits <= SLIP_EDITS};
             least = hd_min(least, edits);
         }
         /* Beside the right name it misleads nobody, as in a loop over $HEDDLE_DEVICES. */
@@ -181,7 +181,7 @@ static bool next_stranger(struct stranger *found) {
 
 /* ---- Refusals and notes ---- */
 
-bool hd_check_settings(struct hd_error *error) {
+bool hd_validate_settings(struct hd_error *error) {
     for (int setting = 0; setting < USER_SETTINGS; setting++) {
         if (parse(setting, &(double){0}))
             continue;
@@ -190,7 +190,7 @@ bool hd_check_settings(struct hd_error *error) {
         return HD_ERROR(error, "%s is `%.*s`; give %s", table[setting].name, length, text,
                         allowed[table[setting].kind]);
     }
-    for (struct stranger found = {0}; next_stranger(&found);)
+    for (struct unknown_name found = {0}; next_unknown_name(&found);)
         if (found.is_slip)
             return HD_ERROR(error, "there is no setting %.*s; write %s, or unset it", found.length,
                             *found.entry, table[found.nearest].name);
@@ -200,7 +200,7 @@ bool hd_check_settings(struct hd_error *error) {
 void hd_note_idle_settings(void) {
     if (hd_setting_is_on(HD_RUN_NOTED))
         return;
-    for (struct stranger found = {0}; next_stranger(&found);)
+    for (struct unknown_name found = {0}; next_unknown_name(&found);)
         fprintf(stderr, "heddle: %.*s is no setting and has no effect; the nearest is %s\n",
                 found.length, *found.entry, table[found.nearest].name);
     if (hd_setting_text(HD_SETTING_RACES) && hd_finding_races() && !hd_checking())

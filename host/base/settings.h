@@ -1,7 +1,7 @@
 /* The HEDDLE_ variables of the environment. settings.c has their table, and alone reads them.
  *
  * A program may change them as it runs, so nothing is remembered. No device is found and no launch
- * starts unless hd_check_settings passes. */
+ * starts unless hd_validate_settings passes. */
 #ifndef HEDDLE_BASE_SETTINGS_H
 #define HEDDLE_BASE_SETTINGS_H
 
@@ -36,7 +36,7 @@ enum hd_setting {
 };
 
 /* Refuses a value that is not understood, and a name that is a slip for one of ours. */
-bool hd_check_settings(struct hd_error *error);
+bool hd_validate_settings(struct hd_error *error);
 
 /* These say on stderr which variables have no effect: at all, or on one kind of device. */
 void hd_note_idle_settings(void);

@@ -1,10 +1,11 @@
 /* Opening a device, and its control space. device_names.c finds it. */
 #include "host/driver/device.h"
 
+#include "host/backend/board.h"
 #include "host/base/settings.h"
-#include "host/driver/board.h"
 
-static bool check_identity(struct hd_device *device, struct hd_link *link, struct hd_error *error) {
+static bool validate_identity(struct hd_device *device, struct hd_link *link,
+                              struct hd_error *error) {
     uint32_t words[HD_IDENTITY_WORDS];
     struct hd_config actual;
     if (!hd_link_read(link, HD_CONTROL_IDENTITY, words, HD_IDENTITY_WORDS, error) ||
@@ -24,7 +25,7 @@ static struct hd_link *start_simulator(struct hd_device *device, struct hd_error
     struct hd_transport *transport =
         hd_simulator_open(device->plugin_path, device->config_path, error);
     struct hd_link *link = transport ? hd_link_open(transport, NULL, error) : NULL;
-    if (!link || check_identity(device, link, error))
+    if (!link || validate_identity(device, link, error))
         return link;
     hd_link_close(link);
     return NULL;
@@ -100,7 +101,7 @@ bool hd_stop_launch(struct hd_link *link, struct hd_error *error) {
 }
 
 static bool differs(const struct hd_words *held, const struct hd_words *wanted, size_t i) {
-    return wanted->known[i] && (!held->known[i] || held->values[i] != wanted->values[i]);
+    return wanted->valid[i] && (!held->valid[i] || held->values[i] != wanted->values[i]);
 }
 
 bool hd_device_update(struct hd_device *device, uint32_t address, struct hd_words *held,
@@ -115,7 +116,7 @@ bool hd_device_update(struct hd_device *device, uint32_t address, struct hd_word
             if (differs(held, wanted, i))
                 last = i;
         for (size_t i = first; i <= last; i++)
-            hd_set_word(held, i, wanted->known[i] ? wanted->values[i] : held->values[i]);
+            hd_set_word(held, i, wanted->valid[i] ? wanted->values[i] : held->values[i]);
         if (!hd_link_write(device->link, address + 4 * (uint32_t)first, held->values + first,
                            last - first + 1, error))
             return false;

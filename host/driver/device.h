@@ -4,8 +4,8 @@
 #ifndef HEDDLE_DRIVER_DEVICE_H
 #define HEDDLE_DRIVER_DEVICE_H
 
-#include "host/link/link.h"
-#include "host/link/usb_devices.h"
+#include "host/backend/link/link.h"
+#include "host/backend/usb/usb_devices.h"
 #include "hw/config.h"
 
 #include <limits.h>
@@ -17,7 +17,7 @@ enum { HD_MAX_DEVICES = 16 };
 /* Words of the control space, of which only some have a value. */
 struct hd_words {
     uint32_t values[HD_BANK_WORDS];
-    bool known[HD_BANK_WORDS];
+    bool valid[HD_BANK_WORDS];
 };
 
 struct hd_device {
@@ -28,11 +28,11 @@ struct hd_device {
     char tty[PATH_MAX];
 
     struct hd_link *link; /* NULL until it is needed */
-    struct hd_words bank, launch_words, stacks, segments;
+    struct hd_words constant_bank, launch_words, stacks, segments;
     struct hd_heap *heap;     /* NULL until its memory is first used */
     bool wiped;               /* Nothing of an earlier program is left. */
     bool unguarded;           /* A stray store may have changed any buffer. */
-    uint64_t ticket;          /* The number of the running command */
+    uint64_t sequence;        /* The number of the running command */
     uint64_t cycles, time_ns; /* All launches so far */
 };
 
@@ -89,7 +89,7 @@ bool hd_stop_launch(struct hd_link *link, struct hd_error *error);
 
 static inline void hd_set_word(struct hd_words *words, size_t index, uint32_t value) {
     words->values[index] = value;
-    words->known[index] = true;
+    words->valid[index] = true;
 }
 
 /* Sends those words of `wanted` that differ from `held`, which is the device's state at `address`.

@@ -119,7 +119,7 @@ static bool valid_checks(const struct hd_binary *binary) {
     return valid;
 }
 
-static bool check_tables(const struct hd_binary *binary, struct hd_error *error) {
+static bool validate_tables(const struct hd_binary *binary, struct hd_error *error) {
     if (!valid_checks(binary))
         return HD_ERROR(error, "the tables of its checks are damaged");
     for (size_t i = 0; i < binary->kernels_count; i++)
@@ -146,7 +146,7 @@ static bool read_file(struct hd_binary *binary, struct hd_error *error) {
     bool read = read_sections(binary, elf, error);
     elf_end(elf);
     pthread_mutex_unlock(&libelf_lock);
-    return read && check_tables(binary, error);
+    return read && validate_tables(binary, error);
 }
 
 struct hd_binary *hd_binary_parse(const void *bytes, size_t size, struct hd_error *error) {

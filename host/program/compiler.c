@@ -1,10 +1,10 @@
 #include "host/program/compiler.h"
 
+#include "host/base/cache.h"
+#include "host/base/child.h"
 #include "host/base/numbers.h"
 #include "host/base/settings.h"
 #include "host/base/text.h"
-#include "host/program/cache.h"
-#include "host/program/child.h"
 #include "host/program/dependencies.h"
 
 #include <dirent.h>

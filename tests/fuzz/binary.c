@@ -1,8 +1,8 @@
 /* Program binaries, for the runtime's reader and the compiler's. What the runtime accepts is then
  * used as a launch would use it. */
 #include "host/base/numbers.h"
-#include "host/driver/launch.h"
-#include "host/driver/printf.h"
+#include "host/driver/launch/launch.h"
+#include "host/driver/printf/printf.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>

@@ -10,14 +10,14 @@ FUZZ_SECONDS ?= 600
 TEST_PROGRAMS += $(FUZZ_PROGRAMS)
 
 fuzzed = $(patsubst %,$(FUZZ_OBJ)/%.o,$(1))
-FUZZED_PRINTF := $(call fuzzed,host/driver/format host/driver/printf host/program/binary \
+FUZZED_PRINTF := $(call fuzzed,host/driver/printf/format host/driver/printf/printf host/program/binary \
     host/base/files host/base/error)
 FUZZED_COMPILER := $(call fuzzed,tests/fuzz/compiler compiler/driver/Options \
     compiler/driver/BinaryReader hw/config)
 
-$(FUZZ)/binary: $(FUZZED_PRINTF) $(FUZZED_COMPILER) $(call fuzzed,host/driver/plan) $(HOST_CORE)
+$(FUZZ)/binary: $(FUZZED_PRINTF) $(FUZZED_COMPILER) $(call fuzzed,host/driver/launch/plan) $(HOST_CORE)
 $(FUZZ)/config: $(call fuzzed,hw/config)
-$(FUZZ)/link: $(call fuzzed,host/link/link host/link/bytes hw/frame host/base/error)
+$(FUZZ)/link: $(call fuzzed,host/backend/link/link host/backend/link/bytes hw/frame host/base/error)
 $(FUZZ)/options: $(FUZZED_COMPILER)
 $(FUZZ)/printf: $(FUZZED_PRINTF)
 

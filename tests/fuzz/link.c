@@ -1,6 +1,6 @@
 /* The host's end of the link, against a device that the input scripts. Mutation would never find a
  * CRC, so the script can also ask for an intact frame, or for the right reply. */
-#include "host/link/link.h"
+#include "host/backend/link/link.h"
 
 #include "host/base/numbers.h"
 #include "hw/frame.h"

@@ -1,6 +1,6 @@
 /* A kernel's printf. The input is a format, a zero byte, and five bytes for each word of its
  * record: the argument's type and its bits. The same bytes are the kernel's constant data. */
-#include "host/driver/printf.h"
+#include "host/driver/printf/printf.h"
 
 #include "host/base/numbers.h"
 #include "tests/fuzz/fuzz.h"

@@ -1,5 +1,5 @@
 /* The disk cache. A build that ran the compiler shows in the children's page faults. */
-#include "host/program/cache.h"
+#include "host/base/cache.h"
 
 #include "tests/host/fixture.h"
 

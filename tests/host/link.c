@@ -1,7 +1,7 @@
 /* The link client against a simulator, over a line that damages, drops and invents bytes.
  * Arguments: the plug-in, the configuration, and the number of rounds. */
-#include "host/driver/launch.h"
-#include "host/program/child.h"
+#include "host/base/child.h"
+#include "host/driver/launch/launch.h"
 #include "tests/host/fixture.h"
 #include "tests/support/rng.h"
 
@@ -136,13 +136,13 @@ static size_t launches_run_once(uint32_t bytes_per_fault) {
     device->link = connect_line(bytes_per_fault);
     REQUIRE_DONE(hd_config_read(&device->config, config_path, error.text, sizeof error.text));
     uint32_t count = 0;
-    struct hd_launch_argument counter = {.storage = hd_storage_create(4, &count, 4), .size = 4};
+    struct hd_launch_argument counter = {.bo = hd_bo_create(4, &count, 4), .size = 4};
     const struct hd_binary *binary = counting_kernel();
     struct hd_launch launch = {binary, binary->kernels, &counter, 1, {1, 1, 1}, {1, 1, 1}, {0}};
 
     struct capture capture = capture_begin(STDOUT_FILENO);
     bool ran = true;
-    for (device->ticket = 1; ran && device->ticket <= (uint64_t)rounds; device->ticket++) {
+    for (device->sequence = 1; ran && device->sequence <= (uint64_t)rounds; device->sequence++) {
         line.sent = 0;
         ran = hd_run_launch(device, &launch, &error);
     }
@@ -153,7 +153,7 @@ static size_t launches_run_once(uint32_t bytes_per_fault) {
         end += sprintf(end, "%d ", i);
     CHECK_TEXT(text, expected);
     free(text);
-    REQUIRE_DONE(hd_storage_read(counter.storage, 0, &count, 4, &error));
+    REQUIRE_DONE(hd_bo_read(counter.bo, 0, &count, 4, &error));
     CHECK_EQ(count, rounds);
     hd_link_close(device->link);
     return sent;
@@ -184,7 +184,7 @@ static void release_in_a_child(void) {
     pid_t child = fork();
     if (child == 0) {
         alarm(20);
-        hd_storage_free(hd_storage_create(4, NULL, 0));
+        hd_bo_free(hd_bo_create(4, NULL, 0));
         _exit(EXIT_SUCCESS);
     }
     int status;
@@ -196,10 +196,10 @@ static void a_child_forked_during_an_eviction_can_release(void) {
     static struct hd_device device = {.config.memory_bytes = HD_WINDOW_FIRST_MAPPED + 128};
     device.link = connect_line(0);
     line.before_receiving = release_in_a_child;
-    for (device.ticket = 1; device.ticket <= 2; device.ticket++) {
+    for (device.sequence = 1; device.sequence <= 2; device.sequence++) {
         static struct hd_claim claims[2];
-        struct hd_claim *claim = &claims[device.ticket - 1];
-        *claim = (struct hd_claim){.storage = hd_storage_create(128, NULL, 0), .size = 128};
+        struct hd_claim *claim = &claims[device.sequence - 1];
+        *claim = (struct hd_claim){.bo = hd_bo_create(128, NULL, 0), .size = 128};
         REQUIRE_DONE(hd_claim_memory(&device, claim, 1, &error));
     }
     hd_link_close(device.link);

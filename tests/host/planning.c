@@ -1,6 +1,6 @@
 /* The driver's choices: the size of a group, and where memory goes. */
-#include "host/driver/gaps.h"
-#include "host/driver/launch.h"
+#include "host/driver/launch/launch.h"
+#include "host/driver/memory/gaps.h"
 #include "tests/host/fixture.h"
 #include "tests/support/rng.h"
 
@@ -42,9 +42,9 @@ static void groups_fill_warps_and_the_core(void) {
     }
 }
 
-static uint32_t place(struct hd_device *device, struct hd_storage *storage) {
-    struct hd_claim claim = {.storage = storage, .size = hd_storage_size(storage)};
-    device->ticket++;
+static uint32_t place(struct hd_device *device, struct hd_buffer_object *bo) {
+    struct hd_claim claim = {.bo = bo, .size = hd_bo_size(bo)};
+    device->sequence++;
     REQUIRE(hd_claim_memory(device, &claim, 1, &error), "%s", error.text);
     return claim.address;
 }
@@ -59,15 +59,15 @@ static void addresses_do_not_depend_on_when_a_release_lands(void) {
                                      .plugin_path = "build/lib/heddle/model.so",
                                      .config_path = "hw/configs/icebreaker.ini"};
         REQUIRE(hd_device_open(device, &error), "%s", error.text);
-        struct hd_storage *released = hd_storage_create(100, NULL, 0);
+        struct hd_buffer_object *released = hd_bo_create(100, NULL, 0);
         CHECK_EQ(place(device, released), 0x1000);
-        hd_storage_release_after(released, 2);
+        hd_bo_release_after(released, 2);
         if (early)
-            hd_storage_free(released);
-        CHECK_EQ(place(device, hd_storage_create(100, NULL, 0)), 0x1080);
+            hd_bo_free(released);
+        CHECK_EQ(place(device, hd_bo_create(100, NULL, 0)), 0x1080);
         if (!early)
-            hd_storage_free(released);
-        CHECK_EQ(place(device, hd_storage_create(100, NULL, 0)), 0x1000);
+            hd_bo_free(released);
+        CHECK_EQ(place(device, hd_bo_create(100, NULL, 0)), 0x1000);
     }
 }
 

@@ -1,5 +1,5 @@
 /* The host's formatting of printf: from kernels, and from records that no compiler would write. */
-#include "host/driver/printf.h"
+#include "host/driver/printf/printf.h"
 
 #include "tests/host/fixture.h"
 #include "tests/support/rng.h"

@@ -1,5 +1,5 @@
 /* The programs that the library starts end with their host, and no sooner. */
-#include "host/program/child.h"
+#include "host/base/child.h"
 #include "tests/support/check.h"
 
 #include <fcntl.h>

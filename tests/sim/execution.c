@@ -149,7 +149,7 @@ static void private_memory_is_interleaved_by_lane(void) {
                  1000 + i);
 }
 
-static void atomics_on_one_word_give_every_lane_its_own_ticket(void) {
+static void atomics_on_one_word_give_every_lane_its_own_value(void) {
     struct launch launch = over_items("mov r2, c22; li r3, 1; atom.add r4, [r2], r3;"
                                       "add4 r4, r4, c22; stw [r4 + 4], r3; exit");
     run_clean(launch);
@@ -218,7 +218,7 @@ int main(int argc, char **argv) {
     RUN(groups_reverse_their_own_local_memory_across_barriers);
     RUN(bytes_and_halves_in_every_window);
     RUN(private_memory_is_interleaved_by_lane);
-    RUN(atomics_on_one_word_give_every_lane_its_own_ticket);
+    RUN(atomics_on_one_word_give_every_lane_its_own_value);
     RUN(one_lane_wins_a_byte_that_several_store);
     RUN(a_gather_and_scatter_over_many_lines_moves_every_word);
     if (rig.config.registers > 32)

@@ -148,7 +148,7 @@ static void divergence_at_a_barrier_is_reported_at_a_bar(void) {
         const char *code;
         uint32_t bar, other_bar;
     } cases[] = {
-        {"bne r2, 0, 2; bar", 4, 4},              /* The culprit ends last. */
+        {"bne r2, 0, 2; bar", 4, 4},              /* The faulting work-item ends last. */
         {"beq r2, 0, 2; exit; bar", 8, 8},        /* It ends first. */
         {"beq r2, 0, 2; bar", 4, 4},              /* It alone waits. */
         {"beq r2, 0, 3; bar; exit; bar", 4, 12},  /* It waits elsewhere. */

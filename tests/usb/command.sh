@@ -5,7 +5,7 @@ set -u
 export heddle=build/bin/heddle
 emulate=build/sim/emulate-usb
 fpga='--pins build/sim/board-icebreaker.so'
-stranger='--pins build/tests/usb/stranger.so'
+foreign='--pins build/tests/usb/foreign_bitstream.so'
 serial='build/tests/usb/serial_board hw/configs/ulx3s-25f.ini'
 scratch=$(mktemp -d)
 export scratch
@@ -57,10 +57,10 @@ doctor() {
     matches blank 1 'blank: .*heddle flash FILE.* source tree.*make flash BOARD=ulx3s' \
         $emulate --board ulx3s $fpga --blank -- $heddle doctor
     matches a_design_that_echoes 1 'wrong bitstream: .*make flash BOARD=icebreaker' \
-        $emulate --board icebreaker $stranger -- $heddle doctor
+        $emulate --board icebreaker $foreign -- $heddle doctor
     for period in 87 10000; do
         matches "a_design_that_talks_every_${period}_us" 1 'wrong bitstream.*: (1[0-9]{3}|[0-9]{1,3})\.. ms' \
-            env STRANGER_PERIOD_US=$period $emulate --report --board ulx3s $stranger -- $heddle doctor
+            env FOREIGN_PERIOD_US=$period $emulate --report --board ulx3s $foreign -- $heddle doctor
     done
     matches another_release 1 'wrong bitstream: the device has link version 0' $serial old $heddle doctor
     matches serial_absent 1 'absent: there is no port' $heddle doctor --device "serial:$scratch/tty"
@@ -133,7 +133,7 @@ flash() {
         $ulx3s --board icebreaker -- $heddle flash --chip up5k
     matches another_family 1 'wrong chip: .*BOARD=icebreaker' $icebreaker -- $heddle flash "$scratch/85f.bit"
     matches another_design 1 'was loaded, but Heddle does not answer' \
-        $emulate --board ulx3s $stranger -- $heddle flash "$scratch/85f.bit"
+        $emulate --board ulx3s $foreign -- $heddle flash "$scratch/85f.bit"
     matches another_product 1 "board's own loader" \
         $icebreaker --product Other -- $heddle flash --device usb:ib000001
     matches no_bitstream 1 'Makefile is not a bitstream' $emulate -- $heddle flash Makefile
@@ -150,7 +150,7 @@ flash() {
 rules() {
     rules=boards/70-heddle.rules
     expect a_missing_group_loses_nothing_else "$(grep '^[^#]*GROUP' $rules)" 'GROUP="plugdev"'
-    products=$(sed -n 's/^ *{"[a-z0-9]*", "\([^"]*\)", FT.*/\1/p' host/link/usb_devices.c)
+    products=$(sed -n 's/^ *{"[a-z0-9]*", "\([^"]*\)", FT.*/\1/p' host/backend/usb/usb_devices.c)
     expect each_known_product_has_a_rule \
         "$(sed -n 's/.*ATTRS{product}=="\([^"*]*\).*/\1/p' $rules)" "${products:?}"
 }

@@ -1,6 +1,6 @@
 /* One program fills every memory of a board and is killed. The next looks for what it left. */
-#include "host/driver/chore.h"
-#include "host/driver/wipe.h"
+#include "host/driver/launch/internal_kernel.h"
+#include "host/driver/memory/wipe.h"
 #include "tests/support/gpu.h"
 
 #include <signal.h>
@@ -61,7 +61,7 @@ static size_t secrets_at(uint32_t address, size_t count) {
 
 /* Traps if a register or a word of local memory has the secret, and changes neither. */
 static bool a_kernel_finds_the_secret(bool in_registers) {
-    enum { FIRST_SEARCHED = 2, WORD = HD_CHORE_OFFSET + 1 };
+    enum { FIRST_SEARCHED = 2, WORD = HD_INTERNAL_OFFSET + 1 };
     enum { WANTED, WINDOW };
     const struct hd_config *config = &device.config;
     uint32_t status[HD_STATUS_WORDS], code[3 * 32], length = 0;
@@ -69,11 +69,11 @@ static bool a_kernel_finds_the_secret(bool in_registers) {
         hd_encode_branch(HD_ENCODED_BNE, WORD, hd_free_constant(WANTED), 2);
     const uint32_t trap = hd_encode(HD_ENCODED_TRAP, 0, 0, HD_OPERAND_IMMEDIATE);
     const uint32_t body[] = {
-        hd_encode(HD_ENCODED_ADD, WORD, HD_CHORE_OFFSET, hd_free_constant(WINDOW)),
+        hd_encode(HD_ENCODED_ADD, WORD, HD_INTERNAL_OFFSET, hd_free_constant(WINDOW)),
         hd_encode(HD_ENCODED_LDW, WORD, WORD, 0), unless_secret, trap};
-    struct hd_chore chore = {
+    struct hd_internal_kernel kernel = {
         body, COUNT_OF(body), config->local_bytes, 4, {SECRET, HD_WINDOW_LOCAL}};
-    REQUIRE(hd_run_chore(&device, &chore, status, &error), "%s", error.text);
+    REQUIRE(hd_run_internal_kernel(&device, &kernel, status, &error), "%s", error.text);
     if (!in_registers)
         return hd_status_fault(status) == HD_FAULT_TRAP;
     for (uint32_t number = FIRST_SEARCHED; number < 32; number++) {

@@ -1,5 +1,5 @@
 /* The link over USB, below the API. Every time is simulated. */
-#include "host/driver/board.h"
+#include "host/backend/board.h"
 #include "hw/frame.h"
 #include "tests/support/capture.h"
 #include "tests/support/rng.h"

@@ -1,6 +1,6 @@
 usb_tests = $(addprefix $(BUILD)/tests/usb/,$(1))
 
-USB_TESTS := $(call usb_tests,chip commands leftovers processes serial_board stranger.so traffic transport) \
+USB_TESTS := $(call usb_tests,chip commands leftovers processes serial_board foreign_bitstream.so traffic transport) \
     $(USB_EMULATOR) $(BOARD_SIMS)/board-icebreaker.so $(BOARD_SIMS)/board-ulx3s-25f.so
 TEST_PROGRAMS += $(USB_TESTS)
 TEST_PACKAGES += openfpgaloader
@@ -8,7 +8,7 @@ TEST_PACKAGES += openfpgaloader
 $(call usb_tests,leftovers serial_board transport): $(HOST_CORE)
 $(call usb_tests,chip leftovers serial_board transport): TEST_LIBS += $(HOST_LIBS)
 
-$(call usb_tests,stranger.so): $(BUILD)/obj/tests/usb/stranger.o
+$(call usb_tests,foreign_bitstream.so): $(BUILD)/obj/tests/usb/foreign_bitstream.o
 	@mkdir -p $(@D)
 	$(CC) -shared $(EXTRA_CFLAGS) $< -o $@
 

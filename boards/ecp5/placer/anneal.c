@@ -9,7 +9,7 @@ enum { ROUNDS = 150, ATTEMPTS = 8, MAX_MOVERS = 12, OVERREACH_COST = 4 };
 struct link {
     int other, wire;
     int16_t dx, reach;
-    float weight, urgency;
+    float weight, criticality;
 };
 
 struct annealing {
@@ -64,7 +64,7 @@ static float shift(struct annealing *state, int block, int dx, int dy) {
             down = state->tile_of[link->other].y - y;
         int before = abs(across) + abs(down), after = abs(across - dx) + abs(down - dy);
         cost += link->weight * (state->length_cost[after] - state->length_cost[before]) +
-                link->urgency * (state->delay_cost[after] - state->delay_cost[before]);
+                link->criticality * (state->delay_cost[after] - state->delay_cost[before]);
         if (after > link->reach && after > before)
             cost += OVERREACH_COST * (after - before);
     }
@@ -183,9 +183,9 @@ void anneal(struct design *design, struct tiles *tiles) {
     const float hot = 0.8f, cold = 0.05f;
     for (int round = 0; round < ROUNDS; round++) {
         state.temperature = hot + (cold - hot) * round / (ROUNDS - 1);
-        update_urgency(design);
+        update_criticality(design);
         for (int n = 0; n < state.first_link[design->block_count]; n++) {
-            state.links[n].urgency = design->wires[state.links[n].wire].urgency;
+            state.links[n].criticality = design->wires[state.links[n].wire].criticality;
             state.links[n].reach = design->wires[state.links[n].wire].reach;
         }
         for (int n = 0; n < design->block_count; n++)

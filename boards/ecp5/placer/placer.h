@@ -50,9 +50,9 @@ struct wire {
     int from, to; /* Cells */
     enum output output;
     const char *input;
-    float weight;  /* Its share of the net's length */
-    float urgency; /* More weight, for a wire on a slow path */
-    float reach;   /* How long it may grow before its path would be among the slowest */
+    float weight;      /* Its share of the net's length */
+    float criticality; /* More weight, for a wire on a slow path */
+    float reach;       /* How long it may grow before its path would be among the slowest */
 };
 
 struct design {
@@ -91,7 +91,7 @@ void form_blocks(struct design *design);
 /* timing.c */
 void prepare_timing(struct design *design);
 float wire_delay(float distance);
-void update_urgency(struct design *design);
+void update_criticality(struct design *design);
 float slowest_path(const struct design *design);
 
 /* The stages: spread.c, tiles.c and anneal.c */

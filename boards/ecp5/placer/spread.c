@@ -33,7 +33,7 @@ static void pull_wires(struct spreading *state, float softness) {
             continue;
         struct body *a = &state->bodies[from->block], *b = &state->bodies[to->block];
         float dx = b->x + to->dx - a->x - from->dx, dy = b->y - a->y;
-        float weight = wire->weight + wire->urgency;
+        float weight = wire->weight + wire->criticality;
         if (from->kind == FIXED || to->kind == FIXED)
             weight += PAD_WEIGHT;
         float stiffness_x = weight / sqrtf(dx * dx + softness * softness);
@@ -173,7 +173,7 @@ void spread(struct design *design) {
         if (step % 10 == 0) {
             assign_sites(design, RAM, state->sites);
             assign_sites(design, MULTIPLIER, state->sites);
-            update_urgency(design);
+            update_criticality(design);
         }
         if (step % 8 == 0 && crowding < 0.4f)
             make_room_for_wires(design);

@@ -1,4 +1,4 @@
-/* An estimate of every path's delay, for speed grade 6, which makes the slow paths' wires urgent.
+/* An estimate of every path's delay, for speed grade 6, which gives each wire its criticality.
  */
 #include "placer.h"
 
@@ -118,8 +118,8 @@ float slowest_path(const struct design *design) {
     return slowest;
 }
 
-/* Urgency fades slowly, so that a path that was mended does not grow back at once. */
-void update_urgency(struct design *design) {
+/* Criticality fades slowly, so that a path that was mended does not grow back at once. */
+void update_criticality(struct design *design) {
     const struct timing *timing = design->timing;
     const float goal = fminf(slowest_path(design), design->period), relaxed = 0.65f * goal;
     const float fade = 0.95f, gain = 0.3f;
@@ -130,7 +130,7 @@ void update_urgency(struct design *design) {
             timing->before[wire->from][wire->output] + step->delay + delay_after(timing, step);
         float excess = path > relaxed ? fminf((path - relaxed) / (goal - relaxed), 2) : 0;
         wire->reach = wire_length(design, wire) + 2 + fmaxf(0, 0.9f * goal - path) * 4;
-        wire->urgency =
-            fade * wire->urgency + gain * excess * excess * excess * sqrtf(wire->weight);
+        wire->criticality =
+            fade * wire->criticality + gain * excess * excess * excess * sqrtf(wire->weight);
     }
 }

@@ -1,0 +1,49 @@
+/* `heddle debug`: `heddle run`, with the library's debugger switched on. */
+#include "host/base/settings.h"
+#include "host/driver/device.h"
+#include "host/tools/cli/commands.h"
+#include "host/tools/cli/words.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *commands_path;
+
+static bool is_a(const char *kind, const char *name) {
+    return strncasecmp(name + strspn(name, " \t"), kind, strlen(kind)) == 0;
+}
+
+static bool is_one_simulator(const char *name) {
+    return !strchr(name, ',') && (is_a("rtl:", name) || is_a("model:", name));
+}
+
+static int debug(int count, char **arguments) {
+    const char *device = hd_named_devices(HD_DEFAULT_DEVICE);
+    if (!count)
+        return hd_complain(HD_EXIT_USAGE,
+                           "debug needs a program, as in `heddle debug -- ./my-program`");
+    if (!is_one_simulator(device))
+        return hd_complain(HD_EXIT_USAGE, "debug needs one rtl: or model: device, not `%s`",
+                           device);
+    char path[PATH_MAX] = "-";
+    if (commands_path && !realpath(commands_path, path))
+        return hd_complain(EXIT_FAILURE, "cannot read %s: %s", commands_path, strerror(errno));
+
+    char **command = hd_join_words(HD_WORDS("heddle", "run", "--"), arguments);
+    /* The RTL's registers and memory are read from the model that checks it. */
+    if (command && hd_set(HD_SETTING_DEVICE, device) && hd_set(HD_RUN_DEBUG, path) &&
+        (!is_a("rtl:", device) || hd_set(HD_SETTING_LOCKSTEP, "1")))
+        execv("/proc/self/exe", command);
+    free((void *)command);
+    return hd_complain(EXIT_FAILURE, "cannot start the program: %s", strerror(errno));
+}
+
+HD_SUBCOMMAND(debug, .arguments = "-- PROGRAM [ARGUMENT...]", .wraps_a_program = true, .run = debug,
+              .purpose = "Stop a simulator at a line, step a warp, and see its state",
+              .details = "It stops at the first kernel's start; `help` then lists the commands.\n",
+              .options = HD_OPTIONS(HD_DEVICE_OPTION, HD_CHECK_OPTIONS,
+                                    {"commands", "FILE",
+                                     "Read commands here, not from standard input",
+                                     .text = &commands_path}));

@@ -1,0 +1,121 @@
+/* Says in a sentence what limits a kernel. docs/guide/profiling.md has the rules. */
+#include "host/base/numbers.h"
+#include "host/tools/profiler/reports.h"
+
+#include <string.h>
+
+enum { SATURATED_PERCENT = 75, DIVERGENT_PERCENT = 60, REPEATED_PERCENT = 25 };
+
+/* Each sentence takes the share of the cycles. */
+static const struct cause {
+    const char *limit, *counters[3], *sentence;
+} causes[] = {
+    {"issue",
+     {"instructions"},
+     "its instruction count: an instruction completes in %.0f%% of the cycles"},
+    {"bank_conflicts", {"stall_conflict"}, "bank conflicts, which take %.0f%% of the cycles"},
+    {"replays",
+     {"stall_replay"},
+     "accesses that serve few lanes at a time, whose extra passes take %.0f%% of the cycles"},
+    {"memory_latency",
+     {"stall_memory", "stall_miss", "stall_retry"},
+     "waiting for cache misses, which takes %.0f%% of the cycles"},
+    {"fetch", {"stall_fetch"}, "fetching its code, which takes %.0f%% of the cycles"},
+    {"barriers",
+     {"stall_barrier"},
+     "warps that wait for the rest of their group, which idles %.0f%% of the cycles"},
+    {"occupancy",
+     {"stall_latency"},
+     "too few warps to fill the pipeline, which idles %.0f%% of the cycles"},
+    {"units", {"stall_unit"}, "a busy FMA or atomic unit, which idles %.0f%% of the cycles"},
+    {"launch",
+     {"stall_launch"},
+     "starting groups and the final write-back, which take %.0f%% of the cycles"},
+    {"divergence", {"stall_divergence"}, "changing paths, which takes %.0f%% of the cycles"},
+};
+
+static double count_of(const cJSON *counted, const struct cause *cause) {
+    double sum = 0;
+    for (size_t n = 0; n < HD_COUNT(cause->counters) && cause->counters[n]; n++)
+        sum += hd_json_number(cJSON_GetObjectItem(counted, "counters"), cause->counters[n]);
+    return sum;
+}
+
+static double percent(double part, double whole) {
+    return whole > 0 ? 100 * part / whole : 0;
+}
+
+static void append_worst_line(struct hd_error *text, const cJSON *kernel,
+                              const struct cause *cause) {
+    const cJSON *line, *worst = NULL;
+    cJSON_ArrayForEach(line, cJSON_GetObjectItem(kernel, "lines")) {
+        if (count_of(line, cause) > count_of(worst, cause))
+            worst = line;
+    }
+    if (worst)
+        hd_error_append(text, ", most at line %.0f", hd_json_number(worst, "line"));
+}
+
+/* Few warps make repeated passes look like an idle pipeline, so those are worth a word too. */
+static void append_repeats(struct hd_error *text, const cJSON *kernel, const struct cause *main) {
+    const struct cause *issue = &causes[0], *conflicts = &causes[1], *replays = &causes[2];
+    const struct cause *worse =
+        count_of(kernel, conflicts) > count_of(kernel, replays) ? conflicts : replays;
+    double share =
+        percent(count_of(kernel, worse), count_of(kernel, worse) + count_of(kernel, issue));
+    if (worse == main || share < REPEATED_PERCENT)
+        return;
+    hd_error_append(text, "; %.0f%% of its passes repeat %s", share,
+                    worse == conflicts ? "a bank conflict" : "an access that serves few lanes");
+    append_worst_line(text, kernel, worse);
+}
+
+static const char *explain(struct hd_error *text, const cJSON *kernel) {
+    const cJSON *roofline = cJSON_GetObjectItem(kernel, "roofline");
+    double cycles = hd_json_number(kernel, "cycles");
+    double memory_busy = percent(hd_json_number(roofline, "bytes"),
+                                 cycles * hd_json_number(roofline, "peak_bytes_per_cycle"));
+    double fma_busy = 100 * hd_json_number(kernel, "fma_utilisation");
+    double lanes_busy = 100 * hd_json_number(kernel, "lane_utilisation");
+    const struct cause *main = causes;
+    for (const struct cause *cause = causes; cause < causes + HD_COUNT(causes); cause++)
+        main = count_of(kernel, cause) > count_of(kernel, main) ? cause : main;
+
+    const char *limit = main->limit;
+    if (memory_busy >= SATURATED_PERCENT &&
+        hd_json_number(cJSON_GetObjectItem(kernel, "device"), "cache_bytes") > 0) {
+        limit = "memory_bandwidth";
+        hd_error_append(text, "memory bandwidth: the SDRAM moves data in %.0f%% of the cycles",
+                        memory_busy);
+    } else if (fma_busy >= SATURATED_PERCENT) {
+        limit = "fma";
+        hd_error_append(text, "the FMA units, which are busy in %.0f%% of the cycles", fma_busy);
+    } else if (main == causes && lanes_busy < DIVERGENT_PERCENT) {
+        hd_error_append(text, "idle lanes: an instruction runs in only %.0f%% of them", lanes_busy);
+        return "divergence";
+    } else {
+        hd_error_append(text, main->sentence, percent(count_of(kernel, main), cycles));
+        if (strcmp(limit, "occupancy") != 0) /* That is no fault of any line. */
+            append_worst_line(text, kernel, main);
+    }
+    append_repeats(text, kernel, limit == main->limit ? main : NULL);
+    if (lanes_busy < DIVERGENT_PERCENT)
+        hd_error_append(text, "; only %.0f%% of the lanes are active", lanes_busy);
+    return limit;
+}
+
+void hd_add_verdict(cJSON *kernel) {
+    const cJSON *kind = cJSON_GetObjectItem(cJSON_GetObjectItem(kernel, "device"), "kind");
+    struct hd_error text = {0};
+    const char *limit = "unknown";
+    if (cJSON_IsString(kind) && strcmp(kind->valuestring, "model") == 0) {
+        hd_error_format(&text, "The model has no timing, so it cannot tell what limits a kernel; "
+                               "profile an rtl: device or a board");
+    } else {
+        hd_error_format(&text, "Limited by ");
+        limit = explain(&text, kernel);
+    }
+    hd_error_append(&text, ".");
+    cJSON_AddStringToObject(kernel, "limit", limit);
+    cJSON_AddStringToObject(kernel, "verdict", text.text);
+}
