@@ -11,6 +11,9 @@ HOST_PRODUCTS := $(HOST_LIBRARY) $(BUILD)/bin/heddle $(BUILD)/etc/OpenCL/vendors
     $(BUILD)/share/heddle/profile.html
 PRODUCTS += $(HOST_PRODUCTS)
 
+# The tools' hooks register themselves. Nothing refers to them, so the archive would not yield them.
+HOST_HOOKS := $(patsubst %,$(BUILD)/obj/host/tools/%.o,profiler/recorder debugger/attach)
+
 .PHONY: host
 host: $(HOST_PRODUCTS) $(INSTALLED_CONFIGS)
 
@@ -19,7 +22,7 @@ $(HOST_CORE): $(call host_objects,base backend program driver tools/profiler too
 	rm -f $@.tmp && $(AR) rcs $@.tmp $^ && $(RENAME)
 
 # Symbolic: the loader exports the same names. Nodelete: a thread and exit handlers outlive dlclose.
-$(HOST_LIBRARY): $(call host_objects,api) $(HOST_CORE) host/exports.map
+$(HOST_LIBRARY): $(call host_objects,api) $(HOST_HOOKS) $(HOST_CORE) host/exports.map
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -shared -Wl,--version-script=host/exports.map,-Bsymbolic,-z,nodelete,-z,defs \
 	    $(filter-out %.map,$^) $(HOST_LIBS) -o $@.tmp && $(RENAME)

@@ -216,7 +216,7 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
     return status;
 }
 
-static cl_int check_link(struct hd_program *program, struct request *request) {
+static cl_int validate_link(struct hd_program *program, struct request *request) {
     cl_int status = validate_request(program, request);
     if (status)
         return status;
@@ -247,7 +247,7 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
         return hd_finish(program, status, errcode_ret);
     /* The callback may release the program. */
     cl_program handle = hd_handle(program);
-    if (!(status = check_link(program, &request)))
+    if (!(status = validate_link(program, &request)))
         status = carry_out(program, request);
     free(request.inputs);
     /* The program of a failed link is how the application gets the log. */

@@ -29,7 +29,8 @@ static int thread_count, started_count, waiting_count, set_aside_count;
 static uint64_t posted_count, returned_count;
 static bool devices_busy;
 
-/* Functions that have outlasted a waiting thread's patience, and are not given that long again. */
+/* Callback functions that once kept a waiting thread past its time-out. Later waits for them last
+ * one tick. */
 static void (*overdue[16])(void);
 static size_t overdue_count;
 
@@ -209,7 +210,8 @@ static bool was_overdue(const struct hd_callback *callback) {
     return false;
 }
 
-/* OpenCL lets a callback wait for a lock that the caller holds. Only time can reveal that. */
+/* OpenCL lets a callback wait for a lock that the caller holds. The driver cannot see that
+ * deadlock, so it waits with a time-out. */
 void hd_await_callbacks(uint64_t number) {
     if (!number || is_callback_thread)
         return;

@@ -91,7 +91,8 @@ static void dispose_copy(struct hd_work *work) {
     free(copy);
 }
 
-/* The time of one row on a board that has the object, and of which the host knows nothing. */
+/* The estimated time to move one row, if the bytes are on a board and the host has no valid copy.
+ */
 static uint64_t row_ns(const struct copy *copy, const struct hd_config *config) {
     enum { LAUNCH_BYTES = 188 }; /* On the line, both ways; tests/usb/traffic.c counts them. */
     uint64_t size = copy->to.size[0];

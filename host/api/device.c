@@ -133,9 +133,9 @@ static cl_int answer_number(struct hd_query query, const struct hd_config *confi
         UINT(GLOBAL_MEM_CACHE_TYPE, config->cache_bytes ? CL_READ_WRITE_CACHE : CL_NONE),
         ULONG(GLOBAL_MEM_CACHE_SIZE, config->cache_bytes),
         UINT(GLOBAL_MEM_CACHELINE_SIZE, config->cache_bytes ? 4 * config->lanes : 0),
-        ULONG(SINGLE_FP_CONFIG, CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN |
-                                    CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT |
-                                    (config->fma_units ? CL_FP_FMA : CL_FP_SOFT_FLOAT)),
+        ULONG(SINGLE_FP_CONFIG,
+              CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT |
+                  (hd_features(config) & HD_FEATURE_FLOAT ? CL_FP_FMA : CL_FP_SOFT_FLOAT)),
         UINT(IMAGE_SUPPORT, images),
         UINT(MAX_READ_IMAGE_ARGS, images * 128),
         UINT(MAX_WRITE_IMAGE_ARGS, images * 64),
@@ -167,7 +167,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
     char name[64];
     switch (param_name) {
     case CL_DEVICE_NAME:
-        snprintf(name, sizeof name, "Heddle %s (%s)", config->name, device->driver.kind);
+        snprintf(name, sizeof name, "Heddle %s (%s)", config->name,
+                 device->driver.endpoint.backend->name);
         return hd_answer_text(query, name);
     case CL_DEVICE_VENDOR:
         return hd_answer_text(query, "Heddle");

@@ -133,7 +133,8 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name,
     if (hd_event_status(found) != CL_COMPLETE)
         return HD_DECLINE(CL_PROFILING_INFO_NOT_AVAILABLE, "the command is not complete");
     switch (param_name) {
-    /* The device's time at a call would depend on the host's speed, so waiting counts as none. */
+    /* Profiling shows no time spent in the queue: the device's clock at the moment of a call would
+     * depend on the host's speed, and runs would not repeat. */
     case CL_PROFILING_COMMAND_QUEUED:
     case CL_PROFILING_COMMAND_SUBMIT:
     case CL_PROFILING_COMMAND_START:

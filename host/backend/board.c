@@ -1,24 +1,22 @@
 #include "host/backend/board.h"
 
-#include <string.h>
+#include "host/backend/link/control.h"
 
 /* An installed Heddle has neither the Makefile nor a bitstream. */
-static void append_cure(const struct hd_device *device, struct hd_error *error) {
-    if (device->usb.board)
+static void append_cure(const char *board, struct hd_error *error) {
+    if (board)
         hd_error_append(
             error,
             "\n  Load a bitstream of this release with `heddle flash FILE`. In Heddle's "
             "source tree,\n  `make flash BOARD=%s` builds one and loads it.",
-            device->usb.board->name);
+            board);
     else
         hd_error_append(error, "\n  Flash a bitstream of this release, and check the serial pins; "
-                               "see docs/boards/porting.md in Heddle's source tree.");
+                               "see docs/porting.md in Heddle's source tree.");
 }
 
-static struct hd_link *connect(const struct hd_device *device, struct hd_config *config,
-                               struct hd_error *error) {
-    struct hd_transport *transport =
-        device->usb.bridge ? hd_usb_open(&device->usb, error) : hd_serial_open(device->tty, error);
+static struct hd_link *connect(struct hd_transport *transport, const char *board,
+                               struct hd_config *config, struct hd_error *error) {
     if (!transport)
         return NULL;
     enum hd_heard heard;
@@ -27,7 +25,7 @@ static struct hd_link *connect(const struct hd_device *device, struct hd_config 
         hd_error_format(error, heard == HD_HEARD_NOTHING
                                    ? "blank: the FPGA has no design, or one that says nothing"
                                    : "wrong bitstream: the FPGA sends bytes, but not Heddle's");
-        append_cure(device, error);
+        append_cure(board, error);
     }
     if (!link)
         return NULL;
@@ -37,14 +35,15 @@ static struct hd_link *connect(const struct hd_device *device, struct hd_config 
         if (hd_config_from_identity(config, words, problem, sizeof problem))
             return link;
         hd_error_format(error, "wrong bitstream: %s", problem);
-        append_cure(device, error);
+        append_cure(board, error);
     }
     hd_link_close(link);
     return NULL;
 }
 
-bool hd_identify_board(struct hd_device *device, struct hd_error *error) {
-    struct hd_link *link = connect(device, &device->config, error);
+bool hd_identify_board(struct hd_transport *transport, const char *board, struct hd_config *config,
+                       struct hd_error *error) {
+    struct hd_link *link = connect(transport, board, config, error);
     if (link)
         hd_link_close(link);
     return link != NULL;
@@ -57,35 +56,16 @@ static bool is_same(const struct hd_config *a, const struct hd_config *b) {
     return memcmp(words[0], words[1], sizeof words[0]) == 0;
 }
 
-struct hd_link *hd_take_board(const struct hd_device *device, struct hd_error *error) {
+struct hd_link *hd_take_board(struct hd_transport *transport, const char *board,
+                              const struct hd_config *expected, struct hd_error *error) {
     struct hd_config config;
-    struct hd_link *link = connect(device, &config, error);
+    struct hd_link *link = connect(transport, board, &config, error);
     if (!link)
         return NULL;
-    if (!is_same(&config, &device->config))
+    if (!is_same(&config, expected))
         hd_error_format(error, "the board has had another bitstream since this program started");
     else if (hd_link_claim(link, error) && hd_stop_launch(link, error))
         return link;
     hd_link_close(link);
     return NULL;
-}
-
-bool hd_explain_absence(const struct hd_usb_devices *devices, const char *wanted,
-                        struct hd_error *error) {
-    if (wanted)
-        hd_error_format(error, "absent: no FT231X or FT2232 has this serial number or port");
-    else
-        hd_error_format(error, "absent: no ULX3S or iCEBreaker is plugged in");
-    hd_error_append(error, "\n  Use a cable that carries data, and on a ULX3S the socket US1.");
-    for (size_t i = 0; i < devices->count; i++) {
-        const struct hd_usb_device *device = &devices->at[i];
-        hd_error_append(error, "\n  %s is there: \"%s\"", device->name, device->product);
-        if (!hd_usb_matches(device, NULL))
-            hd_error_append(error, ", which is used only when it is named");
-        if (device->board && device->board->only_by_name)
-            hd_error_append(
-                error, "\n  Some boards have that string. If it is an %s, set HEDDLE_DEVICE=%s.",
-                device->board->name, device->name);
-    }
-    return false;
 }

@@ -22,7 +22,6 @@ static const struct row {
     const char *name;
     enum kind kind;
     bool on_by_default;
-    const char *devices; /* The kinds that honour it, if not all do */
 } table[HD_SETTING_COUNT] = {
     [HD_SETTING_DEVICE] = {"HEDDLE_DEVICE", TEXT},
     [HD_SETTING_WATCHDOG_MS] = {"HEDDLE_WATCHDOG_MS", MILLISECONDS},
@@ -30,11 +29,10 @@ static const struct row {
     [HD_SETTING_CHECK] = {"HEDDLE_CHECK", SWITCH},
     [HD_SETTING_EXPLAIN] = {"HEDDLE_EXPLAIN", SWITCH},
     [HD_SETTING_RACES] = {"HEDDLE_RACES", SWITCH, .on_by_default = true},
-    [HD_SETTING_SHUFFLE] = {"HEDDLE_SHUFFLE", SEED, .devices = "rtl: or model:"},
-    /* The RTL's plug-in reads these two itself, and HEDDLE_CHECK. */
-    [HD_SETTING_LOCKSTEP] = {"HEDDLE_LOCKSTEP", SWITCH, .devices = "rtl:"},
-    [HD_SETTING_STRESS] = {"HEDDLE_STRESS", SEED, .devices = "rtl:"},
-    [HD_SETTING_SOURCE_DIR] = {"HEDDLE_SOURCE_DIR", TEXT, .devices = "rtl:"},
+    [HD_SETTING_SHUFFLE] = {"HEDDLE_SHUFFLE", SEED},
+    [HD_SETTING_LOCKSTEP] = {"HEDDLE_LOCKSTEP", SWITCH},
+    [HD_SETTING_STRESS] = {"HEDDLE_STRESS", SEED},
+    [HD_SETTING_SOURCE_DIR] = {"HEDDLE_SOURCE_DIR", TEXT},
     [HD_RUN_JOURNAL] = {"HEDDLE_RUN_JOURNAL", TEXT},
     [HD_RUN_DEADLINE] = {"HEDDLE_RUN_DEADLINE", MILLISECONDS},
     [HD_RUN_RECORDS] = {"HEDDLE_RUN_RECORDS", TEXT},
@@ -119,6 +117,15 @@ char *hd_cache_folder(void) {
     return home && *home ? hd_format("%s/.cache/heddle", home) : NULL;
 }
 
+const char *hd_temporary_folder(void) {
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder == '/' ? folder : "/tmp";
+}
+
+bool hd_loader_is_redirected(void) {
+    return getenv("OCL_ICD_VENDORS") || getenv("OCL_ICD_FILENAMES");
+}
+
 /* ---- Names that are not in the table ---- */
 
 enum { LONGEST_NAME = 40, SLIP_EDITS = 2 };
@@ -172,7 +179,8 @@ static bool next_unknown_name(struct unknown_name *found) {
                 *found = (struct unknown_name){entry, (int)length, setting, edits <= SLIP_EDITS};
             least = hd_min(least, edits);
         }
-        /* Beside the right name it misleads nobody, as in a loop over $HEDDLE_DEVICES. */
+        /* If the right name is set too, this one is the user's own, such as a list $HEDDLE_DEVICES
+         * from which a script sets HEDDLE_DEVICE. */
         found->is_slip &= !getenv(table[found->nearest].name);
         return true;
     }
@@ -205,13 +213,4 @@ void hd_note_idle_settings(void) {
                 found.length, *found.entry, table[found.nearest].name);
     if (hd_setting_text(HD_SETTING_RACES) && hd_finding_races() && !hd_checking())
         fputs("heddle: HEDDLE_RACES has no effect without HEDDLE_CHECK=1 or --check\n", stderr);
-}
-
-void hd_note_settings_ignored_by(const char *device_kind) {
-    for (int setting = 0; setting < USER_SETTINGS; setting++) {
-        const struct row *row = &table[setting];
-        if (row->devices && !strstr(row->devices, device_kind) && hd_setting_is_on(setting))
-            fprintf(stderr, "heddle: %s has no effect on a %s: device; it needs %s\n", row->name,
-                    device_kind, row->devices);
-    }
 }

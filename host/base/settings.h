@@ -1,4 +1,4 @@
-/* The HEDDLE_ variables of the environment. settings.c has their table, and alone reads them.
+/* The environment. settings.c has the table of HEDDLE_ variables, and alone reads any variable.
  *
  * A program may change them as it runs, so nothing is remembered. No device is found and no launch
  * starts unless hd_validate_settings passes. */
@@ -38,9 +38,8 @@ enum hd_setting {
 /* Refuses a value that is not understood, and a name that is a slip for one of ours. */
 bool hd_validate_settings(struct hd_error *error);
 
-/* These say on stderr which variables have no effect: at all, or on one kind of device. */
+/* Says on stderr which variables have no effect on any device. */
 void hd_note_idle_settings(void);
-void hd_note_settings_ignored_by(const char *device_kind);
 
 const char *hd_setting_name(enum hd_setting setting);
 bool hd_set(enum hd_setting setting, const char *value);
@@ -55,6 +54,12 @@ char *hd_setting_path(enum hd_setting setting);
 
 /* NULL if the cache is off. The caller frees it. */
 char *hd_cache_folder(void);
+
+/* TMPDIR if that is an absolute path, else /tmp. */
+const char *hd_temporary_folder(void);
+
+/* Whether a variable tells OpenCL's loader where the drivers are. */
+bool hd_loader_is_redirected(void);
 
 static inline bool hd_checking(void) {
     return hd_setting_is_on(HD_SETTING_CHECK);

@@ -1,53 +1,10 @@
-/* Opening a device, and its control space. device_names.c finds it. */
+/* Opening a device, watching its progress, and keeping track of its control space. */
 #include "host/driver/device.h"
 
-#include "host/backend/board.h"
-#include "host/base/settings.h"
-
-static bool validate_identity(struct hd_device *device, struct hd_link *link,
-                              struct hd_error *error) {
-    uint32_t words[HD_IDENTITY_WORDS];
-    struct hd_config actual;
-    if (!hd_link_read(link, HD_CONTROL_IDENTITY, words, HD_IDENTITY_WORDS, error) ||
-        !hd_config_from_identity(&actual, words, error->text, sizeof error->text))
-        return false;
-#define COMPARE_KEY(key, KEY)                                                                      \
-    if (actual.key != device->config.key)                                                          \
-        return HD_ERROR(error,                                                                     \
-                        "%s was built with " #key                                                  \
-                        " = %u, not %u; the device rtl:%s builds one that fits",                   \
-                        device->plugin_path, actual.key, device->config.key, device->config_path);
-    HD_CONFIG_KEYS(COMPARE_KEY)
-    return true;
-}
-
-static struct hd_link *start_simulator(struct hd_device *device, struct hd_error *error) {
-    struct hd_transport *transport =
-        hd_simulator_open(device->plugin_path, device->config_path, error);
-    struct hd_link *link = transport ? hd_link_open(transport, NULL, error) : NULL;
-    if (!link || validate_identity(device, link, error))
-        return link;
-    hd_link_close(link);
-    return NULL;
-}
-
 bool hd_device_open(struct hd_device *device, struct hd_error *error) {
-    if (device->link)
-        return true;
-    device->link =
-        *device->plugin_path ? start_simulator(device, error) : hd_take_board(device, error);
-    if (device->link)
-        hd_note_settings_ignored_by(device->kind);
+    if (!device->link)
+        device->link = hd_open_endpoint(&device->endpoint, &device->config, error);
     return device->link != NULL;
-}
-
-static bool halt(struct hd_link *link, uint32_t status[HD_STATUS_WORDS], struct hd_error *error) {
-    if (!hd_write_launch_word(link, HD_LAUNCH_COMMAND, HD_COMMAND_HALT, error) ||
-        !hd_link_wait(link, HD_CONTROL_STATUS, status, HD_STATUS_WORDS, error))
-        return false;
-    return !hd_status_running(status) ||
-           HD_ERROR(error, "the core does not stop its launch; load its bitstream again, or undo "
-                           "the last change to rtl/core/control");
 }
 
 /* A sound core completes no instruction for this long only while it writes its cache back. */
@@ -57,7 +14,8 @@ static uint64_t longest_pause(const struct hd_config *config) {
 
 bool hd_await_status(struct hd_device *device, struct hd_progress *progress,
                      uint32_t status[HD_STATUS_WORDS], struct hd_error *error) {
-    /* The cycle count rests only until the host has made room in the printf ring. */
+    /* The cycle count stops while the printf ring is full, and the host empties that after each
+     * wait. A count that stays still for this many waits means that the core is stuck. */
     enum { MAX_IDLE_WAITS = 16 };
     if (!hd_link_wait(device->link, HD_CONTROL_STATUS, status, HD_STATUS_WORDS, error))
         return false;
@@ -78,26 +36,7 @@ bool hd_await_status(struct hd_device *device, struct hd_progress *progress,
         progress->sampled_cycles = hd_status_cycles(status);
         progress->sampled_instructions = instructions;
     }
-    return !progress->stuck || halt(device->link, status, error);
-}
-
-bool hd_stop_launch(struct hd_link *link, struct hd_error *error) {
-    /* Longer than the largest cache takes to be written back, when each wait times out. */
-    enum { MAX_WAITS = 8 };
-    uint32_t status[HD_STATUS_WORDS];
-    if (!hd_write_launch_word(link, HD_LAUNCH_COMMAND, HD_COMMAND_ABORT, error))
-        return false;
-    for (int waits = 0; waits < MAX_WAITS; waits++) {
-        if (!hd_link_wait(link, HD_CONTROL_STATUS, status, HD_STATUS_WORDS, error))
-            return false;
-        if (!hd_status_running(status))
-            return true;
-        /* A full printf ring would end each wait at once. */
-        if (!hd_write_launch_word(link, HD_LAUNCH_PRINTF_TAIL, status[HD_STATUS_PRINTF_HEAD],
-                                  error))
-            return false;
-    }
-    return halt(link, status, error);
+    return !progress->stuck || hd_halt_core(device->link, status, error);
 }
 
 static bool differs(const struct hd_words *held, const struct hd_words *wanted, size_t i) {

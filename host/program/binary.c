@@ -30,10 +30,7 @@ static const Elf_Data *find_section(Elf *elf, const char *name) {
 
 static void *copy_table(Elf *elf, const char *name, size_t element_size, size_t *count,
                         struct hd_error *error) {
-    static const Elf_Data absent = {0};
     const Elf_Data *data = find_section(elf, name);
-    if (!data && (strcmp(name, HD_SECTION_CHECKS) == 0 || strcmp(name, HD_SECTION_LABELS) == 0))
-        data = &absent;
     struct hd_bytes copy = {0};
     if (!data || data->d_size % element_size)
         hd_error_format(error, "section %s is missing or damaged", name);
@@ -177,11 +174,21 @@ void hd_binary_drop(const struct hd_binary *binary) {
     free((void *)binary);
 }
 
+/* The features that change the compiler's code. A binary must match the device in each: with a unit
+ * too many it would fault, and with one too few it would run a slow routine in the unit's place. */
+enum { COMPILED_FOR = HD_FEATURE_FLOAT };
+
+/* Format 1 has a word for its one such feature. Any value but 0 and 1 then fits no device. */
+static uint64_t binary_features(const struct hd_binary_program *program) {
+    return (uint64_t)program->has_fpu * HD_FEATURE_FLOAT;
+}
+
 bool hd_binary_runs_on(const struct hd_binary *binary, const struct hd_config *config) {
     const struct hd_binary_program *program = &binary->program;
     return program->version == HD_BINARY_VERSION && program->kind == HD_BINARY_EXECUTABLE &&
            program->isa_version == HD_ISA_VERSION && program->registers == config->registers &&
-           program->has_fpu == (config->fma_units != 0) && !(program->flags & ~HD_PROGRAM_CHECKED);
+           binary_features(program) == (hd_features(config) & COMPILED_FOR) &&
+           !(program->flags & ~HD_PROGRAM_CHECKED);
 }
 
 const char *hd_binary_string(const struct hd_binary *binary, uint32_t offset) {

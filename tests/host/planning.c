@@ -54,10 +54,10 @@ static void addresses_do_not_depend_on_when_a_release_lands(void) {
     for (int early = 0; early < 2; early++) {
         static struct hd_device devices[2]; /* A device lasts as long as its process. */
         struct hd_device *device = &devices[early];
-        *device = (struct hd_device){.kind = "model",
-                                     .config = config_of("icebreaker"),
-                                     .plugin_path = "build/lib/heddle/model.so",
-                                     .config_path = "hw/configs/icebreaker.ini"};
+        *device = (struct hd_device){.endpoint = {.backend = &hd_model_backend,
+                                                  .config_path = "hw/configs/icebreaker.ini",
+                                                  .address = "build/lib/heddle/model.so"},
+                                     .config = config_of("icebreaker")};
         REQUIRE(hd_device_open(device, &error), "%s", error.text);
         struct hd_buffer_object *released = hd_bo_create(100, NULL, 0);
         CHECK_EQ(place(device, released), 0x1000);

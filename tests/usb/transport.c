@@ -1,5 +1,6 @@
 /* The link over USB, below the API. Every time is simulated. */
-#include "host/backend/board.h"
+#include "host/backend/usb/usb_devices.h"
+#include "host/driver/device.h"
 #include "hw/frame.h"
 #include "tests/support/capture.h"
 #include "tests/support/rng.h"

@@ -103,7 +103,7 @@ static bool receive_reply(struct hd_link *link, struct reply *reply) {
     *reply = (struct reply){0};
     size_t size = 0;
     bool ended = false;
-    /* The bound ends the wait on a line that babbles without flags. */
+    /* Without a bound, a line that keeps sending bytes but no frame flag would be read for ever. */
     for (size_t n = 0; !ended && n < MAX_ENCODED; n++) {
         if (link->input_used == link->input_size) {
             link->input_used = link->input_size = 0;
@@ -303,7 +303,8 @@ static bool fetch(struct hd_link *link, uint8_t operation, uint32_t address, voi
         if (!request)
             return false;
         request->destination = (uint8_t *)words + 4 * done;
-        /* An owner word that is lost never comes back, so the last reply vouches for all. */
+        /* A reset or another program's claim changes the owner word for good. So if the last reply
+         * shows our word, the earlier replies came from our device too. */
         if (count - done > HD_LINK_MAX_WORDS)
             request->with_owner = 0;
     }
@@ -320,7 +321,8 @@ bool hd_link_wait(struct hd_link *link, uint32_t address, void *words, size_t co
     return fetch(link, HD_LINK_WAIT, address, words, count, error);
 }
 
-/* No two programs get a board in the same millisecond, and these repeat only after 49 days. */
+/* The owner word comes from the time in milliseconds. No two programs get a board in the same
+ * millisecond, and 32 bits of them repeat only after 49 days. */
 static uint32_t fresh_owner(void) {
     struct timespec now;
     clock_gettime(CLOCK_BOOTTIME, &now);

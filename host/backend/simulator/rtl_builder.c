@@ -18,12 +18,12 @@ char *hd_source_folder(void) {
                : hd_format("%s/share/heddle/source", hd_prefix());
 }
 
-static bool run_builder(struct hd_device *device, const char *builder, const char *source,
+static bool run_builder(struct hd_found *device, const char *builder, const char *source,
                         const char *cache, struct hd_error *error) {
     const struct hd_child_argument arguments[] = {
         {.text = builder},
         {.text = source},
-        {.text = device->config_path},
+        {.text = device->endpoint.config_path},
         {.text = cache},
         {.text = hd_setting_text(HD_RUN_WAVE) ? "waves" : "plain"}};
     struct hd_child_result result;
@@ -33,7 +33,8 @@ static bool run_builder(struct hd_device *device, const char *builder, const cha
         const char *answer = (const char *)result.output.data;
         found = length > 0 && *answer == '/' && result.status <= 0;
         if (found)
-            snprintf(device->plugin_path, sizeof device->plugin_path, "%.*s", length, answer);
+            snprintf(device->endpoint.address, sizeof device->endpoint.address, "%.*s", length,
+                     answer);
         else if (length > 0)
             hd_error_format(error, "%.*s", length, answer);
         else
@@ -72,7 +73,7 @@ static uint64_t hash_files(const char *folder, const char *patterns, uint64_t se
     return seed;
 }
 
-static XXH128_hash_t question(const struct hd_device *device, const char *source) {
+static XXH128_hash_t question(const struct hd_found *device, const char *source) {
     uint32_t words[HD_IDENTITY_WORDS];
     hd_config_to_identity(&device->config, words);
     uint64_t seed = hash_files(source, "{hw/*.ini,rtl/*.sv,rtl/*/*.sv,rtl/*/*/*.sv}",
@@ -82,40 +83,43 @@ static XXH128_hash_t question(const struct hd_device *device, const char *source
 }
 
 /* An answer is a path, with the hash that the file had. */
-static bool recall(struct hd_device *device, XXH128_hash_t key) {
+static bool recall(struct hd_found *device, XXH128_hash_t key) {
     struct hd_bytes path = {0}, kept = {0};
     if (!hd_cache_load(key, &path, &kept))
         return false;
-    snprintf(device->plugin_path, sizeof device->plugin_path, "%s", (const char *)path.data);
-    uint64_t hash = hash_file(device->plugin_path, 0);
+    snprintf(device->endpoint.address, sizeof device->endpoint.address, "%s",
+             (const char *)path.data);
+    uint64_t hash = hash_file(device->endpoint.address, 0);
     bool unchanged = kept.size == sizeof hash && memcmp(kept.data, &hash, sizeof hash) == 0;
     free(path.data);
     free(kept.data);
     return unchanged;
 }
 
-static bool recall_or_build(struct hd_device *device, const char *builder, const char *source,
+static bool recall_or_build(struct hd_found *device, const char *builder, const char *source,
                             const char *cache, struct hd_error *error) {
     XXH128_hash_t key = question(device, source);
     if (recall(device, key))
         return true;
     if (!run_builder(device, builder, source, cache, error))
         return false;
-    uint64_t hash = hash_file(device->plugin_path, 0);
+    uint64_t hash = hash_file(device->endpoint.address, 0);
     if (XXH128_isEqual(key, question(device, source)))
-        hd_cache_store(
-            key, (struct hd_bytes){(uint8_t *)device->plugin_path, strlen(device->plugin_path)},
-            (struct hd_bytes){(uint8_t *)&hash, sizeof hash});
+        hd_cache_store(key,
+                       (struct hd_bytes){(uint8_t *)device->endpoint.address,
+                                         strlen(device->endpoint.address)},
+                       (struct hd_bytes){(uint8_t *)&hash, sizeof hash});
     return true;
 }
 
-bool hd_find_rtl(struct hd_device *device, const char *name, struct hd_error *error) {
-    if (!hd_config_suits_rtl(&device->config, device->config_path, error->text, sizeof error->text))
+bool hd_find_rtl(struct hd_found *device, const char *name, struct hd_error *error) {
+    if (!hd_config_suits_rtl(&device->config, device->endpoint.config_path, error->text,
+                             sizeof error->text))
         return false;
     if (name && !hd_setting_text(HD_SETTING_SOURCE_DIR) && !hd_setting_text(HD_RUN_WAVE)) {
-        snprintf(device->plugin_path, sizeof device->plugin_path, "%s/lib/heddle/rtl-%s.so",
-                 hd_prefix(), name);
-        if (access(device->plugin_path, F_OK) == 0)
+        snprintf(device->endpoint.address, sizeof device->endpoint.address,
+                 "%s/lib/heddle/rtl-%s.so", hd_prefix(), name);
+        if (access(device->endpoint.address, F_OK) == 0)
             return true;
     }
     char *builder = hd_format("%s/lib/heddle/build-rtl", hd_prefix());

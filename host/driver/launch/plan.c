@@ -44,7 +44,8 @@ struct hd_footprint hd_footprint(const struct hd_launch *launch) {
         .descriptors_offset = hd_round_up(kernel->block_bytes, 4),
     };
     footprint.code = footprint.data_offset + kernel->data.count;
-    /* Room to move the data up, since blocks are aligned no further. */
+    /* Blocks have only the standard alignment, so data that needs more gets padding to move up
+     * into. */
     if (kernel->data.count)
         footprint.code += launch->binary->data_alignment - HD_DATA_ALIGNMENT;
     footprint.block = footprint.descriptors_offset;

@@ -51,7 +51,8 @@ bool hd_blit_zero(struct hd_device *device, uint32_t address, uint32_t size,
         return zero_by_internal_kernel(device, address, size, error);
     if (!memory)
         return hd_link_store(device->link, address, zeros, size, error);
-    /* Looking first keeps the host from allocating the pages that no kernel ever writes. */
+    /* Write only where the memory is not zero already: a store would make the host allocate pages
+     * of the simulator's memory that no kernel ever writes. */
     for (uint32_t done = 0, part; done < size; done += part) {
         part = hd_min(size - done, sizeof zeros);
         if (memcmp(memory + address + done, zeros, part) != 0)

@@ -1,13 +1,12 @@
-/* The bytes of a buffer object. Writes go through to its block at once, and the host's copy spares
- * the link the pages that it has seen before: reading them again, and writing what they already
- * hold. The second needs a device on which no stray store can have changed them.
- */
+/* The bytes of a buffer object. The host's copy is a write-through cache of the block on the
+ * device, with a valid flag for each page. A valid page is not read over the link again. Nor is a
+ * write sent that leaves it unchanged, unless a stray store may have reached the block. */
 #include "host/driver/memory/buffer_object.h"
 
 #include "host/base/clock.h"
 #include "host/base/numbers.h"
+#include "host/driver/hooks.h"
 #include "host/driver/memory/blit.h"
-#include "host/tools/profiler/watch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +60,7 @@ static bool send(struct hd_buffer_object *bo, size_t from, size_t to, struct hd_
     uint64_t started = hd_now_ns();
     if (!hd_blit_store(block->device, block->address + from, bo->copy + from, to - from, error))
         return false;
-    hd_watch_transfer(block->device, true, to - from, started);
+    hd_notify_transfer(block->device, true, to - from, started);
     return true;
 }
 
@@ -75,7 +74,7 @@ static bool fetch(struct hd_buffer_object *bo, size_t first, size_t end, struct 
         if (!hd_link_load(block->device->link, block->address + first * PAGE,
                           bo->copy + first * PAGE, (next - first) * PAGE, error))
             return false;
-        hd_watch_transfer(block->device, false, (next - first) * PAGE, started);
+        hd_notify_transfer(block->device, false, (next - first) * PAGE, started);
         memset(bo->valid + first, true, next - first);
     }
     return true;
@@ -121,7 +120,7 @@ bool hd_bo_read(struct hd_buffer_object *bo, size_t offset, void *bytes, size_t 
     return true;
 }
 
-/* Sends runs of changed pages. A page that the host knows only in part goes by the byte. */
+/* Sends runs of changed pages. Of a page that stays invalid, only the written bytes are sent. */
 static bool write_through(struct hd_buffer_object *bo, size_t offset, const uint8_t *bytes,
                           size_t size, struct hd_error *error) {
     size_t run_from = 0, run_to = 0;

@@ -23,8 +23,8 @@ struct hd_buffer_object {
     struct hd_block *block;           /* NULL while the bytes are only on the host */
     _Atomic(struct hd_device *) home; /* The block's device, for any thread to read */
     uint8_t *copy;                    /* The host's, in whole pages */
-    /* For each page, whether the host's copy is the truth. If not, the block has it; or there is no
-     * block, and the page still has its first zeros. */
+    /* For each page, whether the host's copy is up to date. An invalid page is in the block;
+     * without a block, it has never been written and reads as zeros. */
     bool *valid;
     uint64_t released_after;
 };

@@ -324,7 +324,8 @@ bool hd_claim_memory(struct hd_device *device, struct hd_claim *claims, size_t c
     pthread_mutex_lock(&lock);
     collect_garbage(device);
     enum outcome outcome = place_all(device, claims, count, error);
-    /* The launch's own blocks split the free memory. In an empty one they lie end to end. */
+    /* The launch's own blocks have fragmented the free memory. Evict them too, and place them again
+     * end to end. */
     if (outcome == NO_ROOM)
         outcome = evict_all(device->heap, error) ? place_all(device, claims, count, error) : FAILED;
     if (outcome == PLACED)

@@ -20,8 +20,8 @@ static bool compare(uint32_t address, uint32_t got, uint32_t expected, struct hd
            HD_ERROR(error, "the word at 0x%x is 0x%08x, not 0x%08x", address, got, expected);
 }
 
-static bool check_word(struct hd_link *link, uint32_t address, uint32_t inversion,
-                       struct hd_error *error) {
+static bool verify_word(struct hd_link *link, uint32_t address, uint32_t inversion,
+                        struct hd_error *error) {
     uint32_t word;
     return hd_link_read(link, address, &word, 1, error) &&
            compare(address, word, pattern(address, inversion), error);
@@ -40,7 +40,7 @@ static bool test_by_link(struct hd_device *device, uint32_t inversion, struct hd
     for (uint32_t i = 0; fine && i < LOW_WORDS; i++)
         fine = compare(4 * i, words[i], pattern(4 * i, inversion), error);
     for (uint32_t address = HD_WINDOW_FIRST_MAPPED; fine && address < end; address *= 2)
-        fine = check_word(device->link, address, inversion, error);
+        fine = verify_word(device->link, address, inversion, error);
     return fine;
 }
 
@@ -68,7 +68,7 @@ static bool sweep(struct hd_device *device, uint32_t size, uint32_t inversion, b
         return false;
     uint32_t fault = hd_status_fault(status), address = status[HD_STATUS_FAULT_VALUE];
     if (fault == HD_FAULT_TRAP && address < size && address % 4 == 0)
-        return check_word(device->link, address, inversion, error) &&
+        return verify_word(device->link, address, inversion, error) &&
                HD_ERROR(error, "a kernel misread the word at 0x%x, which the host reads right",
                         address);
     return fault == HD_FAULT_NONE ||
@@ -82,7 +82,7 @@ static bool test_patterns(struct hd_device *device, uint32_t size, struct hd_err
         if (!test_by_link(device, inversions[i], error) ||
             !sweep(device, size, inversions[i], false, error) ||
             !sweep(device, size, inversions[i], true, error) ||
-            !check_word(device->link, size - 4, inversions[i], error))
+            !verify_word(device->link, size - 4, inversions[i], error))
             return false;
     return true;
 }

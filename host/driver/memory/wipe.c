@@ -46,7 +46,8 @@ static bool wipe_global_memory(struct hd_device *device, struct hd_error *error)
            hd_record_usage(device, (struct hd_usage){0}, error);
 }
 
-/* Without a cache the driver's code lies at the start of local memory, and spares itself. */
+/* Without a cache, the internal kernel's own code lies at the start of local memory, so it must not
+ * zero that part. */
 static bool wipe_local_memory(struct hd_device *device, struct hd_error *error) {
     static const uint8_t zeros[HD_MAX_INTERNAL_BYTES];
     uint32_t size = device->config.local_bytes;
@@ -55,7 +56,7 @@ static bool wipe_local_memory(struct hd_device *device, struct hd_error *error) 
            hd_link_store(device->link, 0, zeros, spared, error);
 }
 
-/* The words of the launches before are overwritten by as many zeros as the ring holds. */
+/* The host cannot write the printf ring, so a kernel prints enough zeros to overwrite all of it. */
 static bool wipe_printf_ring(struct hd_device *device, struct hd_error *error) {
     enum { ZERO = HD_INTERNAL_OFFSET + 1 };
     const uint32_t body[] = {hd_encode(HD_ENCODED_LI, ZERO, 0, 0),

@@ -36,15 +36,14 @@ static bool append(struct hd_record *record, uint32_t word) {
     return true;
 }
 
-/* An application may have closed its output on purpose, but it has not filled the disk on purpose.
- */
-static bool check_written(bool written, struct hd_error *error) {
+/* A closed stdout is no error, since an application may close it on purpose. A full disk is one. */
+static bool require_written(bool written, struct hd_error *error) {
     bool lost = !written && (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO);
     return !lost || HD_ERROR(error, "cannot write the kernel's output: %s", strerror(errno));
 }
 
 bool hd_printer_flush(struct hd_error *error) {
-    return check_written(fflush(stdout) == 0, error);
+    return require_written(fflush(stdout) == 0, error);
 }
 
 static bool print(struct hd_printer *printer, struct hd_record *record, struct hd_error *error) {
@@ -59,7 +58,7 @@ static bool print(struct hd_printer *printer, struct hd_record *record, struct h
     errno = 0;
     fwrite(printer->text, 1, printer->text_size, stdout);
     /* A line-buffered stream counts the text as taken even when it could not be written. */
-    return check_written(!ferror(stdout), error);
+    return require_written(!ferror(stdout), error);
 }
 
 bool hd_printer_take(struct hd_printer *printer, uint32_t tag, uint32_t word,

@@ -42,7 +42,7 @@ static const cJSON *device_of(const cJSON *kernel) {
 
 /* A board and its RTL take the same cycles. */
 static bool is_modelled(const cJSON *kernel) {
-    return strcmp(text_of(device_of(kernel), "kind"), "model") == 0;
+    return !hd_kind_is_timed(text_of(device_of(kernel), "kind"));
 }
 
 /* The first key of both configurations that differs, or NULL. */

@@ -11,12 +11,11 @@
 
 static const char *commands_path;
 
-static bool is_a(const char *kind, const char *name) {
-    return strncasecmp(name + strspn(name, " \t"), kind, strlen(kind)) == 0;
-}
-
-static bool is_one_simulator(const char *name) {
-    return !strchr(name, ',') && (is_a("rtl:", name) || is_a("model:", name));
+/* NULL unless the list names one simulator. */
+static const struct hd_backend *only_simulator(const char *names) {
+    const char *config;
+    const struct hd_backend *backend = hd_backend_of(names + strspn(names, " \t"), &config);
+    return backend && backend->simulated && config && !strchr(names, ',') ? backend : NULL;
 }
 
 static int debug(int count, char **arguments) {
@@ -24,7 +23,8 @@ static int debug(int count, char **arguments) {
     if (!count)
         return hd_complain(HD_EXIT_USAGE,
                            "debug needs a program, as in `heddle debug -- ./my-program`");
-    if (!is_one_simulator(device))
+    const struct hd_backend *backend = only_simulator(device);
+    if (!backend)
         return hd_complain(HD_EXIT_USAGE, "debug needs one rtl: or model: device, not `%s`",
                            device);
     char path[PATH_MAX] = "-";
@@ -34,7 +34,7 @@ static int debug(int count, char **arguments) {
     char **command = hd_join_words(HD_WORDS("heddle", "run", "--"), arguments);
     /* The RTL's registers and memory are read from the model that checks it. */
     if (command && hd_set(HD_SETTING_DEVICE, device) && hd_set(HD_RUN_DEBUG, path) &&
-        (!is_a("rtl:", device) || hd_set(HD_SETTING_LOCKSTEP, "1")))
+        (!(backend->settings >> HD_SETTING_LOCKSTEP & 1) || hd_set(HD_SETTING_LOCKSTEP, "1")))
         execv("/proc/self/exe", command);
     free((void *)command);
     return hd_complain(EXIT_FAILURE, "cannot start the program: %s", strerror(errno));

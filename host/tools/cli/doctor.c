@@ -1,4 +1,5 @@
 #include "host/base/files.h"
+#include "host/base/settings.h"
 #include "host/tools/cli/commands.h"
 #include "host/tools/cli/list.h"
 #include "host/tools/cli/loader.h"
@@ -21,8 +22,7 @@ static void diagnose_host(void) {
     struct hd_error error = {0};
     if (!hd_find_loader(&error))
         printf("note: %s\n", error.text);
-    if (!getenv("OCL_ICD_VENDORS") && !getenv("OCL_ICD_FILENAMES") &&
-        access("/etc/OpenCL/vendors/heddle.icd", R_OK) != 0)
+    if (!hd_loader_is_redirected() && access("/etc/OpenCL/vendors/heddle.icd", R_OK) != 0)
         printf("note: OpenCL programs find Heddle only under `heddle run`\n"
                "  To change that, copy %s/etc/OpenCL/vendors/heddle.icd to /etc/OpenCL/vendors.\n",
                hd_prefix());

@@ -54,7 +54,8 @@ static void note_first_device(const char *name, const struct hd_device *device) 
     (void)name;
     if (!config.lanes)
         config = device->config;
-    replaces_a_configuration |= !hd_keep_input(device->config_path, "the device's configuration");
+    replaces_a_configuration |=
+        !hd_keep_input(device->endpoint.config_path, "the device's configuration");
 }
 
 static const struct hd_binary_kernel *choose_kernel(const struct hd_binary *binary,

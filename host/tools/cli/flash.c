@@ -1,4 +1,4 @@
-#include "host/backend/board.h"
+#include "host/backend/usb/usb.h"
 #include "host/base/files.h"
 #include "host/base/numbers.h"
 #include "host/tools/cli/commands.h"
@@ -78,8 +78,8 @@ static const struct chip *chip_named(const char *name, struct hd_error *error) {
 static bool choose_board(const struct hd_usb_devices *devices, const struct chip *chip,
                          struct hd_usb_device *chosen, struct hd_error *error) {
     const char *name = hd_named_devices("usb");
-    const char *wanted = strncasecmp(name, "usb:", 4) == 0 ? name + 4 : NULL;
-    if (strchr(name, ',') || (!wanted && strcasecmp(name, "usb") != 0))
+    const char *wanted;
+    if (strchr(name, ',') || hd_backend_of(name, &wanted) != &hd_usb_backend)
         return HD_ERROR(error, "the device is `%s`, but flash needs --device usb or usb:SERIAL",
                         name);
     size_t matches = 0, suitable = 0;
@@ -158,11 +158,12 @@ static bool load(const struct hd_usb_device *usb, const char *path, struct hd_er
     if ((into_flash && !may_overwrite(usb, error)) ||
         !hd_load_bitstream(usb, path, into_flash, error))
         return false;
-    struct hd_device device = {.kind = "usb", .usb = *usb};
+    struct hd_found found;
     struct hd_error problem = {0};
-    if (!hd_identify_board(&device, &problem))
+    if (!hd_identify_usb(usb, &found, &problem))
         return HD_ERROR(error, "%s was loaded, but Heddle does not answer: %s", path, problem.text);
-    hd_print_device(usb->name, &device);
+    hd_print_device(usb->name,
+                    &(struct hd_device){.endpoint = found.endpoint, .config = found.config});
     printf("Loaded%s. Next, run `heddle selftest`.\n", into_flash ? "" : " until the power goes");
     return true;
 }

@@ -12,7 +12,7 @@ void hd_print_device(const char *name, const struct hd_device *device) {
            name, config->lanes, config->warps, config->fma_units, config->clock_mhz,
            config->memory_bytes / 1024, config->local_bytes / 1024, config->max_group_size);
     /* A simulator's name already has its configuration's. */
-    if (!*device->plugin_path)
+    if (!device->endpoint.backend->simulated)
         printf(", configuration %s", config->name);
     putchar('\n');
 }

@@ -72,14 +72,23 @@ bool hd_take_window(const char *text) {
 /* ---- Before the run ---- */
 
 /* By name, since looking for a device may build it. */
-static bool names_a(const char *kind) {
-    const char *names = hd_named_devices(HD_DEFAULT_DEVICE);
+static bool names_a_device_that(bool (*can)(const struct hd_backend *)) {
+    const char *names = hd_named_devices(HD_DEFAULT_DEVICE), *rest;
     for (const char *name = names; name; name = strchr(name, ',')) {
         name += strspn(name, ", \t");
-        if (strncasecmp(name, kind, strlen(kind)) == 0)
+        const struct hd_backend *backend = hd_backend_of(name, &rest);
+        if (backend && rest && can(backend))
             return true;
     }
     return false;
+}
+
+static bool can_record_waves(const struct hd_backend *backend) {
+    return backend->has_waves;
+}
+
+static bool can_be_traced(const struct hd_backend *backend) {
+    return backend->simulated;
 }
 
 static bool wants_trace(void) {
@@ -93,9 +102,9 @@ static bool wants_window(void) {
 bool hd_validate_recording(void) {
     if (has_window && !wants_window())
         return hd_complain(false, "--window needs --trace or --wave");
-    if (wants[WAVE] && !names_a("rtl:"))
+    if (wants[WAVE] && !names_a_device_that(can_record_waves))
         return hd_complain(false, "--wave needs an rtl: device");
-    if (wants_trace() && !names_a("rtl:") && !names_a("model:"))
+    if (wants_trace() && !names_a_device_that(can_be_traced))
         return hd_complain(false, "--trace needs an rtl: or model: device");
     return true;
 }

@@ -114,7 +114,8 @@ static bool replaces_a_configuration;
 
 static void keep_configuration(const char *name, const struct hd_device *device) {
     (void)name;
-    replaces_a_configuration |= !hd_keep_input(device->config_path, "the device's configuration");
+    replaces_a_configuration |=
+        !hd_keep_input(device->endpoint.config_path, "the device's configuration");
 }
 
 static int run(int count, char **arguments) {

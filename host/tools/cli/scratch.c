@@ -1,5 +1,6 @@
 #include "host/tools/cli/scratch.h"
 
+#include "host/base/settings.h"
 #include "host/base/text.h"
 
 #include <errno.h>
@@ -22,8 +23,7 @@ static void remove_folder(void) {
 const char *hd_scratch_folder(struct hd_error *error) {
     if (folder)
         return folder;
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent == '/' ? parent : "/tmp";
+    const char *parent = hd_temporary_folder();
     folder = hd_format("%s/heddle-XXXXXX", parent);
     if (folder && mkdtemp(folder) && atexit(remove_folder) == 0)
         return folder;

@@ -1,4 +1,5 @@
 /* `heddle sweep`: profiles one program on every combination of some keys' values. */
+#include "host/backend/simulator/simulator.h"
 #include "host/base/numbers.h"
 #include "host/base/settings.h"
 #include "host/base/text.h"

@@ -333,8 +333,6 @@ struct hd_debugger *hd_debugger_attach(const char *commands_path, struct hd_devi
 }
 
 void hd_debugger_detach(struct hd_debugger *debugger) {
-    if (!debugger)
-        return;
     if (session.mode == TO_NEXT_LINE || session.mode == TO_NEXT_INSTRUCTION) {
         printf("Kernel %s has ended.\n", hd_kernel_name(debugger->launch));
         fflush(stdout);

@@ -52,7 +52,7 @@ static struct kernel *kernel_of(struct profile *profile, const struct hd_reader 
 static void add_launch(struct kernel *kernel, struct hd_reader *reader) {
     struct hd_launch_record *record = reader->payload;
     const struct hd_cell *cells = (const struct hd_cell *)(record + 1);
-    bool has_counters = strcmp(record->identity.device_kind, "model") != 0 && !record->unfinished;
+    bool has_counters = hd_kind_is_timed(record->identity.device_kind) && !record->unfinished;
     kernel->launches++;
     kernel->unfinished += record->unfinished;
     kernel->faults += record->fault != HD_FAULT_NONE;
@@ -316,7 +316,7 @@ static cJSON *describe_kernel(struct profile *profile, const struct kernel *kern
                                   kernel->counters[HD_COUNTER_INSTRUCTIONS] * config->lanes));
     add_occupancy(object, kernel);
     /* Only the hardware counts memory traffic, and is read when a launch has ended. */
-    if (strcmp(longest->identity.device_kind, "model") != 0 && !kernel->unfinished)
+    if (hd_kind_is_timed(longest->identity.device_kind) && !kernel->unfinished)
         add_roofline(object, kernel);
     if (longest->observed) {
         add_code(profile, object, kernel);

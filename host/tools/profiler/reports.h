@@ -24,4 +24,10 @@ void hd_write_text_trace(FILE *out, struct hd_reader *reader);
  * its label, which has no markup. */
 void hd_write_plot(FILE *out, const cJSON *bars);
 
+/* Whether a profile's kind of device has the hardware's timing. Another release's is taken to. */
+static inline bool hd_kind_is_timed(const char *kind) {
+    const struct hd_backend *backend = hd_backend_of(kind, NULL);
+    return !backend || backend->timed;
+}
+
 #endif

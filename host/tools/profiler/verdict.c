@@ -108,7 +108,7 @@ void hd_add_verdict(cJSON *kernel) {
     const cJSON *kind = cJSON_GetObjectItem(cJSON_GetObjectItem(kernel, "device"), "kind");
     struct hd_error text = {0};
     const char *limit = "unknown";
-    if (cJSON_IsString(kind) && strcmp(kind->valuestring, "model") == 0) {
+    if (cJSON_IsString(kind) && !hd_kind_is_timed(kind->valuestring)) {
         hd_error_format(&text, "The model has no timing, so it cannot tell what limits a kernel; "
                                "profile an rtl: device or a board");
     } else {
