@@ -16,6 +16,9 @@ static constexpr uint64_t CheapToInline = 64;
 /// A callee is optimised again in each caller above it, so longer chains of calls are cut.
 static constexpr unsigned DeepestInlining = 24;
 
+/// SROA walks the blocks once for each variable. This many steps take it about a second.
+static constexpr uint64_t MostVariablesTimesBlocks = 10'000'000;
+
 void heddle::limitInlining(Function &Root) {
     struct Expansion {
         uint64_t Operations = 0;
@@ -71,8 +74,12 @@ static void limitUnrolling(Function &F, FunctionAnalysisManager &Analyses) {
             L->setLoopAlreadyUnrolled();
 }
 
-static bool takesLinearTime(StringRef Pass) {
-    static constexpr StringRef Linear[] = {"SROAPass", "EarlyCSEPass", "ADCEPass", "ScalarizerPass",
+static bool takesLinearTime(StringRef Pass, const Function &F) {
+    if (Pass == "SROAPass")
+        return count_if(F.front(), [](const Instruction &I) { return isa<AllocaInst>(I); }) *
+                   F.size() <=
+               MostVariablesTimesBlocks;
+    static constexpr StringRef Linear[] = {"EarlyCSEPass", "ADCEPass", "ScalarizerPass",
                                            "InstSimplifyPass"};
     return is_contained(Linear, Pass);
 }
@@ -95,20 +102,20 @@ struct History {
 } // namespace
 
 void heddle::limitPasses(PassInstrumentationCallbacks &Hooks, FunctionAnalysisManager &Analyses) {
-    Hooks.registerShouldRunOptionalPassCallback(
-        [&Analyses, Histories = DenseMap<const Function *, History>()](StringRef Pass,
-                                                                       Any Unit) mutable {
-            const Function *F = nullptr;
-            if (const auto *Whole = any_cast<const Function *>(&Unit))
-                F = *Whole;
-            else if (const auto *L = any_cast<const Loop *>(&Unit))
-                F = (*L)->getHeader()->getParent();
-            if (!F)
-                return true;
-            if (isLarge(*F))
-                return takesLinearTime(Pass) && Histories[F].isNew(Pass, F->getInstructionCount());
-            if (Pass == "LoopFullUnrollPass" || Pass == "LoopUnrollPass")
-                limitUnrolling(const_cast<Function &>(*F), Analyses);
+    Hooks.registerShouldRunOptionalPassCallback([&Analyses,
+                                                 Histories = DenseMap<const Function *, History>()](
+                                                    StringRef Pass, Any Unit) mutable {
+        const Function *F = nullptr;
+        if (const auto *Whole = any_cast<const Function *>(&Unit))
+            F = *Whole;
+        else if (const auto *L = any_cast<const Loop *>(&Unit))
+            F = (*L)->getHeader()->getParent();
+        if (!F)
             return true;
-        });
+        if (isLarge(*F))
+            return takesLinearTime(Pass, *F) && Histories[F].isNew(Pass, F->getInstructionCount());
+        if (Pass == "LoopFullUnrollPass" || Pass == "LoopUnrollPass")
+            limitUnrolling(const_cast<Function &>(*F), Analyses);
+        return true;
+    });
 }

@@ -123,3 +123,28 @@ SDValue HeddleTargetLowering::LowerReturn(SDValue Chain, CallingConv::ID, bool,
     return passInRegisters(DAG, DL, HeddleISD::Return, DAG.getVTList(MVT::Other), Chain, To,
                            Values);
 }
+
+/// Says the same as the call's register mask, with an operand for each register that it changes.
+static void listClobbers(MachineInstr &Call, const BitVector &Reserved) {
+    const MachineOperand *Operand =
+        find_if(Call.operands(), std::mem_fn(&MachineOperand::isRegMask));
+    const uint32_t *Mask = Operand->getRegMask();
+    Call.removeOperand(Operand->getOperandNo());
+    for (MCPhysReg Reg : Heddle::GPRRegClass)
+        if (!Reserved[Reg] && MachineOperand::clobbersPhysReg(Mask, Reg) &&
+            !Call.definesRegister(Reg, nullptr))
+            Call.addOperand(MachineOperand::CreateReg(Reg, /*isDef=*/true, /*isImp=*/true,
+                                                      /*isKill=*/false, /*isDead=*/true));
+}
+
+// The register allocator looks at every mask of the function for each short-lived value, which in
+// a large function takes quadratic time.
+void HeddleTargetLowering::finalizeLowering(MachineFunction &MF) const {
+    TargetLowering::finalizeLowering(MF);
+    if (!MF.getFunction().hasOptNone())
+        return;
+    for (MachineBasicBlock &MBB : MF)
+        for (MachineInstr &MI : MBB)
+            if (MI.isCall() && any_of(MI.operands(), std::mem_fn(&MachineOperand::isRegMask)))
+                listClobbers(MI, MF.getRegInfo().getReservedRegs());
+}

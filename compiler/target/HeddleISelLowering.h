@@ -74,6 +74,7 @@ class HeddleTargetLowering : public TargetLowering {
                                  SelectionDAG &DAG,
                                  SmallVectorImpl<SDValue> &Values) const override;
     SDValue LowerCall(CallLoweringInfo &Call, SmallVectorImpl<SDValue> &Results) const override;
+    void finalizeLowering(MachineFunction &MF) const override;
     bool CanLowerReturn(CallingConv::ID, MachineFunction &, bool,
                         const SmallVectorImpl<ISD::OutputArg> &Outs, LLVMContext &) const override {
         return Outs.size() <= heddle::ArgumentRegisters;

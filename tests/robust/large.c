@@ -63,6 +63,20 @@ static void many_values_live_around_a_loop(void) {
                  300);
 }
 
+/* The callee changes registers that its caller would otherwise keep its values in. */
+static void values_outlive_many_calls(void) {
+    uint32_t *o = begin(11), x = 11, y = o[1];
+    for (uint32_t i = 0; i < 700; i++) {
+        if (o[i] & 2)
+            x += (o[i] ^ y) % (i + 3);
+        y += x;
+    }
+    o[0] = y;
+    check_kernel("__attribute__((noinline)) uint f(uint a, uint b) { return a % b; }\n" KERNEL_HEAD
+                 "uint y = o[1]; `if (o[@] & 2) x += f(o[@] ^ y, @ + 3); y += x;\n` *o = y; }",
+                 700);
+}
+
 static void walk(uint32_t *o, int depth) { // NOLINT(misc-no-recursion)
     o[1] = o[1] * 3 + (uint32_t)depth;
     if (depth > 0)
@@ -105,6 +119,7 @@ int main(void) {
     RUN(many_branches);
     RUN(a_long_chain_of_else_if);
     RUN(many_values_live_around_a_loop);
+    RUN(values_outlive_many_calls);
     RUN(a_call_tree_too_large_to_inline);
     RUN(loops_too_large_to_unroll);
     RUN(a_large_struct_is_returned);
