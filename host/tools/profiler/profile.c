@@ -58,7 +58,8 @@ static void add_launch(struct kernel *kernel, struct hd_reader *reader) {
     kernel->faults += record->fault != HD_FAULT_NONE;
     kernel->cycles += record->cycles;
     kernel->warp_cycles += record->warp_cycles;
-    for (size_t counter = 0; counter < HD_MAX_COUNTERS; counter++)
+    /* Without the hardware's counters the cells stand for them, and the model's one is ignored. */
+    for (size_t counter = 0; has_counters && counter < HD_MAX_COUNTERS; counter++)
         kernel->counters[counter] += record->counters[counter];
     for (const struct hd_cell *cell = cells; cell < cells + record->cell_count; cell++) {
         kernel->rows[hd_min(cell->pc / 4, kernel->outside)][cell->counter] += cell->count;
