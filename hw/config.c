@@ -13,7 +13,6 @@ enum {
     KIB = 1024,
     MIB = KIB * KIB,
     MAX_FILE_BYTES = 64 * KIB,
-    CACHE_WAYS = 4,
     MIN_CACHE_SETS = 4,
     MAX_MHZ = 1000,
     MAX_SDRAM_MHZ = 100, /* With a CAS latency of 2. */
@@ -98,7 +97,7 @@ static bool check_on_chip_memory(const struct hd_config *config, struct message 
 
 static bool check_cached_memory(const struct hd_config *config, struct message message) {
     uint32_t line = config->lanes * 4;
-    return CHECK_SIZE(cache_bytes, line * CACHE_WAYS * MIN_CACHE_SETS,
+    return CHECK_SIZE(cache_bytes, line * HD_LIMIT_CACHE_WAYS * MIN_CACHE_SETS,
                       smaller(config->memory_bytes, MIB), ", or 0 for memory on the chip") &&
            CHECK_SIZE(icache_bytes, 128, smaller(config->code_bytes, MIB),
                       " when there is a data cache (and at most code_bytes)") &&

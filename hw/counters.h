@@ -13,9 +13,7 @@ struct hd_counter_reading {
 
 /* Those that the RTL does not have are mirrors of others. */
 static inline unsigned hd_counter_count(const struct hd_config *config) {
-    bool has_queue =
-        config->cache_bytes || (config->fma_units && config->fma_units < config->lanes);
-    return has_queue ? HD_MAX_COUNTERS : HD_LIMIT_SMALL_COUNTERS;
+    return hd_features(config) & HD_FEATURE_ISSUE_QUEUE ? HD_MAX_COUNTERS : HD_LIMIT_SMALL_COUNTERS;
 }
 
 static inline unsigned hd_counter_bits(const struct hd_config *config) {

@@ -33,8 +33,9 @@ __attribute__((noinline)) static uint32_t exact_fma(uint32_t a, uint32_t b, uint
     return hd_float_fma(a, b, c);
 }
 
+/* Returns false for an instruction that has no case here. */
 /* clang-format off */
-HD_INLINE void hd_evaluate(uint32_t *restrict result, const struct hd_instruction *instruction,
+HD_INLINE bool hd_evaluate(uint32_t *restrict result, const struct hd_instruction *instruction,
                            const struct hd_operands *operands, const struct hd_warp *warp,
                            unsigned vectors) {
     uint32_t fn = instruction->rc, doubts = 0;
@@ -87,8 +88,12 @@ HD_INLINE void hd_evaluate(uint32_t *restrict result, const struct hd_instructio
     case HD_UTOF:               RESULT(hd_float_from_unsigned(A));
     case HD_FTOI:               RESULT(hd_float_to_signed(A));
     case HD_FTOU:               RESULT(hd_float_to_unsigned(A));
-    default: /* FOEQ to FUNE */ RESULT(hd_float_compare(fn, A, B));
+    case HD_FOEQ: case HD_FOGT: case HD_FOGE: case HD_FOLT: case HD_FOLE: case HD_FONE:
+    case HD_FUEQ: case HD_FUGT: case HD_FUGE: case HD_FULT: case HD_FULE: case HD_FUNE:
+    case HD_FORD: case HD_FUNO: RESULT(hd_float_compare(fn, A, B));
+    default:                    return false;
     }
+    return true;
 }
 /* clang-format on */
 

@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-enum { STATE_FAULT_SHIFT = 8 };
-
 struct hd_core *hd_core_create(const struct hd_config *config, struct hd_failure *failure) {
     struct hd_core *core = calloc(1, sizeof *core);
     if (!core)
@@ -62,7 +60,8 @@ static uint8_t *memory_word(struct hd_core *core, uint32_t address) {
 
 static uint32_t status_word(const struct hd_core *core, uint32_t word) {
     const uint32_t status[HD_STATUS_WORDS] = {
-        [HD_STATUS_STATE] = core->running | core->fault << STATE_FAULT_SHIFT,
+        [HD_STATUS_STATE] = (core->running ? HD_STATE_RUNNING : 0) | core->fault
+                                                                         << HD_STATE_FAULT_SHIFT,
         [HD_STATUS_PRINTF_HEAD] = core->printf_head,
         [HD_STATUS_CYCLES_LOW] = (uint32_t)core->cycles,
         [HD_STATUS_CYCLES_HIGH] = (uint8_t)(core->cycles >> 32),
@@ -116,4 +115,11 @@ void hd_core_write(struct hd_core *core, uint32_t address, uint32_t data) {
         core->stacks[word] = data;
     else if (within(address, HD_CONTROL_SEGMENTS, HD_SEGMENT_COUNT * HD_SEGMENT_WORDS, &word))
         core->segment_words[word] = data;
+}
+
+void hd_core_lacks(struct hd_core *core, const struct hd_path *path,
+                   const struct hd_instruction *instruction, const char *file) {
+    hd_fail(core->failure, "the model cannot execute `%s`; add a case for it to sim/model/%s",
+            hd_disassemble(&core->config, instruction->word).text, file);
+    hd_core_fault(core, path, HD_FAULT_ILLEGAL, 0);
 }

@@ -106,6 +106,11 @@ void hd_core_write(struct hd_core *core, uint32_t address, uint32_t data);
 void hd_core_fault(struct hd_core *core, const struct hd_path *path, uint32_t fault,
                    uint32_t value);
 
+/* Fails the simulation at an instruction of hw/isa.ini for which `file` has no case. */
+void hd_core_lacks(struct hd_core *core, const struct hd_path *path,
+                   const struct hd_instruction *instruction, const char *file)
+    __attribute__((cold));
+
 /* ---- groups.c: the dispatcher and barriers ---- */
 
 void hd_core_start(struct hd_core *core);

@@ -96,8 +96,11 @@ static enum outcome control(struct hd_core *core, struct hd_path *path,
         return print(core, path, operands->c, 0) ? CONTINUES : STALLS;
     case HD_PRT_END:
         return print(core, path, operands->c, HD_PRINTF_END) ? CONTINUES : STALLS;
-    default: /* HD_JMP */
+    case HD_JMP:
         return branch(warp, path, path->lanes, instruction->offset) ? ENDS : CONTINUES;
+    default:
+        hd_core_lacks(core, path, instruction, "execute.c");
+        return ENDS;
     }
 }
 
@@ -129,11 +132,14 @@ HD_INLINE struct hd_operands gather(struct hd_core *core, unsigned warp,
 }
 
 /* An integer or float instruction, or a conditional branch. */
-HD_INLINE enum outcome compute(struct hd_warp *warp, struct hd_path *path,
+HD_INLINE enum outcome compute(struct hd_core *core, struct hd_warp *warp, struct hd_path *path,
                                const struct hd_instruction *instruction,
                                const struct hd_operands *operands, unsigned vectors) {
     uint32_t result[HD_MAX_LANES];
-    hd_evaluate(result, instruction, operands, warp, vectors);
+    if (!hd_evaluate(result, instruction, operands, warp, vectors)) {
+        hd_core_lacks(core, path, instruction, "arithmetic.h");
+        return ENDS;
+    }
     if (instruction->format == HD_FORMAT_BRANCH) {
         uint32_t taken = 0;
         HD_ALL_LANES (lane, vectors)
@@ -176,7 +182,7 @@ HD_INLINE unsigned follow(struct hd_core *core, struct hd_path path, unsigned li
         } else {
             struct hd_operands operands =
                 gather(core, path.warp, instruction, active, uniform, vectors);
-            outcome = compute(warp, &path, instruction, &operands, vectors);
+            outcome = compute(core, warp, &path, instruction, &operands, vectors);
         }
         completed += outcome != STALLS;
         if (path.pc >= path.join_pc)

@@ -79,8 +79,10 @@ HD_INLINE bool translate(struct accesses *restrict accesses, const struct hd_cor
     return faults != 0;
 }
 
-static uint32_t atomic_result(enum hd_mnemonic mnemonic, uint32_t old, uint32_t b, uint32_t c) {
-    switch (mnemonic) {
+static uint32_t atomic_result(struct hd_core *core, const struct hd_path *path,
+                              const struct hd_instruction *instruction, uint32_t old, uint32_t b,
+                              uint32_t c) {
+    switch (instruction->mnemonic) {
     case HD_ATOM_ADD:
         return old + c;
     case HD_ATOM_AND:
@@ -99,8 +101,11 @@ static uint32_t atomic_result(enum hd_mnemonic mnemonic, uint32_t old, uint32_t 
         return old > c ? old : c;
     case HD_ATOM_CAS:
         return old == b ? c : old;
-    default:
+    case HD_ATOM_XCHG:
         return c;
+    default:
+        hd_core_lacks(core, path, instruction, "memory.c");
+        return old;
     }
 }
 
@@ -179,7 +184,7 @@ HD_VECTORISED void hd_access_memory(struct hd_core *core, const struct hd_path *
         HD_EACH_LANE (lane, path->lanes) {
             uint32_t old = hd_load_word(memory + accesses.place[lane]);
             uint32_t updated =
-                atomic_result(instruction->mnemonic, old, operands->b[lane], operands->c[lane]);
+                atomic_result(core, path, instruction, old, operands->b[lane], operands->c[lane]);
             memcpy(memory + accesses.place[lane], &updated, sizeof updated);
             data[lane] = old;
         }

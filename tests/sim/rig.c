@@ -180,8 +180,8 @@ struct outcome finish_launch(void) {
             count += take;
             left -= take;
         }
-        if (!(words[HD_STATUS_STATE] & 1))
-            return (struct outcome){words[HD_STATUS_STATE] >> 8,
+        if (!(words[HD_STATUS_STATE] & HD_STATE_RUNNING))
+            return (struct outcome){words[HD_STATUS_STATE] >> HD_STATE_FAULT_SHIFT,
                                     words[HD_STATUS_FAULT_PC],
                                     words[HD_STATUS_FAULT_ITEM],
                                     words[HD_STATUS_FAULT_VALUE],

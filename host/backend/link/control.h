@@ -6,11 +6,11 @@
 #include "host/backend/link/link.h"
 
 static inline bool hd_status_running(const uint32_t status[HD_STATUS_WORDS]) {
-    return status[HD_STATUS_STATE] & 1;
+    return status[HD_STATUS_STATE] & HD_STATE_RUNNING;
 }
 
 static inline uint32_t hd_status_fault(const uint32_t status[HD_STATUS_WORDS]) {
-    return status[HD_STATUS_STATE] >> 8 & 0xf;
+    return status[HD_STATUS_STATE] >> HD_STATE_FAULT_SHIFT;
 }
 
 static inline uint64_t hd_status_cycles(const uint32_t status[HD_STATUS_WORDS]) {
