@@ -1,5 +1,6 @@
 # Tests of whole boards and of what synthesis makes of them.
 BOARD_PROBE := $(BUILD)/tests/boards/probe
+TEST_PROGRAMS += $(ecp5_PLACER)
 TEST_PROGRAMS += $(BOARD_PROBE) $(BUILD)/tests/boards/heartbeat $(BOARD_SIMS)/board-template.so
 FPGA_TEST_PROGRAMS += $(BOARD_SIMS)/netlist-icebreaker.so
 # Routing takes longer than a test may. route.sh finishes these builds, and judges their clocks.
