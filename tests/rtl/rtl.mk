@@ -1,7 +1,7 @@
 # Tests of single RTL modules. tests/rtl/NAME.c drives the Verilated NAME_top.sv through NAME_unit.cpp.
 RTL_UNITS := fpu uart
 RTL_TESTS := $(BUILD)/tests/rtl
-TEST_PROGRAMS += $(RTL_UNITS:%=$(RTL_TESTS)/%)
+TEST_PROGRAMS += $(RTL_UNITS:%=$(RTL_TESTS)/%) $(RTL_TESTS)/units
 
 unit_sources = $(call design_sources,ulx3s) $(wildcard boards/common/*.sv) \
     tests/rtl/$(1)_top.sv
@@ -24,3 +24,25 @@ $(foreach unit,$(RTL_UNITS),$(eval $(RTL_TESTS)/$(unit): $(VERILATED)/unit-$(uni
     $(VERILATED)/unit-$(unit)/unit.o $(PLAIN_RUNTIME)))
 $(RTL_UNITS:%=$(RTL_TESTS)/%): TEST_LIBS += -lstdc++
 $(RTL_TESTS)/fpu: $(BUILD)/obj/tests/sim/reference.o
+
+# The testbenches tests/rtl/*_tb.sv check themselves, and share one simulator. They are programs, with
+# blocking assignments and integers of any width. They run so briefly that optimising does not pay.
+UNIT_BENCHES := tests/rtl/unit_pkg.sv $(wildcard tests/rtl/*_tb.sv) tests/rtl/units_top.sv
+
+$(VERILATED)/unit-units/model.o: $(call core_sources,ulx3s) $(UNIT_BENCHES)
+	@mkdir -p $(@D) && rm -f $(@D)/V*
+	@echo verilator units_top
+	@verilator --cc --unroll-count 16 -Wno-WIDTH --top-module units_top --Mdir $(@D) $^
+	@cd $(@D) && printf '#include "%s"\n' V*.cpp > model.cpp
+	$(CXX) $(VERILATED_CXXFLAGS) -O0 -w -c $(@D)/model.cpp -o $@
+
+$(VERILATED)/unit-units/unit.o: tests/rtl/units_unit.cpp $(VERILATED)/unit-units/model.o
+	$(CXX) $(call unit_flags,units) -Wall -Wextra -Werror -c $< -o $@
+
+$(RTL_TESTS)/units: $(VERILATED)/unit-units/model.o $(VERILATED)/unit-units/unit.o $(PLAIN_RUNTIME)
+	@mkdir -p $(@D)
+	$(CXX) $(EXTRA_CFLAGS) $^ -pthread -o $@.tmp && $(RENAME)
+
+# core_block.sh runs these under Icarus Verilog.
+TEST_PACKAGES += iverilog
+FPGA_TEST_PROGRAMS += $(patsubst %,$(VERILOG)/%/heddle_core.v,tiny icebreaker)
