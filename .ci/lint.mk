@@ -6,11 +6,15 @@ STAMP = @mkdir -p $(@D) && touch $@
 SOURCE_FOLDERS := $(wildcard hw sim host compiler boards tests docs)
 SOURCE_FILES := $(shell find $(SOURCE_FOLDERS) -type f)
 C_SOURCES := $(filter %.c %.cpp,$(SOURCE_FILES))
-SHELL_SCRIPTS := .ci/run .ci/install-packages boards/get-tool $(filter %.sh,$(SOURCE_FILES))
+SHELL_SCRIPTS := .ci/run .ci/install-packages .ci/check-layers boards/get-tool $(filter %.sh,$(SOURCE_FILES))
 PYTHON_SOURCES := $(filter %.py,$(SOURCE_FILES))
 
-.PHONY: lint format lint-format lint-tidy lint-rtl lint-scripts lint-reference
-lint: lint-format lint-scripts lint-reference lint-rtl lint-tidy ## Check formatting and run the linters
+.PHONY: lint format lint-format lint-tidy lint-rtl lint-scripts lint-reference lint-layers
+lint: lint-layers lint-format lint-scripts lint-reference lint-rtl lint-tidy ## Check formatting and run the linters
+
+# The page has the table of which folder may use which.
+lint-layers:
+	@.ci/check-layers docs/contributing/contributing.md rtl $(SOURCE_FOLDERS)
 
 # ---- C and C++ ----
 
