@@ -13,6 +13,6 @@ examine() {
     reference right "$lab/kernel.cl" --global 128,128 "$@"
     measure yours "$folder/kernel.cl" --global "$(range global)" --local "$(range local)" "$@"
     same_results "The product is right" yours right
-    expect "Few passes go through the cache" "$(figure yours .counters.cache_hits)" '. <= 20000'
+    expect "Few transactions go through the cache" "$(figure yours .counters.cache_hits)" '. <= 20000'
     expect "Half of the FMA units' peak" "$(figure yours .cycles)" '. <= 2 * 128 * 128 * 128 / 8'
 }
