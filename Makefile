@@ -27,6 +27,7 @@ include sim/board/board.mk
 include sim/usb/usb.mk
 include host/package/package.mk
 include tests/tests.mk
+include docs/docs.mk
 include .ci/lint.mk
 
 .PHONY: all demo test clean help

@@ -6,8 +6,9 @@ set -eu
 # Prints a line for each thing that must exist: where it is named, its path, and any anchor.
 # The released files are kept as they were, and a patch may name a file that it makes.
 references() {
-    find ./*.md Makefile .ci boards compiler docs host hw rtl sim tests -type f \
-        ! -name '*.patch' ! -path 'tests/released/*' -exec grep -Il . {} + | xargs awk '
+    # shellcheck disable=SC2016  # The dollars are awk's.
+    grep -rIlZ . ./*.md Makefile .ci boards compiler docs host hw rtl sim tests \
+        --exclude='*.patch' --exclude-dir=released | xargs -0 awk '
     FNR == 1 {
         fenced = 0
         is_page = FILENAME ~ /\.md$/
@@ -32,7 +33,9 @@ references() {
             sub(/(\047s|[.\047]+)$/, "", path)
             # Patterns are not paths, and "mine" and NAME are what the reader will make.
             if (path ~ /[^A-Za-z0-9_.\/-]|\/(mine|NAME)/) continue
-            if (is_page || path ~ /\.(md|sv|h|c|cpp|td|ini)$/) print FILENAME ":" FNR, path
+            # Tests make source files up.
+            is_source = path ~ /\.(sv|h|c|cpp|td|ini)$/ && FILENAME !~ /^tests/
+            if (is_page || is_source || path ~ /\.md$/) print FILENAME ":" FNR, path
         }
     }'
 }

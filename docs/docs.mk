@@ -12,7 +12,6 @@ $(FIGURE_PYTHON):
 	python3 -m venv $(BUILD)/figures-venv
 	$@ -m pip install --quiet wavedrom==2.0.3.post3 || { rm -r $(BUILD)/figures-venv; exit 1; }
 
-lint: lint-docs
 lint-docs:
 	@docs/check-links.sh
 	@docs/figures/draw.sh --check

@@ -1,4 +1,4 @@
-// Writes a program binary: see docs/binary-format.md.
+// Writes a program binary: see docs/reference/binary-format.md.
 #include "compiler/driver/Driver.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

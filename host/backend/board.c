@@ -12,7 +12,7 @@ static void append_cure(const char *board, struct hd_error *error) {
             board);
     else
         hd_error_append(error, "\n  Flash a bitstream of this release, and check the serial pins; "
-                               "see docs/porting.md in Heddle's source tree.");
+                               "see docs/boards/porting.md in Heddle's source tree.");
 }
 
 static struct hd_link *connect(struct hd_transport *transport, const char *board,

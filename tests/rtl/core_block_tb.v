@@ -1,5 +1,5 @@
 // A small SoC around the file that `make verilog` writes, in plain Verilog. Its host follows
-// docs/core-block.md. core_block.sh supplies the constants and the sections of core_block.cl.
+// docs/hardware/core-block.md. core_block.sh supplies the constants and the sections of core_block.cl.
 `include "constants.vh"
 
 module core_block_tb;

@@ -1,4 +1,5 @@
-// The assembler directives that make a runnable kernel of some code. See docs/assembly.md.
+// The assembler directives that make a runnable kernel of some code. See
+// docs/reference/assembly.md.
 #include "compiler/mc/Tools.h"
 #include "llvm/MC/MCParser/MCAsmLexer.h"
 #include "llvm/Support/SourceMgr.h"

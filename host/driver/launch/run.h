@@ -1,5 +1,5 @@
-/* One launch as it goes through the steps of "A launch" in docs/link.md. Private to this folder.
- * A step that returns false has set `error`. */
+/* One launch as it goes through the steps of "A launch" in docs/reference/link.md. Private to this
+ * folder. A step that returns false has set `error`. */
 #ifndef HEDDLE_DRIVER_LAUNCH_RUN_H
 #define HEDDLE_DRIVER_LAUNCH_RUN_H
 
