@@ -86,8 +86,8 @@ function figures(kernel) {
         figure("Occupancy", `${occupancy.resident_warps} of ${device.warps} warps`, mean + limit),
         figure("Instructions", count(counters.instructions), `${kernel.registers} registers`),
         timed && device.cache_bytes > 0 && [
-            figure("Bank conflicts", count(counters.stall_conflict), "extra passes"),
-            figure("Cache", `${count(counters.stall_miss)} misses`, `${count(counters.cache_hits)} passes served`),
+            figure("Bank conflicts", count(counters.stall_conflict), "replays"),
+            figure("Cache", `${count(counters.stall_miss)} misses`, `${count(counters.cache_hits)} transactions served`),
             figure("SDRAM", `${count(4 * counters.words_read)} B read`, `${count(4 * counters.words_written)} B written`),
         ]);
 }
@@ -178,13 +178,13 @@ function code(kernel) {
 
     const panes = [
         table(["Line", ["Source", "left"], "Cycles", "", "Lanes", ["Stall", "left"]], sourceRows),
-        table(["Line", ["Assembly", "left"], "Cycles", "", "Lanes", "Passes"], assemblyRows),
+        table(["Line", ["Assembly", "left"], "Cycles", "", "Lanes", "Transactions"], assemblyRows),
     ].map((content) => html("div", { class: "pane" }, content));
     const hottest = kernel.lines.reduce((a, b) => (a && a.cycles >= b.cycles ? a : b), null);
     return {
         node: html("div", { class: "pair" },
             html("div", {}, html("h3", {}, "Source"), panes[0]),
-            html("div", {}, html("h3", {}, "Assembly, with the memory passes of each access"), panes[1])),
+            html("div", {}, html("h3", {}, "Assembly, with the transactions of each access"), panes[1])),
         showHottest: () => hottest && choose(placeOf(hottest), null),
     };
 }

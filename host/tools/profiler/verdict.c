@@ -16,7 +16,7 @@ static const struct cause {
     {"bank_conflicts", {"stall_conflict"}, "bank conflicts, which take %.0f%% of the cycles"},
     {"replays",
      {"stall_replay"},
-     "accesses that serve few lanes at a time, whose extra passes take %.0f%% of the cycles"},
+     "accesses that serve few lanes at a time, whose replays take %.0f%% of the cycles"},
     {"memory_latency",
      {"stall_memory", "stall_miss", "stall_retry"},
      "waiting for cache misses, which takes %.0f%% of the cycles"},
@@ -56,7 +56,7 @@ static void append_worst_line(struct hd_error *text, const cJSON *kernel,
         hd_error_append(text, ", most at line %.0f", hd_json_number(worst, "line"));
 }
 
-/* Few warps make repeated passes look like an idle pipeline, so those are worth a word too. */
+/* Few warps make replays look like an idle pipeline, so those are worth a word too. */
 static void append_repeats(struct hd_error *text, const cJSON *kernel, const struct cause *main) {
     const struct cause *issue = &causes[0], *conflicts = &causes[1], *replays = &causes[2];
     const struct cause *worse =
@@ -65,7 +65,7 @@ static void append_repeats(struct hd_error *text, const cJSON *kernel, const str
         percent(count_of(kernel, worse), count_of(kernel, worse) + count_of(kernel, issue));
     if (worse == main || share < REPEATED_PERCENT)
         return;
-    hd_error_append(text, "; %.0f%% of its passes repeat %s", share,
+    hd_error_append(text, "; %.0f%% of its micro-ops replay %s", share,
                     worse == conflicts ? "a bank conflict" : "an access that serves few lanes");
     append_worst_line(text, kernel, worse);
 }
