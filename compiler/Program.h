@@ -1,9 +1,9 @@
-// A program binary in memory. hw/binary.h describes the fields.
+// A program binary in memory. hw/abi/binary.h describes the fields.
 #ifndef HEDDLE_PROGRAM_H
 #define HEDDLE_PROGRAM_H
 
 #include "heddle_hw.h"
-#include "hw/binary.h"
+#include "hw/abi/binary.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
 #include <array>

@@ -59,7 +59,7 @@ LIBRARY_FLAGS := -target nvptx -nogpulib -x cl -cl-std=CL3.0 -O2 -fno-builtin -f
     -fdenormal-fp-math=preserve-sign -Wall -Wextra -Werror -I. -I$(GEN) -emit-llvm \
     -cl-no-stdinc -include opencl-c.h -Xclang -no-enable-noundef-analysis \
     -Xclang -cl-ext=-all,+__opencl_c_images,+__opencl_c_3d_image_writes,+cl_khr_3d_image_writes
-LIBRARY_HEADERS := $(wildcard compiler/library/*.h) hw/binary.h hw/check.h $(GEN)/heddle_hw.h
+LIBRARY_HEADERS := $(wildcard compiler/library/*.h) hw/abi/binary.h hw/abi/check.h $(GEN)/heddle_hw.h
 LIBRARY_OBJ := $(BUILD)/obj/compiler/library
 library_objects = $(patsubst compiler/library/$1/%.cl,$(LIBRARY_OBJ)/$2/%.bc,\
     $(wildcard compiler/library/$1/*.cl))

@@ -20,7 +20,7 @@ struct hd_inspection {
 
 struct hd_race_access {
     uint32_t pc;
-    uint32_t kind;  /* HD_CHECK_READ, _WRITE or _ATOMIC of hw/check.h */
+    uint32_t kind;  /* HD_CHECK_READ, _WRITE or _ATOMIC of hw/abi/check.h */
     uint32_t group; /* Groups count from 0 in the order of the grid, x first. */
     uint32_t item;  /* In its group, x first */
 };

@@ -1,10 +1,10 @@
-// What the passes behind --check share. hw/check.h has their contract with the runtime, and
+// What the passes behind --check share. hw/abi/check.h has their contract with the runtime, and
 // library/builtins/checks.cl the functions that they call.
 #ifndef HEDDLE_CHECK_CHECK_H
 #define HEDDLE_CHECK_CHECK_H
 
 #include "compiler/opencl/OpenCL.h"
-#include "hw/check.h"
+#include "hw/abi/check.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include <map>
 

@@ -3,7 +3,7 @@
 #define HEDDLE_LIBRARY_IMAGE_H
 
 #include "compiler/library/overloads.h"
-#include "hw/binary.h"
+#include "hw/abi/binary.h"
 
 /* No kernel changes a descriptor, so loads from it may be shared and hoisted. */
 typedef constant struct hd_image_descriptor *descriptor;

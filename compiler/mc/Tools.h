@@ -29,7 +29,7 @@ struct MachineCode {
     std::unique_ptr<llvm::MCDisassembler> Disassembler;
 };
 
-/// The words of directives, indexed by the numbers of hw/binary.h.
+/// The words of directives, indexed by the numbers of hw/abi/binary.h.
 constexpr std::array<llvm::StringRef, 6> ArgumentKinds = {"value", "global", "constant",
                                                           "local", "image",  "sampler"};
 constexpr std::array<llvm::StringRef, 4> AccessNames = {"none", "read_only", "write_only",

@@ -1,6 +1,6 @@
 #include "compiler/target/HeddleMachineFunctionInfo.h"
 #include "compiler/Limits.h"
-#include "hw/check.h"
+#include "hw/abi/check.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/IR/InstIterator.h"
 

@@ -1,7 +1,7 @@
 /* The work behind every read, write, copy, fill and map: moving a box of bytes row by row. */
 #include "host/api/memory.h"
 
-#include "hw/rates.h"
+#include "hw/abi/rates.h"
 
 struct copy {
     struct hd_work work;

@@ -1,7 +1,7 @@
 /* A migration that leaves the contents undefined. The bytes stay, but checking forgets them. */
 #include "host/api/memory.h"
 
-#include "hw/rates.h"
+#include "hw/abi/rates.h"
 
 struct discard {
     struct hd_work work;

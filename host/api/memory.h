@@ -5,7 +5,7 @@
 #include "host/api/command.h"
 #include "host/driver/check/marks.h"
 #include "host/driver/memory/memory.h"
-#include "hw/binary.h"
+#include "hw/abi/binary.h"
 
 #include <pthread.h>
 

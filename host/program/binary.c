@@ -1,7 +1,7 @@
 #include "host/program/binary.h"
 
 #include "host/base/numbers.h"
-#include "hw/check.h"
+#include "hw/abi/check.h"
 
 #include <gelf.h>
 #include <pthread.h>

@@ -4,7 +4,7 @@
 #define HEDDLE_PROGRAM_BINARY_H
 
 #include "host/base/files.h"
-#include "hw/binary.h"
+#include "hw/abi/binary.h"
 #include "hw/config.h"
 
 #include <stdatomic.h>

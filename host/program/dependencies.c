@@ -1,6 +1,6 @@
 #include "host/program/dependencies.h"
 
-#include "hw/binary.h"
+#include "hw/abi/binary.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "hw/encode.h"
+#include "hw/abi/encode.h"
 #include "hw/frame.h"
 
 /* Every configuration has this much memory. */

@@ -32,8 +32,8 @@ static void jump_to_register(struct hd_core *core, struct hd_path *path, const u
     HD_EACH_LANE (lane, path->lanes) {
         bool unmapped = target[lane] >= core->config.code_bytes;
         if (unmapped || target[lane] % 4) {
-            struct hd_path culprit = {.warp = path->warp, .pc = path->pc, .lanes = 1U << lane};
-            hd_core_fault(core, &culprit, unmapped ? HD_FAULT_UNMAPPED : HD_FAULT_MISALIGNED,
+            struct hd_path faulting = {.warp = path->warp, .pc = path->pc, .lanes = 1U << lane};
+            hd_core_fault(core, &faulting, unmapped ? HD_FAULT_UNMAPPED : HD_FAULT_MISALIGNED,
                           target[lane]);
             return;
         }

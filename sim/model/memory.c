@@ -1,5 +1,5 @@
 /* Loads, stores and atomics: the address windows, their faults, and the accesses. */
-#include "hw/check.h"
+#include "hw/abi/check.h"
 #include "sim/model/units.h"
 
 enum { WINDOW_OFFSET_MASK = HD_WINDOW_LOCAL - 1 };
@@ -152,8 +152,8 @@ HD_VECTORISED void hd_access_memory(struct hd_core *core, const struct hd_path *
         unsigned lane = 0;
         while (!accesses.fault[lane])
             lane++;
-        struct hd_path culprit = {.warp = path->warp, .pc = path->pc, .lanes = 1U << lane};
-        hd_core_fault(core, &culprit, accesses.fault[lane], accesses.address[lane]);
+        struct hd_path faulting = {.warp = path->warp, .pc = path->pc, .lanes = 1U << lane};
+        hd_core_fault(core, &faulting, accesses.fault[lane], accesses.address[lane]);
         return;
     }
 

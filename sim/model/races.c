@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "hw/check.h"
+#include "hw/abi/check.h"
 #include "hw/config.h"
 
 enum { PAGE_BYTES = 1024 };
@@ -162,12 +162,12 @@ void hd_races_access(struct hd_races *races, const struct hd_watched_access *acc
             record.value =
                 page->granule == 4 ? access->value : (uint8_t)(access->value >> 8 * byte);
         uint32_t address = access->address + byte;
-        const struct record *rival =
+        const struct record *conflict =
             meet(&page->cells[address % PAGE_BYTES / page->granule], &record);
-        races->found = rival != NULL;
-        if (rival)
+        races->found = conflict != NULL;
+        if (conflict)
             races->first =
-                (struct hd_race){address, access->bytes, described(rival), described(&record)};
+                (struct hd_race){address, access->bytes, described(conflict), described(&record)};
     }
 }
 

@@ -1,6 +1,6 @@
 #include "tests/bench/report.h"
 #include "heddle_hw.h"
-#include "hw/rates.h"
+#include "hw/abi/rates.h"
 #include "tests/support/capture.h"
 
 #include <math.h>

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "heddle_hw.h"
-#include "hw/binary.h"
+#include "hw/abi/binary.h"
 #include "tests/compiler/tool.h"
 #include "tests/support/capture.h"
 #include "tests/support/gpu.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#include "hw/binary.h"
+#include "hw/abi/binary.h"
 #include "tests/compiler/tool.h"
 #include "tests/support/capture.h"
 #include "tests/support/rng.h"

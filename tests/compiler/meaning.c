@@ -1,7 +1,7 @@
 /* What only the log or the assembly shows of a program's meaning. The kernels are in kernels/. */
 #include <string.h>
 
-#include "hw/binary.h"
+#include "hw/abi/binary.h"
 #include "tests/compiler/tool.h"
 
 #define KERNEL(body) "kernel void k(global int *a) { " body " }\n"

@@ -1,5 +1,5 @@
 /* What the compiler cannot build gets an error with its line, its cause and its cure. */
-#include "hw/binary.h"
+#include "hw/abi/binary.h"
 #include "tests/compiler/tool.h"
 #include "tests/robust/repeat.h"
 

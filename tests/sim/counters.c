@@ -1,7 +1,7 @@
 /* The hardware counters, read over the link as on a board, for programs whose counts are known. */
 #include <string.h>
 
-#include "hw/counters.h"
+#include "hw/abi/counters.h"
 #include "tests/sim/rig.h"
 
 static uint64_t counts[HD_MAX_COUNTERS];

@@ -2,8 +2,8 @@
  * distance of `address` from the start of its object, had nothing wrapped. `unset` has a bit for
  * each byte. A function whose name ends in _inline is a faster way to the one without. */
 #include "compiler/library/bits.h"
-#include "hw/binary.h"
-#include "hw/check.h"
+#include "hw/abi/binary.h"
+#include "hw/abi/check.h"
 
 typedef constant struct hd_check_object *object;
 typedef volatile global struct hd_check_cell *cell;

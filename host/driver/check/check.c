@@ -3,7 +3,7 @@
 #include "host/base/numbers.h"
 #include "host/base/settings.h"
 #include "host/driver/check/marks.h"
-#include "hw/check.h"
+#include "hw/abi/check.h"
 
 static uint64_t cell_bytes(const struct hd_launch *launch) {
     return hd_divide_up(hd_local_bytes(launch, launch->kernel->arguments.count),

@@ -3,7 +3,7 @@
 
 #include "host/base/opencl.h"
 #include "host/driver/report/report.h"
-#include "hw/check.h"
+#include "hw/abi/check.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "host/driver/check/marks.h"
 
 #include "host/base/numbers.h"
-#include "hw/check.h"
+#include "hw/abi/check.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 #define HEDDLE_DRIVER_LAUNCH_INTERNAL_KERNEL_H
 
 #include "host/driver/device.h"
-#include "hw/encode.h"
+#include "hw/abi/encode.h"
 
 /* The body finds its byte offset in this register, and may use the others. */
 enum {

@@ -4,7 +4,7 @@
 #include "host/base/numbers.h"
 #include "host/driver/memory/gaps.h"
 #include "host/driver/memory/wipe.h"
-#include "hw/binary.h"
+#include "hw/abi/binary.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "host/base/journal.h"
 #include "host/base/settings.h"
 #include "host/driver/report/report.h"
-#include "hw/check.h"
+#include "hw/abi/check.h"
 #include "hw/inspector.h"
 
 #include <stdio.h>

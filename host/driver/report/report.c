@@ -2,7 +2,7 @@
 
 #include "host/base/numbers.h"
 #include "host/base/text.h"
-#include "hw/check.h"
+#include "hw/abi/check.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -37,7 +37,7 @@ const struct hd_binary_line *hd_line_at(const struct hd_launch *launch, uint32_t
 void hd_append_object(struct hd_error *error, const char *name, const char *space, uint64_t size);
 void hd_append_argument(struct hd_error *error, const struct hd_launch *launch, size_t index);
 
-/* "read", "write" or "atomic operation", for a kind of hw/check.h. */
+/* "read", "write" or "atomic operation", for a kind of hw/abi/check.h. */
 const char *hd_access_name(uint32_t kind);
 
 /* A new line with the other side of a race. */

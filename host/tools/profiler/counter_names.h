@@ -3,7 +3,7 @@
 #define HEDDLE_TOOLS_PROFILER_COUNTER_NAMES_H
 
 #include "host/base/error.h"
-#include "hw/counters.h"
+#include "hw/abi/counters.h"
 
 /* A counter that it does not name has an empty name. */
 struct hd_counter_names {

@@ -3,8 +3,8 @@
 #include "host/base/text.h"
 #include "host/driver/report/report.h"
 #include "host/tools/profiler/reports.h"
+#include "hw/abi/rates.h"
 #include "hw/decode.h"
-#include "hw/rates.h"
 
 #include <stdlib.h>
 

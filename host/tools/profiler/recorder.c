@@ -6,7 +6,7 @@
 #include "host/base/text.h"
 #include "host/driver/hooks.h"
 #include "host/tools/profiler/tally.h"
-#include "hw/rates.h"
+#include "hw/abi/rates.h"
 
 #include <errno.h>
 #include <fcntl.h>

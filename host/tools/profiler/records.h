@@ -3,7 +3,7 @@
 #ifndef HEDDLE_TOOLS_PROFILER_RECORDS_H
 #define HEDDLE_TOOLS_PROFILER_RECORDS_H
 
-#include "hw/counters.h"
+#include "hw/abi/counters.h"
 #include "hw/inspector.h"
 
 #include <inttypes.h>

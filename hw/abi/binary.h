@@ -29,7 +29,7 @@
 #define HD_SECTION_FORMATS ".heddle.formats"         /* hd_binary_format[] */
 #define HD_SECTION_VALUES ".heddle.values"           /* hd_binary_value[] */
 
-/* These are empty unless the program is checked, and older binaries lack them. */
+/* And these, which are empty unless the program is checked. */
 #define HD_SECTION_CHECKS ".heddle.checks" /* an hd_binary_checks for each kernel */
 #define HD_SECTION_LABELS ".heddle.labels" /* hd_binary_label[] */
 
@@ -52,8 +52,8 @@ enum {
 
 enum { HD_BINARY_OBJECT = 1, HD_BINARY_LIBRARY, HD_BINARY_EXECUTABLE };
 
-/* Its kernels were compiled with the checks of hw/check.h. The flag changes whenever they do, so
- * that a binary with other checks is recompiled; 1 is taken. */
+/* Its kernels were compiled with the checks of hw/abi/check.h. The flag changes whenever they do,
+ * so that a binary with other checks is recompiled; 1 is taken. */
 enum { HD_PROGRAM_CHECKED = 2 };
 
 struct hd_binary_program {
