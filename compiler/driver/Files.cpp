@@ -1,6 +1,7 @@
 // The compiler's files. The output replaces no input and no program, and takes its name only when
 // it is complete.
 #include "compiler/driver/Driver.h"
+#include "compiler/opencl/OpenCL.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
@@ -64,7 +65,7 @@ void checkReplaceable(StringRef Path, StringRef Contents) {
     SmallString<128> Real;
     if (fs::status(Path, Status) || fs::real_path(Path, Real))
         return;
-    if (is_contained(FilesRead, Status.getUniqueID()))
+    if (is_contained(FilesRead, Status.getUniqueID()) || wasIncluded(Status.getUniqueID()))
         refuse(Path, "source");
     auto File = MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
     StringRef Earlier = File ? (*File)->getBuffer() : "";

@@ -36,10 +36,6 @@ Input readInput(StringRef Path, const Options &O) {
         In.IsAssembly = In.IR.empty();
         return In;
     }
-    if (Path != "-" && O.OutputPath != "-" && sys::fs::is_regular_file(Path) &&
-        sys::fs::equivalent(Path, O.OutputPath))
-        failAt(In.Name, "the output would replace this source; give -o another file",
-               HD_CC_BAD_OPTIONS);
     In.IsIR = O.Language == Options::ByFileName
                   ? Path.ends_with_insensitive(".ll") || Path.ends_with_insensitive(".bc")
                   : O.Language == Options::IRLanguage;

@@ -16,6 +16,7 @@ namespace {
 constexpr uint64_t LargestFile = 1 << 26;
 
 std::set<std::string> Records;
+std::set<sys::fs::UniqueID> Files;
 
 void note(char Kind, const Twine &Path = "", uint64_t Hash = 0) {
     std::string Record;
@@ -77,6 +78,7 @@ class WatchedFiles : public vfs::ProxyFileSystem {
     }
 
     static std::unique_ptr<vfs::File> snapshot(const Twine &Path, const vfs::Status &Status) {
+        Files.insert(Status.getUniqueID());
         if (Status.isRegularFile() && Status.getSize() <= LargestFile)
             if (auto Bytes = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                                    /*RequiresNullTerminator=*/false,
@@ -107,6 +109,10 @@ IntrusiveRefCntPtr<vfs::FileSystem> heddle::watchFiles() {
 
 void heddle::watchClock(clang::Preprocessor &Source) {
     Source.addPPCallbacks(std::make_unique<WatchedClock>());
+}
+
+bool heddle::wasIncluded(sys::fs::UniqueID File) {
+    return Files.count(File);
 }
 
 std::string heddle::listDependencies() {

@@ -7,6 +7,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PassInstrumentation.h"
 #include "llvm/IR/PassManager.h"
+#include "llvm/Support/FileSystem/UniqueID.h"
 
 namespace heddle {
 
@@ -19,6 +20,7 @@ constexpr const char *UnoptimizedAttribute = "heddle-unoptimized";
 std::string runClang(StringRef Source, StringRef Name, const Options &O);
 /// What Clang has read so far, as --dependencies writes it.
 std::string listDependencies();
+bool wasIncluded(llvm::sys::fs::UniqueID File);
 
 /// Reads portable IR, and makes it the target's. Returns null if it is damaged.
 std::unique_ptr<Module> readModule(StringRef Bitcode, LLVMContext &Context);

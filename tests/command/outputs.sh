@@ -69,6 +69,11 @@ harmless cc_source 2 'replace this source' heddle-cc -I. kernel -o ./kernel
 harmless cc_standard_input 2 'replace this source' sh -c 'heddle-cc -I. - -o kernel < kernel'
 harmless cc_binary 2 'replace this source' heddle-cc -S other.elf -o other.elf
 harmless cc_included 2 'replace this source' heddle-cc -I. kernel -o size.def
+echo '1, 2' > table.numbers
+printf 'constant int table[] = {\n#include "table.numbers"\n};\n' > lookup.cl
+says cc_included_with_any_name 2 'replace this source' heddle-cc lookup.cl -o table.numbers
+expect cc_keeps_that_file "$(cat table.numbers)" '1, 2'
+rm table.numbers lookup.cl
 harmless cc_header 2 'replace this source' heddle-cc --header size.def link other.cl -o twin
 harmless cc_forgotten_name 2 'replace this source' heddle-cc -I. -o other.cl kernel
 harmless cc_configuration 2 'replace this' heddle-cc --board core.ini other.cl -o core.ini
