@@ -1,16 +1,19 @@
 // The core behind its link: all of a device but the memory. A configuration with a cache uses the
 // memory port and the host's port of one controller. One without uses the RAM's port.
+//
+// It adds no latency of its own. heddle_core.sv has the contracts of the memory port and the RAM
+// port, and heddle_port_pkg.sv that of the host's port.
 module heddle_gpu
   import heddle_config_pkg::*;
   import heddle_port_pkg::*;
 (
     input  logic             clk_i,
-    input  logic             rst_i,           // Synchronous, for at least 2 cycles
-    input  logic [WARPS-1:0] blocked_warps_i,          // 0, unless a simulator shuffles the warps
+    input  logic             rst_i,            // Synchronous, for at least 2 cycles
+    input  logic [WARPS-1:0] blocked_warps_i,  // 0, unless a simulator shuffles the warps
 
     input  logic             rx_valid_i,
     input  logic [7:0]       rx_data_i,
-    output logic             rx_ready_o,      // A sender may ignore it, and lose the frame
+    output logic             rx_ready_o,  // A sender may ignore it, and lose the frame
     output logic             tx_valid_o,
     output logic [7:0]       tx_data_o,
     input  logic             tx_ready_i,
@@ -50,7 +53,8 @@ module heddle_gpu
       .bus_i(for_controller ? host_i : core_reply)
   );
 
-  // During a launch the memory is the kernel's, so the core gets the request, and ignores it.
+  // During a launch the host may not touch the memory. Its request then goes to the core, which
+  // answers it and does nothing. The choice is frozen while a request is under way.
   always_ff @(posedge clk_i) if (!bus.valid) refused_q <= busy_o;
 
   assign for_controller = CACHE_BYTES != 0 && !bus.control && !refused_q;
@@ -88,4 +92,11 @@ module heddle_gpu
       .ram_data_o(ram_o.data),
       .ram_data_i
   );
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    one_slave_answers: assert (!(core_reply.done && host_i.done));
+    if (host_i.done) controller_answers_only_a_request: assert (host_o.valid);
+  end
+`endif
 endmodule

@@ -146,7 +146,8 @@ compile_the_rest() {
     is_whole "$runtime" && cp "$runtime" runtime.a && return
     # shellcheck disable=SC2086
     printf '#include "%s.cpp"\n' $runtime_parts > runtime.cpp
-    compile -O1 runtime.cpp && ar qcsD runtime.a runtime.o && publish runtime.a "$runtime"
+    compile -O1 -include sim/harness/verilator_output.h runtime.cpp &&
+        ar qcsD runtime.a runtime.o && publish runtime.a "$runtime"
 }
 
 say "compiling $(($(cat Vsim_top*.cpp | wc -c) / 1024)) KiB of C++ (2 of 2)"

@@ -27,6 +27,7 @@ VERILATOR_INCLUDE = $(shell verilator --getenv VERILATOR_ROOT)/include
 # Warnings are the business of `make lint`. State starts as zeros, or under HEDDLE_STRESS at random.
 VERILATOR_FLAGS := --cc -O3 --assert --x-assign 0 --x-initial unique -Wno-fatal \
     -Wno-lint -Wno-style -Werror-USERERROR --output-split 0 $(EXTRA_VERILATOR_FLAGS)
+ASSERTIONS := -DHEDDLE_ASSERTIONS
 PLUGIN_CXXFLAGS := -std=c++17 -fPIC -fvisibility-inlines-hidden -fno-semantic-interposition \
     -fno-stack-protector -DVL_USER_FATAL -DVL_USER_STOP -DVL_USER_FINISH $(EXTRA_CFLAGS)
 VERILATED_CXXFLAGS = $(PLUGIN_CXXFLAGS) -isystem $(VERILATOR_INCLUDE) \
@@ -58,7 +59,7 @@ endef
 .PRECIOUS: $(addprefix $(VERILATED)/%/,hot.cpp cold.cpp hot.o cold.o plugin.o)
 
 $(VERILATED)/%/hot.cpp $(VERILATED)/%/cold.cpp: $(call rtl_sources,%)
-	$(call verilate,sim_top,$(call rtl_sources,$*))
+	$(call verilate,sim_top,$(ASSERTIONS) $(call rtl_sources,$*))
 	@sim/build-rtl.sh --key $(GEN)/heddle_pkg.sv $(GEN)/$*/heddle_config_pkg.sv > $(@D)/design.key
 
 HOT_FLAGS := -O2
@@ -73,9 +74,9 @@ $(VERILATED)/%/plugin.o: sim/harness/plugin.cpp $(VERILATED)/%/hot.cpp $(GEN)/%/
     $(wildcard hw/*.h sim/*.h sim/harness/*.h) $(GEN)/heddle_hw.h
 	$(CXX) $(call harness_flags,$*) -Werror -c $< -o $@
 
-$(VERILATOR_RUNTIME):
+$(VERILATOR_RUNTIME): sim/harness/verilator_output.h
 	@mkdir -p $(@D)
-	$(CXX) $(VERILATED_CXXFLAGS) -O1 -w -c $(VERILATOR_INCLUDE)/$(@F:.o=.cpp) -o $@
+	$(CXX) $(VERILATED_CXXFLAGS) -O1 -w -include $< -c $(VERILATOR_INCLUDE)/$(@F:.o=.cpp) -o $@
 
 # The plug-ins' copy of Verilator's runtime reports errors through their harness; this one does not.
 PLAIN_RUNTIME := $(VERILATED)/plain-runtime.o
@@ -111,8 +112,8 @@ $(KIT)/generate-%: $(BUILD)/tools/generate-%
 
 $(KIT)/flags.sh: sim/sim.mk
 	@mkdir -p $(@D)
-	@printf '%s="%s"\n' verilator_flags '$(VERILATOR_FLAGS)' cxx_flags '$(PLUGIN_CXXFLAGS)' \
-	    link_flags '$(PLUGIN_LDFLAGS) $(CONFIG_LIBS)' > $@.tmp && $(RENAME)
+	@printf '%s="%s"\n' verilator_flags '$(VERILATOR_FLAGS) $(ASSERTIONS)' \
+	    cxx_flags '$(PLUGIN_CXXFLAGS)' link_flags '$(PLUGIN_LDFLAGS) $(CONFIG_LIBS)' > $@.tmp && $(RENAME)
 
 $(KIT)/harness.a: $(BOARD_OBJECTS)
 	@mkdir -p $(@D)

@@ -1,4 +1,5 @@
-// A pipeline of CYCLES registers. With 0 it is a wire, which lets one design serve both depths.
+// q_o is d_i, CYCLES cycles later. With 0 it is a wire, so that a pipeline register can be
+// optional. It has no reset: what is in it comes out within CYCLES cycles.
 module heddle_delay #(
     parameter int unsigned WIDTH  = 1,
     parameter int unsigned CYCLES = 1

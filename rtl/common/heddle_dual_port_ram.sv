@@ -1,5 +1,6 @@
-// RAM of words with two ports that both read and write. Port A writes single bytes. Reads answer
-// in the next cycle; reading a word while either port writes it gives anything.
+// RAM of words with two ports that both read and write. Port A writes single bytes. Reads answer in
+// the next cycle. Reading a word while either port writes it gives an undefined value, and the two
+// ports may not write one word in the same cycle.
 module heddle_dual_port_ram #(
     parameter int unsigned DEPTH = 1024
 ) (
@@ -25,4 +26,11 @@ module heddle_dual_port_ram #(
     b_data_o <= words[b_address_i];
     if (b_write_i) words[b_address_i] <= b_data_i;
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) begin
+    if (b_write_i && a_write_i != '0)
+      ports_never_write_one_word: assert (a_address_i != b_address_i);
+  end
+`endif
 endmodule

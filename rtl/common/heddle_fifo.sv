@@ -1,5 +1,6 @@
-// A small queue whose head is visible at once. The user never pushes to a full one or pops an
-// empty one; most hold at most one entry for each warp, and so cannot fill.
+// A small first-in, first-out queue. An entry is visible at the head from the cycle after its push.
+// Its user may not push to a full queue, unless it also pops, nor pop an empty one. There is no
+// signal for `full`: each user bounds its entries, most by having at most one for each warp.
 module heddle_fifo #(
     parameter int unsigned WIDTH = 8,
     parameter int unsigned DEPTH = 32  // A power of two
@@ -33,4 +34,22 @@ module heddle_fifo #(
       valid_o <= 1'b0;
     end
   end
+
+  if (DEPTH < 2 || DEPTH != 2 ** BITS) begin : g_bad_depth
+    $error("a queue's DEPTH must be a power of two, and at least 2");
+  end
+
+`ifdef HEDDLE_ASSERTIONS
+  logic [BITS:0] count_q;
+
+  always_ff @(posedge clk_i)
+    count_q <= rst_i ? '0 : count_q + (BITS + 1)'(push_i) - (BITS + 1)'(pop_i);
+
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    if (push_i && !pop_i) never_overflows: assert (32'(count_q) != DEPTH);
+    if (pop_i) never_underflows: assert (count_q != '0);
+    valid_while_it_has_entries: assert (valid_o == (count_q != '0));
+    pointers_span_the_entries: assert (32'(count_q) <= DEPTH && write_q == read_q + BITS'(count_q));
+  end
+`endif
 endmodule

@@ -1,5 +1,5 @@
-// A register that synthesis may not merge with its twins. One control signal that drives every
-// lane is slow and hard to route; a copy beside each lane is neither.
+// A register, of one cycle, that synthesis may not merge with others that have the same input. One
+// control signal that drives every lane is slow and hard to route; a copy beside each lane is not.
 module heddle_local_copy #(
     parameter int unsigned WIDTH = 1
 ) (

@@ -1,5 +1,6 @@
 // RAM with one write port and one read port, which answers in the next cycle. A word has PARTS
-// equal parts with a write enable each. Reading a word while it is written gives anything.
+// equal parts with a write enable each. Reading a word while it is written gives an undefined
+// value.
 module heddle_ram #(
     parameter int unsigned WIDTH = 32,
     parameter int unsigned DEPTH = 256,
@@ -20,5 +21,9 @@ module heddle_ram #(
     read_data_o <= words[read_address_i];
     for (int p = 0; p < PARTS; p++)
       if (write_i[p]) words[write_address_i][p*PART+:PART] <= write_data_i[p*PART+:PART];
+  end
+
+  if (PART * PARTS != WIDTH) begin : g_bad_parts
+    $error("a RAM's WIDTH must be a multiple of its PARTS");
   end
 endmodule

@@ -1,18 +1,22 @@
 // The GPU as a block: a register slave, an interrupt and a memory master. It knows no link and no
-// memory chip. A configuration with a cache uses the memory port, and one without uses the RAM port;
-// the other's outputs stay 0.
+// memory chip. A configuration with a cache uses the memory port, and one without uses the RAM
+// port; the other's outputs stay 0.
+//
+// Define HEDDLE_ASSERTIONS to have every module check its rules, and this one the contracts below.
+// They hold from the end of `rst`, the stretched reset, so switch assertions off until then.
 module heddle_core
   import heddle_config_pkg::*;
   import heddle_core_pkg::*;
   import heddle_port_pkg::*;
 (
     input  logic                        clk_i,
-    input  logic                        rst_i,   // Synchronous, for at least 2 cycles
+    input  logic                        rst_i,            // Synchronous, for at least 2 cycles
     input  warp_set_t                   blocked_warps_i,  // Warps that may not issue; tie it to 0
 
-    // The register bus. A request holds steady from bus_valid_i through the cycle of bus_done_o, which
-    // has the data of a read. bus_valid_i is then low for a cycle. hw/machine.ini has the addresses.
-    // Those below the control space reach the RAM port between launches, and otherwise do nothing.
+    // The register bus. A request holds steady from bus_valid_i through the cycle of bus_done_o,
+    // which has the data of a read. bus_valid_i is then low for a cycle. hw/machine.ini has the
+    // addresses. Those below the control space reach the RAM port between launches, and otherwise
+    // do nothing.
     input  logic                        bus_valid_i,
     input  logic                        bus_write_i,
     // verilator lint_off UNUSEDSIGNAL
@@ -29,11 +33,11 @@ module heddle_core
 
     // The memory port, which waits for any length of time.
     // - A request, and a response, holds steady from valid until the cycle of ready.
-    // - Requests take effect in their order, and each gets one response, in that order. A write's says
-    //   that others can now read it. At most MAX_REQUESTS are unanswered.
+    // - Requests take effect in their order, and each gets one response, in that order. The
+    //   response to a write says that others can now read it. At most MAX_REQUESTS are unanswered.
     // - The core takes a response in its second cycle, unless no other request is unanswered.
-    // - restart_o marks a moment, with none unanswered, from which the launch's time is repeatable
-    //   if the memory's is. Any memory may ignore it.
+    // - restart_o marks a moment from which the launch's time is repeatable if the memory's is.
+    //   None is unanswered then, unless the last launch was halted. Any memory may ignore it.
     // - rst_i forgets what is unanswered, so it must reset the memory's side too.
     output logic                        request_valid_o,
     output logic                        request_write_o,
@@ -47,7 +51,8 @@ module heddle_core
     output logic                        response_ready_o,
     output logic                        restart_o,
 
-    // The RAM port: two single-port RAMs, with half of the memory each, that answer in the next cycle.
+    // The RAM port: two single-port RAMs, with half of the memory each. They must answer in the
+    // next cycle.
     output logic [1:0][MEMORY_BITS-4:0] ram_address_o,
     output logic [1:0]                  ram_write_o,
     output logic [3:0]                  ram_bytes_o,
@@ -65,7 +70,7 @@ module heddle_core
   bus_reply_t control_reply, memory_reply;
   logic for_control, refused_q;
 
-  // During a launch the RAM is the kernel's.
+  // The host's requests for memory are refused during a launch, and always if there is no RAM port.
   always_ff @(posedge clk_i) if (!bus_valid) refused_q <= busy_o || HAS_CACHE;
 
   assign bus_valid = bus_valid_i && !rst;
@@ -235,4 +240,22 @@ module heddle_core
     assign {request_valid_o, request_write_o, request_address_o, request_data_o} = '0;
     assign {response_ready_o, restart_o} = '0;
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (!rst) begin
+    if ($past(bus_valid && !bus_done_o))
+      bus_request_holds_steady:
+        assert (bus_valid_i && $stable({bus_write_i, bus_address_i}) && (!bus_write_i ||
+            $stable(bus_data_i)));
+    if ($past(bus_done_o)) bus_rests_after_a_request: assert (!bus_valid_i);
+    if (bus_done_o) bus_answers_only_a_request: assert (bus_valid_i);
+    if ($past(request_valid_o && !request_ready_i))
+      memory_request_holds_steady:
+        assert (request_valid_o && $stable({request_write_o, request_address_o}) &&
+            $stable(request_data_o));
+    if (HAS_CACHE && $past(response_valid_i && !response_ready_o))
+      memory_response_holds_steady: assert (response_valid_i && $stable(response_data_i));
+    if (resume) resumes_with_the_memory_idle: assert (!memory_busy);
+  end
+`endif
 endmodule

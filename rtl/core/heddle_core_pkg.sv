@@ -23,7 +23,6 @@ package heddle_core_pkg;
   localparam int unsigned LOCAL_BITS = $clog2(LOCAL_BYTES);
   localparam int unsigned PRIVATE_BITS = MEMORY_BITS - LANE_SHIFT;
   localparam int unsigned CONSTANT_ENTRIES = BANK_WORDS + GROUPS * BANK_GROUP_WORDS;
-
   localparam int unsigned GRANULE_SHIFT = $clog2(LIMIT_ALIGNMENT);
 
   // ---- Optional units ----
@@ -40,7 +39,7 @@ package heddle_core_pkg;
   // Each of these is 0 or 1. The chips with room for a cache are those that can run at 80 MHz, and
   // they are large, so signals need whole cycles to cross them.
 
-  localparam int unsigned SELECT_REGISTERS = HAS_CACHE ? 1 : 0;  // Before and after the lanes' state
+  localparam int unsigned SELECT_REGISTERS = HAS_CACHE ? 1 : 0;  // Around the lanes' state
   localparam int unsigned DECODE_REGISTERS = HAS_CACHE ? 1 : 0;  // After the decoder
   localparam int unsigned MULTIPLY_REGISTERS = HAS_CACHE ? 1 : 0;  // Between the multiplier's steps
   localparam int unsigned WRITE_REGISTERS = HAS_CACHE ? 1 : 0;  // Before the register file
@@ -53,19 +52,46 @@ package heddle_core_pkg;
 
   localparam int unsigned FETCH_CYCLES = HAS_CACHE ? 2 : 1;
   localparam int unsigned QUEUE_CYCLES = HAS_QUEUE ? 3 : 0;  // At the least
-  localparam int unsigned FMA_CYCLES = 7;
-  localparam int unsigned INTEGER_STAGE = 3 + 3 * MULTIPLY_REGISTERS;
-  localparam int unsigned OUTCOME_STAGE = HAS_CACHE ? 6 : 3;  // Memory says which lanes it served
-  localparam int unsigned LOAD_STAGE = HAS_CACHE ? 10 : 3;
-  localparam int unsigned FLOAT_STAGE = !HAS_FPU ? 0 : FMA_CYCLES + (SHARED_FMA ? 3 : 2);
+  localparam int unsigned FMA_SUM_CYCLES = 4;
+  localparam int unsigned FMA_ROUND_CYCLES = 3;
+  localparam int unsigned FMA_CYCLES = FMA_SUM_CYCLES + FMA_ROUND_CYCLES;
+  localparam int unsigned ALU_STAGE = 2;  // The ALU gives its result, an address or a condition
+  // The multiplier has three steps, with an optional register after each.
+  localparam int unsigned INTEGER_STAGE = ALU_STAGE + 1 + 3 * MULTIPLY_REGISTERS;
+
+  // The way through banked memory; heddle_load_store.sv says what each stage does. The network has
+  // two layers of switches, and each takes a cycle on the way there and a cycle on the way back.
+  localparam int unsigned NETWORK_LAYERS = 2;
+  localparam int unsigned MATCH_STAGE = ALU_STAGE + 1;
+  localparam int unsigned NETWORK_STAGE = MATCH_STAGE + 1;
+  localparam int unsigned BANK_STAGE = NETWORK_STAGE + NETWORK_LAYERS;
+  localparam int unsigned WORD_STAGE = BANK_STAGE + 1 + NETWORK_LAYERS;  // The lane has its word
+
+  // Memory says which lanes it served in OUTCOME_STAGE, and gives their data in LOAD_STAGE.
+  localparam int unsigned OUTCOME_STAGE = HAS_CACHE ? BANK_STAGE : ALU_STAGE + 1;
+  localparam int unsigned LOAD_STAGE = HAS_CACHE ? WORD_STAGE + 1 : ALU_STAGE + 1;
+  // An FMA unit starts in X2. If it is shared, its second lane is a cycle later.
+  localparam int unsigned FLOAT_STAGE = !HAS_FPU ? 0 : 2 + FMA_CYCLES + (SHARED_FMA ? 1 : 0);
   localparam int unsigned RESULT_STAGE = larger(INTEGER_STAGE, larger(LOAD_STAGE, FLOAT_STAGE));
-  // Late enough that the warp's next instruction reads its registers after this one wrote.
-  localparam int unsigned COMMIT_STAGE = HAS_CACHE ? OUTCOME_STAGE : larger(3, RESULT_STAGE - 3);
-  localparam int unsigned PICK_TO_ISSUE = 1 + 2 * SELECT_REGISTERS + FETCH_CYCLES + QUEUE_CYCLES;
-  localparam int unsigned PICK_TO_COMMIT = PICK_TO_ISSUE + 1 + DECODE_REGISTERS + COMMIT_STAGE;
+  localparam int unsigned WRITE_STAGE = RESULT_STAGE + WRITE_REGISTERS;
+
+  localparam int unsigned WAKE_TO_PICK = 2;
+  localparam int unsigned PICK_TO_FETCHED = 1 + 2 * SELECT_REGISTERS + FETCH_CYCLES;
+  localparam int unsigned PICK_TO_ISSUE = PICK_TO_FETCHED + QUEUE_CYCLES;
+  localparam int unsigned ISSUE_TO_X0 = 1 + DECODE_REGISTERS;  // X0: the register file answers
+
+  // Commit wakes the warp, which may happen before its result is written. It is as early as it can
+  // be without the warp's next instruction reading its registers too soon; the pipeline checks it.
+  localparam int unsigned COMMIT_STAGE =
+      larger(OUTCOME_STAGE + WAKE_TO_PICK + PICK_TO_FETCHED + DECODE_REGISTERS, WRITE_STAGE + 1) -
+      (WAKE_TO_PICK + PICK_TO_FETCHED + DECODE_REGISTERS);
+  localparam int unsigned PICK_TO_COMMIT = PICK_TO_ISSUE + ISSUE_TO_X0 + COMMIT_STAGE;
+
   // Cycles from the issue of an `atom.add`, or of another atomic, until a load or store may follow.
+  // The first reads, adds and writes at the bank. The second takes its word back to the lanes, and
+  // then enters MATCH_STAGE again as a store.
   localparam int unsigned ADD_CYCLES = 3;
-  localparam int unsigned ATOMIC_CYCLES = 7;
+  localparam int unsigned ATOMIC_CYCLES = WORD_STAGE - MATCH_STAGE + 1;
 
   localparam int unsigned COUNTER_WIDTH = HAS_CACHE ? LIMIT_COUNTER_BITS : LIMIT_SMALL_COUNTER_BITS;
   localparam int unsigned COUNTER_BITS = $clog2(HAS_QUEUE ? LIMIT_COUNTERS : LIMIT_SMALL_COUNTERS);
@@ -96,8 +122,10 @@ package heddle_core_pkg;
 
   // ---- Warps and lanes ----
 
-  // A lane waits at a barrier while its phase differs from its warp's, and yields for
-  // starved lanes while its turn does. One write to the warp then releases all its lanes.
+  // `phase` and `turn` mean something only when compared with the warp's bits of the same names. A
+  // lane waits at a barrier while its phase differs from its warp's. It yields, so that starved
+  // lanes can run, while its turn differs. Flipping the warp's bit then releases all such lanes
+  // with one write.
   typedef struct packed {
     logic absent;  // Pads the last warp of a group
     logic phase;
@@ -106,7 +134,7 @@ package heddle_core_pkg;
   } lane_state_t;
 
   typedef struct packed {
-    lane_t leader;  // Probably has the lowest program counter
+    lane_t leader;  // A guess at the lane with the lowest program counter
     logic  phase;
     logic  turn;
   } warp_state_t;
@@ -119,7 +147,8 @@ package heddle_core_pkg;
     lane_state_t [LANES-1:0] lane_state;
   } state_write_t;
 
-  // One micro-op of a warp down the pipeline. With an empty mask it only updates the warp's state.
+  // A micro-op: one instruction on its way down the pipeline, for some lanes of one warp. With an
+  // empty mask it executes nothing, and only updates the warp's state.
   typedef struct packed {
     logic        valid;
     warp_t       warp;
@@ -188,7 +217,9 @@ package heddle_core_pkg;
     logic [3:0] accept;  // Unordered, less, greater, equal
   } float_op_t;
 
-  // JUMP serves the lanes that agree with the leader's value, and VALUE the leader alone.
+  // The load/store unit also serves two kinds that touch no memory. JUMP (for `jr`) serves the
+  // lanes whose target is the same as the leader's. VALUE (for printf and `trap`) serves the leader
+  // alone.
   typedef enum logic [2:0] {
     ACCESS_NONE, ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC, ACCESS_JUMP, ACCESS_VALUE
   } access_e;
@@ -247,7 +278,7 @@ package heddle_core_pkg;
     lane_t      leader;
   } access_t;
 
-  // What the load/store unit made of one transaction. Lanes that it did not serve try again.
+  // What the load/store unit made of one transaction. Lanes that it did not serve replay.
   typedef struct packed {
     mask_t       served;
     logic        sleep;     // The cache will wake the warp
@@ -263,7 +294,7 @@ package heddle_core_pkg;
     logic  unit_busy;   // There is no micro-op, as the issue queue could release none
     logic  unfetched;
     logic  has_lanes;
-    logic  unfinished;  // Some of its lanes must try again
+    logic  unfinished;  // Some of its lanes must replay it
     logic  missed;
     logic  hit;
     logic  in_banks;
@@ -294,8 +325,9 @@ package heddle_core_pkg;
     slot_t slot;
   } arrival_t;
 
-  // What the control side must know of a committed instruction. The fault's program counter,
-  // work-item and value also serve the other two.
+  // What the control unit must know of a committed micro-op. To save wires, the printf ring and the
+  // barrier unit take their program counter, work-item and value from `fault`, even if it has no
+  // kind.
   typedef struct packed {
     fault_t   fault;
     arrival_t arrival;
@@ -319,9 +351,9 @@ package heddle_core_pkg;
   } id_write_t;
 
   typedef struct packed {
-    logic        valid;
+    logic            valid;
     constant_index_t index;
-    word_t       data;
+    word_t           data;
   } constant_write_t;
 
   // The host writes a warp's stack address, or a word of a segment.

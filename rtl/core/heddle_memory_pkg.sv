@@ -24,7 +24,7 @@ package heddle_memory_pkg;
   typedef struct packed {
     logic  valid;
     logic  dirty;
-    logic  reserved;  // For the warp that missed, until it comes back
+    logic  reserved;  // For the warp that missed, until it replays its access
     warp_t owner;
     tag_t  tag;
   } tag_entry_t;
@@ -38,7 +38,8 @@ package heddle_memory_pkg;
     return tag_t'(line >> SET_BITS);
   endfunction
 
-  // Mixing in the tag spreads arrays and rows whose distance is a power of two over the sets.
+  // The set is hashed with the tag. Otherwise arrays, or rows of a matrix, that lie a power of two
+  // apart would all compete for the same few sets.
   function automatic set_t set_of(line_t line);
     return set_t'(line) ^ set_t'(tag_of(line));
   endfunction
@@ -47,13 +48,14 @@ package heddle_memory_pkg;
     return line_t'({tag, index ^ set_t'(tag)});
   endfunction
 
-  // Work for the memory on one place of the cache. With neither half, the warp only waits its turn.
+  // The memory's work for one set and way: write the old line back, fetch the new one, or both.
+  // With neither, the warp only waits behind the refills that are already queued.
   typedef struct packed {
-    logic   evict;
-    logic   fill;
+    logic     evict;
+    logic     fill;
     set_way_t set_way;
-    line_t  old_line;
-    line_t  new_line;
+    line_t    old_line;
+    line_t    new_line;
   } refill_t;
 
   // ---- Banks: local memory in the lower half of the rows, the cache in the upper ----
@@ -78,18 +80,20 @@ package heddle_memory_pkg;
 
   // ---- Lines on their way to and from memory ----
 
-  // Enough to keep a memory busy whose answers take eight times as long as a line.
+  // A memory whose latency is up to eight times a line's transfer is kept busy by this many
+  // requests.
   localparam int unsigned MAX_REQUESTS = 8;
   localparam int unsigned CODE_LINE_WORDS = 16;
   localparam int unsigned CODE_RAM_WORDS = 4;  // Side by side, in a block RAM each
+  localparam int unsigned MISS_STAGE = BANK_STAGE + 1;  // A miss joins the queue of refills
   localparam int unsigned LINE_READ_CYCLES = 2;  // From naming a line to the banks, to its data
 
   typedef struct packed {
-    logic   valid;
-    logic   write;
-    logic   ends_refill;
+    logic     valid;
+    logic     write;
+    logic     ends_refill;
     set_way_t set_way;
-    line_t  line;
+    line_t    line;
   } transfer_t;
 
   // ---- Bytes within a word ----
@@ -102,7 +106,7 @@ package heddle_memory_pkg;
     return size == SIZE_BYTE ? 4'b1 << offset : size == SIZE_WORD ? '1 : offset[1] ? 4'hc : 4'h3;
   endfunction
 
-  // Puts a store's data at every place in the word where it could go.
+  // Repeats a byte or a half across the word, so that the byte enables alone choose where it goes.
   function automatic word_t spread(size_e size, word_t data);
     return size == SIZE_BYTE ? {4{data[7:0]}} : size == SIZE_HALF ? {2{data[15:0]}} : data;
   endfunction

@@ -28,7 +28,7 @@ package heddle_port_pkg;
   typedef struct packed {
     logic          write;
     line_address_t address;
-    line_data_t    data;     // Of a write
+    line_data_t    data;  // Of a write
   } line_request_t;
 
   // ---- The tightly coupled memory of a core without a cache: two RAMs, a half in each ----

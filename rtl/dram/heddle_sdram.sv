@@ -1,8 +1,9 @@
 // The memory controller for 16-bit SDRAM. It turns the core's lines, and the host's words, into
 // bursts. The board adds one register to each pin, in the pin's own pad.
 //
-// The chip cannot be stalled, and there is room for one response. That is enough for the core, which
-// takes a response in its second cycle unless it has nothing else outstanding.
+// A burst cannot be stalled once it has begun, and there is a buffer for only one response. So it
+// needs its client to take a response in its second cycle, unless no other request is unanswered.
+// The core promises that.
 module heddle_sdram
   import heddle_config_pkg::*;
   import heddle_port_pkg::*;
@@ -60,8 +61,10 @@ module heddle_sdram
 
   // ---- Requests ----
 
-  // A write's burst is queued at once, so that its row opens early. Its data stays on the port until
-  // the burst starts, which is when the queue has room again, as the write before it needs `line_q`.
+  // A write is accepted in two steps. Its burst is queued at once, so that its row opens early. But
+  // line_q may still hold the data of the write before it, so the new data stays on the port. When
+  // the scheduler has room again, this burst has started and the earlier one has ended: only then
+  // is the data copied, and the request made ready.
   logic write_queued_q, host_queued_q, from_core;
   line_data_t line_q;
 
@@ -81,7 +84,7 @@ module heddle_sdram
     if (rst_i) {write_queued_q, host_queued_q} <= '0;
   end
 
-  // ---- A write: pick each word of the line in two steps, of four words at most on 16 lanes ----
+  // ---- A write: pick each word of the line in two steps, to keep the multiplexers small ----
 
   localparam int unsigned COLUMNS = LANES < 4 ? LANES : 4;
 
@@ -116,4 +119,12 @@ module heddle_sdram
     response_valid_o <= completes_q || (response_valid_o && !response_ready_i);
     if (rst_i) {completes_q, response_valid_o} <= '0;
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    if (completes_q || gathers_q != '0)
+      response_buffer_is_free: assert (!response_valid_o || response_ready_i);
+    if (write_queued_q) queued_write_keeps_its_data: assert (request_valid_i && request_i.write);
+  end
+`endif
 endmodule

@@ -1,7 +1,8 @@
-// Moves bursts of 32-bit words over the pins of a 16-bit SDRAM, each of which has one register outside.
+// Moves bursts of 32-bit words over the pins of a 16-bit SDRAM. Each pin has one register outside.
 //
-// Each word of a burst is announced, and its client supplies the data of a write WRITE_DATA_CYCLES
-// later. Then it is delivered, with the data of a read, DELIVERY_CYCLES after the announcement.
+// Each word of a burst is first announced. For a write, the client must supply the data
+// WRITE_DATA_CYCLES later. DELIVERY_CYCLES after its announcement the word is delivered, with its
+// data if it is a read. Nothing here can wait.
 module heddle_sdram_bursts
   import heddle_sdram_pkg::*;
 (
@@ -58,4 +59,10 @@ module heddle_sdram_bursts
   assign drive_o = command_o.kind == SDRAM_WRITE || second_half_q;
   assign data_o = second_half_q ? high_out_q : write_data_i[15:0];
   assign read_data_o = {data_i, low_in_q};
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (!rst_i && ready_o) begin
+    if (second_half_q) word_has_the_pins_for_two_cycles: assert (command_o.kind != SDRAM_WRITE);
+  end
+`endif
 endmodule

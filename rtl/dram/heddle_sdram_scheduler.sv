@@ -1,7 +1,10 @@
-// Decides the SDRAM's commands. Rows stay open until another is needed.
+// Decides the SDRAM's commands. Rows stay open until another is needed. It takes a burst whenever
+// takes_o is high, and runs bursts in their order. heddle_sdram_rules.sv asserts the chip's timing.
 //
-// A word is a burst of two, so reads and writes need only the even cycles. The odd cycles open and
-// close rows, which lets the next burst's row be readied while the current burst still runs.
+// A 32-bit word is two transfers on the pins, so reads and writes need a command only in the even
+// cycles. The odd cycles open and close rows, which lets the next burst's row be opened while the
+// current burst still runs. restart_i resets that alternation, so it should come only while no
+// burst is under way.
 module heddle_sdram_scheduler
   import heddle_config_pkg::*;
   import heddle_sdram_pkg::*;
@@ -148,4 +151,8 @@ module heddle_sdram_scheduler
       command_o.kind <= SDRAM_NOP;
     end
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  heddle_sdram_rules rules (.clk_i, .rst_i, .command_i(command_o));
+`endif
 endmodule

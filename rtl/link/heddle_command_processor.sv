@@ -1,4 +1,9 @@
-// Executes the host's requests, one word at a time, and answers them. docs/link.md has the frames.
+// Executes the host's requests, one word at a time, and answers them.
+// docs/reference/link.md has the frames.
+//
+// It needs whole frames with a right CRC, one symbol at a time. It keeps a bus request steady until
+// it is done, however long that takes. A write is applied only if it has the expected sequence
+// number, so a frame that the host sends twice takes effect once.
 module heddle_command_processor
   import heddle_pkg::*;
   import heddle_port_pkg::*;
@@ -19,7 +24,7 @@ module heddle_command_processor
     input  bus_reply_t   bus_i
 );
   typedef enum logic [3:0] {
-    OPERATION, SEQUENCE, COUNT, ADDRESS, TAKE_WORD, WRITE, SKIP, HOLD,
+    OPERATION, SEQUENCE, COUNT, ADDRESS, TAKE_WORD, WRITE, SKIP, AWAIT,
     HEADER, READ, SEND_WORD, SEND_OWNER, FINISH, DISCARD
   } state_e;
 
@@ -55,10 +60,11 @@ module heddle_command_processor
   assign reply_o.data = state_q == SEND_OWNER ? owner_q[7:0] : state_q != HEADER ? word_q[7:0] :
       byte_q[1] ? expected_q : byte_q[0] ? sequence_q : 8'(operation_q);
 
-  // The owner word goes round a byte at a time as it is sent.
+  // The owner word rotates by a byte as each is sent, so after four it is as it was.
   always_ff @(posedge clk_i)
     if (rst_i) owner_q <= '0;
-    else if (state_q == SEND_OWNER ? reply_taken_i : state_q == ADDRESS && is_claim && request_valid_i)
+    else if (state_q == SEND_OWNER ? reply_taken_i :
+             state_q == ADDRESS && is_claim && request_valid_i)
       owner_q <= {state_q == SEND_OWNER ? owner_q[7:0] : request_i.data, owner_q[31:8]};
 
   always_ff @(posedge clk_i) begin
@@ -102,7 +108,7 @@ module heddle_command_processor
         if (words_q == 1) expected_q <= expected_q + 1'b1;
         state_q <= words_q == 1 ? SKIP : TAKE_WORD;
       end
-      HOLD: begin
+      AWAIT: begin
         byte_q <= '0;
         if (operation != 3'(LINK_WAIT) || attention_i || request_valid_i) state_q <= HEADER;
       end
@@ -119,10 +125,17 @@ module heddle_command_processor
     endcase
 
     // A frame that ends too early gets no answer.
-    if (request_pop_o && request_i.ends) state_q <= state_q == SKIP ? HOLD : OPERATION;
+    if (request_pop_o && request_i.ends) state_q <= state_q == SKIP ? AWAIT : OPERATION;
     if (rst_i) begin
       state_q <= OPERATION;
       expected_q <= '0;
     end
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    if (bus_i.done) bus_answers_only_a_request: assert (bus_o.valid);
+    if (bus_o.valid && bus_o.write) writes_only_in_sequence: assert (sequence_q == expected_q);
+  end
+`endif
 endmodule

@@ -1,5 +1,8 @@
 // Turns the link's bytes into frames. A frame goes into a ring as it arrives, and can be read only
 // once its CRC has proved right; a bad one is taken back. The CRC's bytes stay in the frame.
+//
+// It takes a byte in any cycle. A sender that ignores room_o loses the frame that overflows the
+// ring, and nothing else. The reader may pop only while valid_o is high.
 module heddle_frame_receiver
   import heddle_pkg::*;
   import heddle_link_pkg::*;
@@ -24,7 +27,8 @@ module heddle_frame_receiver
   assign data = escaped_q ? data_i ^ 8'(LINK_ESCAPE_XOR) : data_i;
   assign after_write = write_q + 1'b1;
 
-  // A frame that fills the ring by itself can only be dropped, so a sender need not wait for it.
+  // If the ring is full of one unfinished frame, no reader will ever make room. That frame is lost
+  // anyway, so room_o stays high to let the sender finish it.
   logic full;
   assign full   = after_write == read_q;
   assign room_o = !full || published_q == read_q;
@@ -60,4 +64,11 @@ module heddle_frame_receiver
     valid_o <= !pop_i && read_q != published_q;
     if (rst_i) {write_q, published_q, read_q, escaped_q, overflowed_q, valid_o} <= '0;
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    if (pop_i) pops_only_a_valid_symbol: assert (valid_o);
+    if (valid_o) shows_only_checked_frames: assert (read_q != published_q);
+  end
+`endif
 endmodule

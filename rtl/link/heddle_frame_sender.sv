@@ -1,4 +1,7 @@
 // Turns a frame into the link's bytes: escapes them, and appends the CRC and the flag.
+//
+// A byte takes at least three cycles, and holds steady from valid_o until the cycle of ready_i. The
+// symbol that ends the frame is taken only when the trailer has been loaded.
 module heddle_frame_sender
   import heddle_pkg::*;
   import heddle_link_pkg::*;
@@ -35,7 +38,8 @@ module heddle_frame_sender
         state_q <= EXAMINE;
       end
       EXAMINE: begin
-        // Feeding the register its own low byte shifts the next one down.
+        // In the trailer, the CRC register is fed its own low byte. That cancels the byte, so the
+        // step is a plain shift, which brings the next byte of the CRC down.
         crc_q   <= crc_step(crc_q, trailer_q != '0 ? ~byte_q : byte_q);
         state_q <= !is_flag && byte_q inside {8'(LINK_FLAG), 8'(LINK_ESCAPE)} ? ESCAPE : SEND;
       end
@@ -50,4 +54,13 @@ module heddle_frame_sender
     if (rst_i || (state_q == SEND && is_flag)) {crc_q, trailer_q} <= {CRC_START, 3'd0};
     if (rst_i) state_q <= LOAD;
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    if (taken_o) takes_only_a_valid_symbol: assert (valid_i);
+    if ($past(valid_o && !ready_i && !rst_i))
+      byte_holds_steady: assert (valid_o && $stable(data_o));
+    if (valid_o && data_o == 8'(LINK_FLAG)) flag_only_ends_a_frame: assert (is_flag);
+  end
+`endif
 endmodule

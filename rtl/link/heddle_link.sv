@@ -1,4 +1,7 @@
 // The device's end of the link: bytes on one side, requests for single words on the other.
+//
+// Requests are executed and answered in their order. The three modules below have the contracts of
+// the ports.
 module heddle_link
   import heddle_port_pkg::*;
   import heddle_link_pkg::*;
@@ -56,4 +59,10 @@ module heddle_link
       .data_o(tx_data_o),
       .ready_i(tx_ready_i)
   );
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    if (bus_o.valid) waits_for_the_memory: assert (enable_i);
+  end
+`endif
 endmodule

@@ -1,9 +1,13 @@
 // rtl-<configuration>.so: clocks the Verilated sim_top and connects its pins to the board.
+#include <cstdarg>
 #include <cstdio>
 #include <memory>
 #include <stdexcept>
 #include <string>
 #include <utility>
+
+// First, as it sets a macro that Verilator's headers would otherwise define.
+#include "sim/harness/verilator_output.h"
 
 #include "Vsim_top.h"
 #include "hw/simulator.h"
@@ -13,14 +17,42 @@
 #include "sim/harness/line_counts.h"
 #include "sim/harness/wave.h"
 
+namespace {
+
+thread_local char lastMessage[1024];
+
+// Verilator reports "Assertion failed in TOP.sim_top.INSTANCE.RULE: ...", and then stops.
+std::string brokenRule(const std::string &file, int line) {
+    const std::string message = lastMessage, top = "sim_top.";
+    size_t start = message.find(top);
+    if (start == std::string::npos)
+        return file + ":" + std::to_string(line) + ": $stop";
+    start += top.size();
+    const std::string path = message.substr(start, message.find(':', start) - start);
+    const size_t dot = path.rfind('.');
+    const std::string name = file.substr(file.rfind('/') + 1);
+    return "the rule " + path.substr(dot + 1) + " of " + name.substr(0, name.rfind('.')) +
+           " is broken (" + name + ":" + std::to_string(line) + ", in " + path.substr(0, dot) + ")";
+}
+
+} // namespace
+
+int hd_verilator_printf(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int size = std::vsnprintf(lastMessage, sizeof lastMessage, format, arguments);
+    va_end(arguments);
+    return size;
+}
+
 // Verilator's own handlers would end the host program.
 void vl_fatal(const char *filename, int linenum, const char * /*hier*/, const char *msg) {
     throw std::runtime_error(std::string(filename ? filename : "") + ":" + std::to_string(linenum) +
                              ": " + msg);
 }
 
-void vl_stop(const char *filename, int linenum, const char *hier) {
-    vl_fatal(filename, linenum, hier, "an assertion failed");
+void vl_stop(const char *filename, int linenum, const char * /*hier*/) {
+    throw std::runtime_error(brokenRule(filename ? filename : "", linenum));
 }
 
 void vl_finish(const char *filename, int linenum, const char *hier) {

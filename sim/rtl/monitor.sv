@@ -25,7 +25,7 @@ module monitor
   word_t results[LANES];
   logic was_busy_q;
 
-  heddle_delay #(.WIDTH(WARP_BITS), .CYCLES(RESULT_STAGE + WRITE_REGISTERS - 1)) hold_warp (
+  heddle_delay #(.WIDTH(WARP_BITS), .CYCLES(WRITE_STAGE - 1)) delay_warp (
       .clk_i, .d_i(gpu.core.pipeline.x1.warp), .q_o(result_warp)
   );
   assign result_register = 32'(gpu.core.pipeline.execute.write_register[4:0]) +
@@ -41,16 +41,16 @@ module monitor
   mask_t lanes, served;
   logic arrives;
 
-  heddle_delay #(.WIDTH(WARP_BITS), .CYCLES(CONTROL_REGISTERS)) hold_committed_warp (
+  heddle_delay #(.WIDTH(WARP_BITS), .CYCLES(CONTROL_REGISTERS)) delay_committed_warp (
       .clk_i, .d_i(gpu.core.pipeline.commit.uop.warp), .q_o(warp)
   );
-  heddle_delay #(.WIDTH(PC_BITS), .CYCLES(CONTROL_REGISTERS)) hold_pc (
+  heddle_delay #(.WIDTH(PC_BITS), .CYCLES(CONTROL_REGISTERS)) delay_pc (
       .clk_i, .d_i(gpu.core.pipeline.commit.uop.pc), .q_o(pc)
   );
-  heddle_delay #(.WIDTH(LANES), .CYCLES(CONTROL_REGISTERS)) hold_lanes (
+  heddle_delay #(.WIDTH(LANES), .CYCLES(CONTROL_REGISTERS)) delay_lanes (
       .clk_i, .d_i(gpu.core.pipeline.commit.uop.mask), .q_o(lanes)
   );
-  heddle_delay #(.WIDTH(1), .CYCLES(CONTROL_REGISTERS)) hold_arrives (
+  heddle_delay #(.WIDTH(1), .CYCLES(CONTROL_REGISTERS)) delay_arrives (
       .clk_i, .d_i(gpu.core.pipeline.commit.arrived), .q_o(arrives)
   );
   assign served = gpu.core.control.events.uop_status.completed;
@@ -68,7 +68,11 @@ module monitor
       if (gpu.core.control.events.counting)
         hd_trace_cycle(
             32'(gpu.core.control.events.cause),
-            32'({gpu.core.control.events.uop_status.hit, arrives, gpu.core.control.events.uop_status.valid}),
+            32'({
+              gpu.core.control.events.uop_status.hit,
+              arrives,
+              gpu.core.control.events.uop_status.valid
+            }),
             32'(warp),
             32'(pc) << 2,
             32'(lanes),

@@ -1,6 +1,7 @@
-// Follows one slot and one warp, which the solver chooses, while the other slots do anything at all.
-// The warp wakes exactly when its whole group has met at one barrier, or a new group starts; a
-// meeting of different places is reported at once; and the slot is free exactly between groups.
+// Follows one slot and one warp, which the solver chooses, while the other slots do anything at
+// all. The warp wakes exactly when its whole group has arrived at one barrier, or a new group
+// starts. Arrivals at different barriers are reported at once, and the slot is free exactly between
+// groups.
 module barriers_proof
   import heddle_config_pkg::*;
   import heddle_core_pkg::*;
@@ -15,7 +16,6 @@ module barriers_proof
     input  pc_t        pc_i,
     input  logic       offer_i,
     input  slot_t      offer_slot_i,
-    output logic [4:0] broken_o,
     output logic [2:0] reached_o
 );
   typedef enum logic [1:0] {UNUSED, FREE, RUNNING, FAULTED} state_e;
@@ -73,7 +73,8 @@ module barriers_proof
       .wake_o(wake)
   );
 
-  assign differs = arrives && open_q && (arrival.is_exit != is_exit_q || (!is_exit_q && pc_i != pc_q));
+  assign differs =
+      arrives && open_q && (arrival.is_exit != is_exit_q || (!is_exit_q && pc_i != pc_q));
   assign completes = arrives && !differs && arrival.whole_warp && arrived_q == last_warp_q;
   assign begins = taken && offer_slot == slot_q;
 
@@ -107,13 +108,14 @@ module barriers_proof
                 unit.barrier_states[slot_q].is_exit == is_exit_q &&
                 (is_exit_q || unit.barrier_states[slot_q].pc == pc_q) : arrived_q == '0);
 
-  assign broken_o = !started_q || state_q == FAULTED ? '0 : {
-    !lemma,
-    is_member_q && wake[warp_q] != wakes_q,
-    arrives && diverged != differs,
-    differs && blamed != (arrival.is_exit ? pc_q : pc_i),
-    free[slot_q] != (state_q == FREE)
-  };
+  always_ff @(posedge clk_i) if (started_q && state_q != FAULTED) begin
+    lemma_holds: assert (lemma);
+    if (is_member_q) wakes_when_its_group_has_arrived: assert (wake[warp_q] == wakes_q);
+    if (arrives) divergence_is_reported_at_once: assert (diverged == differs);
+    if (differs) divergence_names_the_barrier: assert (blamed == (arrival.is_exit ? pc_q : pc_i));
+    slot_is_free_between_groups: assert (free[slot_q] == (state_q == FREE));
+  end
+
   assign reached_o = !started_q ? '0 : {
     differs, completes && arrival.is_exit, completes && is_member_q && last_warp_q != '0
   };

@@ -9,7 +9,6 @@ module fifo_proof
     input  logic       pop_i,
     input  logic       follow_i,
     input  logic       data_i,
-    output logic [2:0] broken_o,
     output logic [1:0] reached_o
 );
   localparam int unsigned DEPTH = WARPS;
@@ -41,16 +40,17 @@ module fifo_proof
     if (rst) {count_q, following_q} <= '0;
   end
 
-  // With this, the rules follow by induction.
-  logic [$clog2(DEPTH)-1:0] tail, place;
-  logic lemma;
-  assign tail = queue.read_q + $bits(tail)'(count_q);
-  assign place = queue.read_q + $bits(place)'(ahead_q);
-  assign lemma = count_q <= count_t'(DEPTH) && queue.write_q == tail &&
-      (!following_q || (ahead_q < count_q && queue.entries[place] == followed_q));
+  logic [$clog2(DEPTH)-1:0] position;
+  assign position = queue.read_q + $bits(position)'(ahead_q);
 
-  assign broken_o = !started_q ? '0 : {
-    valid != (count_q != '0), arrives && head != followed_q, !lemma
-  };
+  always_ff @(posedge clk_i) if (started_q) begin
+    if (arrives) gives_entries_back_in_order: assert (head == followed_q);
+    // With these, the rules follow by induction.
+    counts_agree: assert (queue.count_q == count_q);
+    if (following_q)
+      entry_waits_in_its_position:
+        assert (ahead_q < count_q && queue.entries[position] == followed_q);
+  end
+
   assign reached_o = !started_q ? '0 : {count_q == count_t'(DEPTH), arrives && count_q > 2};
 endmodule

@@ -1,6 +1,6 @@
-// However slowly the host takes entries, the ring never overflows, and an entry reads back as it was
-// pushed until it is taken. The core pushes only while it is not stopped, and is resumed only once it
-// has rested and there is room, as launch_control does it.
+// However slowly the host takes entries, the ring never overflows, and an entry reads back as it
+// was pushed until it is taken. The core pushes only while it is not stopped, and is resumed only
+// once it has rested and there is room, as heddle_launch_control does it.
 module printf_ring_proof
   import heddle_config_pkg::*;
   import heddle_pkg::*;
@@ -12,7 +12,6 @@ module printf_ring_proof
     input  logic          follow_i,
     input  logic          data_i,
     input  printf_count_t take_i,
-    output logic [2:0]    broken_o,
     output logic [1:0]    reached_o
 );
   localparam int unsigned BITS = $clog2(PRINTF_ENTRIES);
@@ -51,12 +50,15 @@ module printf_ring_proof
     tail_q <= tail;
     settled_q <= following_q;
     if (!following_q) {following_q, followed_q, place_q} <= {push && follow_i, data_i, head_q};
-    else if (printf_count_t'(place_q - tail_q) < printf_count_t'(tail - tail_q)) following_q <= 1'b0;
+    else if (printf_count_t'(place_q - tail_q) < printf_count_t'(tail - tail_q))
+      following_q <= 1'b0;
     if (!started_q) {head_q, tail_q, following_q, rested_q} <= '0;
   end
 
-  assign broken_o = !started_q ? '0 : {
-    head != head_q, 32'(level) > PRINTF_ENTRIES, following_q && settled_q && word[0] != followed_q
-  };
+  always_ff @(posedge clk_i) if (started_q) begin
+    head_counts_the_pushes: assert (head == head_q);
+    if (following_q && settled_q) entry_stays_until_it_is_taken: assert (word[0] == followed_q);
+  end
+
   assign reached_o = !started_q ? '0 : {32'(level) == PRINTF_ENTRIES, following_q && settled_q};
 endmodule

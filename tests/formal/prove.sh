@@ -1,12 +1,11 @@
 #!/bin/sh
-# Proves, for any number of cycles, that no bit of a proof module's `broken_o` is ever set. Then shows
-# that every bit of `reached_o` can be, so that its assumptions have not ruled everything out.
+# Proves, for any number of cycles, the assertions of a proof module and of the unit in it. Then shows
+# that every bit of `reached_o` can be set, so that the module has not ruled all real work out.
 # Registers without an initial value start with any. A signal that is cut has any value in every cycle.
 # Usage: prove.sh BUILD UNIT CONFIGURATION [SIGNAL_TO_CUT]
 set -eu
 build=$1 top=$2_proof name=$2_$3 cut=${4:-}
 work=$build/formal/$name
-abc=$build/fpga-tools/abc
 mkdir -p "$work"
 
 fail() {
@@ -14,46 +13,56 @@ fail() {
     exit 1
 }
 
-sources="$build/gen/heddle_pkg.sv $build/gen/$3/heddle_config_pkg.sv $(echo rtl/*/*_pkg.sv rtl/common/*.sv \
-    rtl/dram/heddle_sdram_scheduler.sv rtl/core/control/heddle_barriers.sv rtl/core/control/heddle_printf_ring.sv) tests/formal/$top.sv"
-save() {
-    echo "design -load whole; delete -output $top/$2_o; opt_clean -purge; write_aiger -zinit $work/$1.aig"
-}
-"$build/fpga-tools/yosys" -p "read_slang --threads 1 --top $top $sources; proc; flatten
-    ${cut:+select -assert-count 1 w:$cut; cutpoint w:$cut;} opt_clean; memory_collect; memory_map
-    techmap; dffunmap; setundef -undriven -anyseq; aigmap; design -save whole
-    $(save broken reached); $(save reached broken)" > "$work/yosys.log" 2>&1 || fail "Yosys failed"
+sources=$(echo "$build/gen/heddle_pkg.sv" "$build/gen/$3/heddle_config_pkg.sv" rtl/*/*_pkg.sv \
+    rtl/common/*.sv rtl/dram/heddle_sdram_scheduler.sv rtl/dram/heddle_sdram_rules.sv \
+    rtl/core/control/heddle_barriers.sv rtl/core/control/heddle_printf_ring.sv "tests/formal/$top.sv")
 
-solve() {
-    "$abc" -c "read $work/$1.aig; strash; $2" > "$work/$1.log" 2>&1
+# The timer's proof restarts the scheduler at any time, which the scheduler's own rules do not allow.
+defines='-D HEDDLE_ASSERTIONS'
+[ "$2" != refresh_timer ] || defines=''
+
+"$build/fpga-tools/yosys" -p "read_slang --threads 1 $defines --top $top $sources; proc; flatten
+    ${cut:+select -assert-count 1 w:$cut; cutpoint w:$cut;} async2sync; chformal -lower; opt_clean
+    memory_collect; memory_map; techmap; dffunmap; setundef -undriven -anyseq; aigmap
+    design -save whole; delete -output $top/reached_o; opt_clean -purge
+    select -assert-min 1 t:\$assert; write_aiger -zinit -ywmap $work/rules.json $work/rules.aig
+    design -load whole; chformal -remove; opt_clean -purge
+    write_aiger -zinit $work/reached.aig" > "$work/yosys.log" 2>&1 || fail "Yosys failed"
+
+# verdict CIRCUIT COMMANDS: prints SAT if ABC set an output, UNSAT if none can be set, else UNK.
+verdict() {
+    rm -f "$work/status"
+    "$build/fpga-tools/abc" -c "read $work/$1.aig; strash; $2; write_status $work/status" \
+        > "$work/$1.log" 2>&1
+    sed -n '1s/^snl_\([A-Z]*\).*/\1/p' "$work/status"
 }
 
-count_bits() {
-    solve "$1" print_stats
-    sed -n 's|.*i/o = *[0-9]*/ *\([0-9]*\).*|\1|p' "$work/$1.log"
-}
-
-# These two take commands that choose the bits. Induction is enough where the module has a lemma.
+# These two take commands that choose the rules. Induction is enough where the module has a lemma.
 by_induction() {
-    solve broken "$1; bmc3 -F 3; ind -F 2"
-    grep -q 'No output asserted in 3 frames' "$work/broken.log" &&
-        grep -q 'Networks are equivalent' "$work/broken.log"
+    [ "$(verdict rules "$1; bmc3 -F 4")" = UNK ] || return 1
+    # `ind` leaves no status of its own.
+    verdict rules "$1; ind -F 3" > /dev/null
+    grep -q 'Networks are equivalent' "$work/rules.log"
 }
 
 # A unit that needs a cut is large enough to gain from abstraction too.
 by_search() {
-    solve broken "$1; scleanup; scorr; dc2; pdr${cut:+ -t}"
-    grep -q 'Property proved' "$work/broken.log"
+    [ "$(verdict rules "$1; scleanup; scorr; dc2; pdr${cut:+ -t}")" = UNSAT ]
 }
 
 if ! by_induction orpos; then
-    for bit in $(seq "$(count_bits broken)"); do
-        rule="cone -O $((bit - 1)) -R 1"
-        by_induction "$rule" || by_search "$rule" || fail "bit $((bit - 1)) of broken_o can be set"
+    index=0
+    for rule in $(jq -r '.asserts[] | join(".") | ltrimstr("\\")' "$work/rules.json"); do
+        cone="cone -O $index -R 1"
+        by_induction "$cone" || by_search "$cone" || fail "the rule $rule can be broken"
+        index=$((index + 1))
     done
+    [ $index -gt 0 ] || fail "Yosys named no rule"
 fi
 
-wanted=$(count_bits reached)
-solve reached 'bmc3 -a -F 100'
-[ "$(grep -c 'Output .* was.* asserted' "$work/reached.log")" = "$wanted" ] || fail "a case is never reached"
+# An AIGER file's header has the number of outputs in its fifth field.
+for bit in $(seq "$(head -n 1 "$work/reached.aig" | cut -d ' ' -f 5)"); do
+    [ "$(verdict reached "cone -O $((bit - 1)) -R 1; bmc3 -F 100")" = SAT ] ||
+        fail "bit $((bit - 1)) of reached_o is never set"
+done
 echo "ok $name"

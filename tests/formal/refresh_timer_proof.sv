@@ -1,5 +1,6 @@
 // The SDRAM's timer runs out 200 us after reset, and from then on at least every 7.8125 us, which
-// makes 8,192 refreshes in 64 ms. A restart refreshes early. sdram_proof shows what follows from that.
+// makes 8,192 refreshes in 64 ms. A restart refreshes early. sdram_proof shows what follows from
+// that, and proves the scheduler's own rules.
 module refresh_timer_proof
   import heddle_config_pkg::*;
   import heddle_sdram_pkg::*;
@@ -7,7 +8,6 @@ module refresh_timer_proof
     input  logic   clk_i,
     input  logic   restart_i,
     input  burst_t burst_i,
-    output logic   broken_o,
     output logic   reached_o
 );
   localparam int unsigned POWER_UP = 200 * CLOCK_MHZ, PERIOD = 7812 * CLOCK_MHZ / 1000;
@@ -32,6 +32,9 @@ module refresh_timer_proof
     else left_q <= left_q == '0 || restart_i ? $bits(left_q)'(PERIOD - 1) : left_q - 1'b1;
   end
 
-  assign broken_o  = started_q && scheduler.timer_q != left_q;
+  always_ff @(posedge clk_i) if (started_q) begin
+    timer_runs_out_on_time: assert (scheduler.timer_q == left_q);
+  end
+
   assign reached_o = started_q && 32'(left_q) == PERIOD - 2;
 endmodule

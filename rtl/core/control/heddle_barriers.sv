@@ -1,4 +1,6 @@
-// Keeps track of the resident groups: which warps each has, and how many wait at a barrier.
+// Keeps track of the resident groups: which warps each has, and how many wait at a barrier. A
+// group's warps are woken in the cycle after its last warp arrives. Only warps of a running group
+// may arrive, and a group may be offered only for a free slot.
 //
 // The end of a kernel counts as a barrier too. When all warps have reached it, the slot is free,
 // and they sleep on until the dispatcher starts the next group there.
@@ -22,7 +24,7 @@ module heddle_barriers
 
     output logic [GROUPS-1:0] free_o,
     output logic              all_free_o,
-    output logic              at_barrier_o,     // A warp waits for the rest of its group
+    output logic              at_barrier_o,  // A warp waits for the rest of its group
     input  logic              offer_i,
     input  slot_t             offer_slot_i,
     output logic              taken_o,
@@ -37,7 +39,8 @@ module heddle_barriers
   } barrier_state_t;
 
   barrier_state_t barrier_states[GROUPS], state;
-  logic [GROUPS-1:0] open_q, used_q;
+  logic [GROUPS-1:0] open_q;  // Some of the group's work-items, but not all, have arrived
+  logic [GROUPS-1:0] used_q;  // The launch has set this slot up
   slot_t slot;
   warp_t arrived;
   logic open, complete;
@@ -63,9 +66,9 @@ module heddle_barriers
 
   warp_set_t present_q;
   slot_t slot_of_q[WARPS], released_q;
-  logic opens, releases_q;
+  logic barrier_met, releases_q;
 
-  assign opens = complete && !arrival_i.is_exit;
+  assign barrier_met = complete && !arrival_i.is_exit;
   assign taken_o = offer_i && !arrival_i.valid;
   assign at_barrier_o = open_q != '0;
   assign all_free_o = free_o == used_q;
@@ -83,7 +86,7 @@ module heddle_barriers
   end
 
   always_ff @(posedge clk_i) begin
-    releases_q <= (opens && !diverged_o) || taken_o;
+    releases_q <= (barrier_met && !diverged_o) || taken_o;
     released_q <= taken_o ? offer_slot_i : slot;
     if (arrival_i.valid) open_q[slot] <= !complete;
     if (complete && arrival_i.is_exit) free_o[slot] <= 1'b1;
@@ -91,4 +94,17 @@ module heddle_barriers
     if (setup_i.valid) {used_q[setup_i.slot], free_o[setup_i.slot]} <= '1;
     if (start_i) {open_q, used_q, free_o} <= '0;
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  logic diverged_q;
+
+  initial diverged_q = 1'b0;
+  always @(posedge clk_i) diverged_q <= diverged_o;
+
+  always_ff @(posedge clk_i) begin
+    if (start_i) launch_starts_at_rest: assert (!arrival_i.valid && !setup_i.valid);
+    one_group_is_released_at_a_time: assert (!(barrier_met && taken_o));
+    if (diverged_q) diverged_group_stays_asleep: assert (wake_o == '0);
+  end
+`endif
 endmodule

@@ -1,51 +1,52 @@
 // Everything that runs a launch but is not the pipeline: registers, dispatch, barriers, printf and
-// the counters.
+// the counters. It learns of each micro-op in COMMIT_STAGE, and steers the pipeline through run_o,
+// pause_o and wake_o.
 module heddle_control
   import heddle_config_pkg::*;
   import heddle_core_pkg::*;
   import heddle_port_pkg::*;
 (
-    input  logic        clk_i,
-    input  logic        rst_i,
-    input  logic        rst_pulse_i,  // The start of rst_i
+    input  logic            clk_i,
+    input  logic            rst_i,
+    input  logic            rst_pulse_i,  // The start of rst_i
 
     // The host's requests for the control space
-    input  logic        valid_i,
-    input  logic        write_i,
-    input  logic [15:0] address_i,
-    input  word_t       data_i,
-    output bus_reply_t  reply_o,
-    output logic        interrupt_o,
+    input  logic            valid_i,
+    input  logic            write_i,
+    input  logic [15:0]     address_i,
+    input  word_t           data_i,
+    output bus_reply_t      reply_o,
+    output logic            interrupt_o,
 
-    output logic        busy_o,
-    output logic        faulted_o,
-    output launch_t     launch_o,
-    output map_write_t  map_write_o,
-    output logic        start_o,
-    output logic        run_o,
-    output logic        pause_o,
-    output logic        resume_o,
-    output logic        flush_o,
-    input  logic        memory_busy_i,
-    input  traffic_t    traffic_i,
+    output logic            busy_o,
+    output logic            faulted_o,
+    output launch_t         launch_o,
+    output map_write_t      map_write_o,
+    output logic            start_o,
+    output logic            run_o,
+    output logic            pause_o,
+    output logic            resume_o,
+    output logic            flush_o,
+    input  logic            memory_busy_i,
+    input  traffic_t        traffic_i,
 
-    output setup_t      setup_o,
-    output id_write_t   ids_o,
+    output setup_t          setup_o,
+    output id_write_t       ids_o,
     output constant_write_t constant_write_o,
     output constant_index_t constant_index_o,
-    input  word_t       constant_word_i,
-    output warp_set_t   wake_o,
-    input  warp_t       picked_i,
-    output slot_t       picked_slot_o,
+    input  word_t           constant_word_i,
+    output warp_set_t       wake_o,
+    input  warp_t           picked_i,
+    output slot_t           picked_slot_o,
 
     // COMMIT_STAGE
-    input  report_t     report_i,
-    input  uop_status_t       uop_status_i,
-    output logic        printf_full_o,
-    output fault_kind_t pending_fault_o
+    input  report_t         report_i,
+    input  uop_status_t     uop_status_i,
+    output logic            printf_full_o,
+    output fault_kind_t     pending_fault_o
 );
-  logic state_read;
-  logic abort, halt, set_printf_tail, write_grid, write_constant, half_full, printf_room, counter_due;
+  logic state_read, abort, halt, set_printf_tail, write_grid, write_constant;
+  logic half_full, printf_room, counter_due;
   logic [39:0] cycles;
   fault_t fault, first_fault;
   printf_count_t printf_head;
@@ -145,12 +146,13 @@ module heddle_control
   );
 
   assign constant_index_o = constant_index_t'(address_i >> 2);
-  assign constant_write_o = write_constant ? '{valid: 1'b1, index: constant_index_o, data: data_i} : group_ids;
+  assign constant_write_o =
+      write_constant ? '{valid: 1'b1, index: constant_index_o, data: data_i} : group_ids;
 
-  heddle_delay #(.WIDTH($bits(arrival_t)), .CYCLES(CONTROL_REGISTERS)) hold_arrival (
+  heddle_delay #(.WIDTH($bits(arrival_t)), .CYCLES(CONTROL_REGISTERS)) delay_arrival (
       .clk_i, .d_i(report_i.arrival), .q_o(arrival)
   );
-  heddle_delay #(.WIDTH($bits(fault_t)), .CYCLES(CONTROL_REGISTERS)) hold_fault (
+  heddle_delay #(.WIDTH($bits(fault_t)), .CYCLES(CONTROL_REGISTERS)) delay_fault (
       .clk_i, .d_i(report_i.fault), .q_o(reported)
   );
 
@@ -234,4 +236,12 @@ module heddle_control
       .due_o(counter_due),
       .word_o(counter_word)
   );
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    constant_bank_has_one_writer: assert (!(write_constant && group_ids.valid));
+    if (arrival.valid && run_o) only_a_running_group_arrives: assert (!free[arrival.slot]);
+    if (busy_o && !counting) pipeline_is_empty_while_resting: assert (!uop_status_i.valid);
+  end
+`endif
 endmodule

@@ -1,4 +1,5 @@
-// Gives the launch's groups to free slots, x first, and writes each group's IDs to the bank.
+// Gives the launch's groups to free slots, x first, and writes each group's IDs to the constant
+// bank. An offer holds until it is taken. While run_i is low it forgets the launch.
 //
 // Six counters run over the grid: the group's ID and its first global ID, in three dimensions. They
 // live in a RAM with their steps and share one adder, which takes 7 cycles for each dimension.
@@ -14,8 +15,8 @@ module heddle_dispatcher
     input  word_t             host_data_i,
 
     input  logic [GROUPS-1:0] free_i,
-    output constant_write_t       constant_write_o,
-    output logic              offer_o,        // The group in slot_o may start
+    output constant_write_t   constant_write_o,
+    output logic              offer_o,  // The group in slot_o may start
     output slot_t             slot_o,
     input  logic              taken_i,
     output logic              exhausted_o
@@ -26,7 +27,7 @@ module heddle_dispatcher
 
   state_e state_q;
   logic [1:0] dimension_q;
-  logic carry_q, wraps_q;  // This dimension steps; and if so, it starts over
+  logic carry_q, wraps_q;  // This dimension advances; it is at its last ID, so it wraps
   logic [2:0] read_word;
   word_t word, counter_q;
 
@@ -92,4 +93,12 @@ module heddle_dispatcher
       exhausted_o <= 1'b0;
     end
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (run_i) begin
+    grid_is_written_between_launches: assert (!host_writes_i);
+    if (offer_o) offers_only_a_free_slot: assert (free_i[slot_o] && !exhausted_o);
+    if (taken_i) only_an_offer_is_taken: assert (offer_o);
+  end
+`endif
 endmodule

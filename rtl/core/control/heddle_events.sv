@@ -1,39 +1,42 @@
-// Says what each counter gains in a cycle. docs/profiling.md explains the counters.
+// Says what each counter gains in a cycle, 2 * CONTROL_REGISTERS cycles after COMMIT_STAGE.
+// docs/guide/profiling.md explains the counters.
 //
-// Every cycle of a launch adds 1 to `instructions` or to exactly one `stall` counter. That goes by
-// the micro-op that is at Commit, or if there is none, by why no warp was there to make it.
+// Every cycle of a launch has one cause, and adds 1 to `instructions` or to exactly one `stall`
+// counter. The micro-op that commits decides which. If there is none, the cause is the reason that
+// no warp was picked.
 module heddle_events
   import heddle_config_pkg::*;
   import heddle_pkg::*;
   import heddle_core_pkg::*;
 (
-    input  logic     clk_i,
-    input  logic     counting_i,     // The cycle is one of the launch's
-    input  logic     pause_i,
-    input  logic     dispatching_i,
-    input  logic     at_barrier_i,      // A warp waits for the rest of its group
-    input  logic     memory_busy_i,
+    input  logic        clk_i,
+    input  logic        counting_i,    // The cycle is one of the launch's
+    input  logic        pause_i,
+    input  logic        dispatching_i,
+    input  logic        at_barrier_i,  // A warp waits for the rest of its group
+    input  logic        memory_busy_i,
     // verilator lint_off UNUSEDSIGNAL
-    input  uop_status_t    uop_status_i,
-    input  traffic_t traffic_i,
+    input  uop_status_t uop_status_i,
+    input  traffic_t    traffic_i,
     // verilator lint_on UNUSEDSIGNAL
-    output amounts_t amounts_o
+    output amounts_t    amounts_o
 );
-  // A gap in the pipeline is blamed on how things stood when no warp was picked. A core
-  // without a cache saves these registers, as its causes seldom change within a micro-op's time.
+  // An empty commit stage means that no warp was picked PICK_TO_COMMIT cycles ago, so the reasons
+  // are delayed by that much. A core without a cache saves these registers, as its reasons seldom
+  // change within so short a time.
   localparam int unsigned CAUSE_DELAY = HAS_CACHE ? PICK_TO_COMMIT : 0;
 
   logic counting, pause, dispatching, at_barrier, waits_for_memory;
   uop_status_t uop_status;
   traffic_t traffic;
 
-  heddle_delay #(.WIDTH(2 + $bits(uop_status_t)), .CYCLES(CONTROL_REGISTERS)) hold_status (
+  heddle_delay #(.WIDTH(2 + $bits(uop_status_t)), .CYCLES(CONTROL_REGISTERS)) delay_status (
       .clk_i, .d_i({counting_i, pause_i, uop_status_i}), .q_o({counting, pause, uop_status})
   );
-  heddle_delay #(.WIDTH($bits(traffic_t)), .CYCLES(2 * CONTROL_REGISTERS)) hold_traffic (
+  heddle_delay #(.WIDTH($bits(traffic_t)), .CYCLES(2 * CONTROL_REGISTERS)) delay_traffic (
       .clk_i, .d_i(traffic_i), .q_o(traffic)
   );
-  heddle_delay #(.WIDTH(3), .CYCLES(CAUSE_DELAY)) hold_causes (
+  heddle_delay #(.WIDTH(3), .CYCLES(CAUSE_DELAY)) delay_causes (
       .clk_i,
       .d_i({dispatching_i, at_barrier_i, memory_busy_i && !pause_i}),
       .q_o({dispatching, at_barrier, waits_for_memory})
@@ -71,7 +74,26 @@ module heddle_events
     amounts[COUNTER_WORDS_WRITTEN] = traffic.written ? amount_t'(LANES) : '0;
   end
 
-  heddle_delay #(.WIDTH($bits(amounts_t)), .CYCLES(CONTROL_REGISTERS)) hold_amounts (
+  heddle_delay #(.WIDTH($bits(amounts_t)), .CYCLES(CONTROL_REGISTERS)) delay_amounts (
       .clk_i, .d_i($bits(amounts_t)'(amounts)), .q_o(amounts_o)
   );
+
+`ifdef HEDDLE_ASSERTIONS
+  logic [11:0] causes;
+
+  assign causes = {
+    amounts[COUNTER_INSTRUCTIONS][0], amounts[COUNTER_STALL_LAUNCH][0],
+    amounts[COUNTER_STALL_BARRIER][0], amounts[COUNTER_STALL_LATENCY][0],
+    amounts[COUNTER_STALL_FETCH][0], amounts[COUNTER_STALL_DIVERGENCE][0],
+    amounts[COUNTER_STALL_REPLAY][0], amounts[COUNTER_STALL_UNIT][0],
+    amounts[COUNTER_STALL_MEMORY][0], amounts[COUNTER_STALL_MISS][0],
+    amounts[COUNTER_STALL_RETRY][0], amounts[COUNTER_STALL_CONFLICT][0]
+  };
+
+  always_ff @(posedge clk_i) if (counting) begin
+    cycle_has_one_cause: assert ($onehot(causes));
+    cause_has_a_counter: assert (32'(cause) < 2 ** COUNTER_BITS);
+    if (uop_status.completed != '0) only_a_uop_completes_lanes: assert (uop_status.valid);
+  end
+`endif
 endmodule

@@ -1,6 +1,6 @@
 // The control space: what the host reads and writes to run a launch. hw/machine.ini has the map.
 // A request is answered in its third cycle, which leaves time for the RAMs behind some words.
-// One for a counter first waits until that counter is due.
+// A request for a counter first waits for the sweep. heddle_core.sv has the contract of the bus.
 module heddle_registers
   import heddle_config_pkg::*;
   import heddle_pkg::*;
@@ -85,14 +85,14 @@ module heddle_registers
 
   // ---- Reading ----
 
-  // One address bit tells each page that can be read from the pages below it.
-  logic printf_q, bank_q, counter_q, identity_q;
+  // Each readable page has an address bit that no readable page below it has, so one bit is tested.
+  logic printf_q, constant_q, counter_q, identity_q;
   logic [STATUS_WORDS-1:0] status_q;
 
   always_ff @(posedge clk_i) begin
-    {printf_q, bank_q, counter_q, status_q, identity_q} <= '0;
+    {printf_q, constant_q, counter_q, status_q, identity_q} <= '0;
     if ((page & CONTROL_PRINTF[15:12]) != '0) printf_q <= 1'b1;
-    else if ((page & CONTROL_BANK[15:12]) != '0) bank_q <= 1'b1;
+    else if ((page & CONTROL_BANK[15:12]) != '0) constant_q <= 1'b1;
     else if (for_counter) counter_q <= 1'b1;
     else if ((page & CONTROL_STATUS[15:12]) != '0) status_q <= STATUS_WORDS'(1) << word[2:0];
     else identity_q <= 1'b1;
@@ -107,7 +107,9 @@ module heddle_registers
 
   heddle_delay #(.WIDTH(32), .CYCLES(CONTROL_REGISTERS)) answer (
       .clk_i,
-      .d_i(when(printf_q, printf_word_i) | when(bank_q, constant_word_i) | when(counter_q, counter_word_i) |
+      .d_i(when(printf_q, printf_word_i) |
+      when(constant_q, constant_word_i) |
+      when(counter_q, counter_word_i) |
       when(identity_q, IDENTITY_ROM[word]) |
       when(status_q[STATUS_STATE], 32'({fault_i.kind, 7'b0, busy_i})) |
       when(status_q[STATUS_PRINTF_HEAD], 32'(printf_head_i)) |
@@ -118,4 +120,20 @@ module heddle_registers
       when(status_q[STATUS_FAULT_VALUE], fault_i.value)),
       .q_o(reply_o.data)
   );
+
+  // Reading tells the pages apart by their highest address bit.
+  if (!(CONTROL_PRINTF > CONTROL_BANK && CONTROL_BANK > CONTROL_COUNTERS &&
+        CONTROL_COUNTERS > CONTROL_STATUS && CONTROL_STATUS > CONTROL_IDENTITY))
+  begin : g_moved_pages
+    $error("the pages that can be read must keep their order in hw/machine.ini");
+  end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    if ($past(busy_i)) settings_hold_during_a_launch: assert ($stable(launch_o));
+    write_has_one_effect:
+      assert ($onehot0({start_o, abort_o, halt_o, set_printf_tail_o, write_grid_o, write_constant_o,
+          write_stack_o, write_segment_o}));
+  end
+`endif
 endmodule

@@ -1,6 +1,7 @@
 // Lays the work-items of a group out over the warps of each slot, once for a launch. Every group
 // that later runs in the slot has the same local IDs, so starting one costs the lanes nothing.
-// Takes LANES + 3 cycles for each warp.
+// Takes LANES + 3 cycles for each warp. The host must ask for no more slots than
+// the warps can hold.
 module heddle_warp_setup
   import heddle_config_pkg::*;
   import heddle_core_pkg::*;
@@ -72,4 +73,10 @@ module heddle_warp_setup
     endcase
     if (rst_i) state_q <= IDLE;
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    if (setup_o.valid) every_warp_has_a_work_item: assert (!setup_o.absent[0]);
+  end
+`endif
 endmodule

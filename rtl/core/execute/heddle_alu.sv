@@ -31,7 +31,8 @@ module heddle_alu
     result_q <= op_i.result;
   end
 
-  // A borrow means less, except that the order turns round when the signs differ.
+  // a - b borrows (has no carry) if a < b as unsigned numbers. For signed numbers whose signs
+  // differ, the order is the opposite.
   assign less = carry_q == signs_differ_q;
   assign condition_o = by_c_q || (equal_q ? if_equal_q : less ? if_less_q : if_greater_q);
 

@@ -1,15 +1,16 @@
-// Ends an instruction: moves the program counters of the lanes that completed it, names the next
-// leader and wakes the warp. Lanes that memory did not serve keep their program counter, and so
-// run the instruction again.
+// Ends a micro-op: moves the program counters of the lanes that completed it, names the next leader
+// and wakes the warp. Lanes that memory did not serve keep their program counter, and so replay the
+// instruction. A warp that missed the cache, or that waits at a barrier, is woken by that unit.
 //
 // uop_i, op_i and taken_i come one cycle before COMMIT_STAGE; all else belongs to that stage.
+// Set-up shares the port that writes the lanes' state, so it needs an empty pipeline.
 module heddle_commit
   import heddle_config_pkg::*;
   import heddle_pkg::*;
   import heddle_core_pkg::*;
 (
     input  logic         clk_i,
-    input  uop_t      uop_i,
+    input  uop_t         uop_i,
     input  flow_op_t     op_i,
     input  mask_t        taken_i,
     input  outcome_t     outcome_i,
@@ -17,10 +18,10 @@ module heddle_commit
     // verilator lint_off UNUSEDSIGNAL
     input  setup_t       setup_i,
     // verilator lint_on UNUSEDSIGNAL
-    input  fault_kind_t  pending_fault_i,    // Blamed on the next instruction that has a lane
+    input  fault_kind_t  pending_fault_i,  // Reported at the next micro-op that has a lane
     input  logic         printf_full_i,
     input  logic         unit_busy_i,
-    output uop_status_t        uop_status_o,
+    output uop_status_t  uop_status_o,
     output mask_t        completed_o,
     output state_write_t write_o,
     output warp_set_t    wake_o,
@@ -33,6 +34,7 @@ module heddle_commit
   mask_t taken, lowest;
 
   assign taken = op_i.may_jump ? taken_i & uop_i.mask : '0;
+  // The lanes that will have the lower program counter after a branch. One of them leads next.
   assign lowest = op_i.backward ? taken : uop_i.mask & ~taken;
 
   uop_t uop;
@@ -48,7 +50,8 @@ module heddle_commit
     active_q <= uop_i.mask != '0;
     taken_q <= taken;
     next_q <= uop_i.pc + 1'b1;
-    // A lane that ends is ready for the next group. An idle pipeline offers the entry to setup.
+    // A lane that exits jumps to the kernel's entry, where it is ready for the next group. While
+    // there is no micro-op the target is the entry too, which is where set-up gets it from.
     target_q <= op_i.kind == FLOW_EXIT || !uop_i.valid ? entry_i : uop_i.pc + op_i.offset;
     leader_q <= lowest != '0 ? first_lane(lowest) : uop_i.state.leader;
     looping_q <= op_i.kind == FLOW_BRANCH && op_i.backward && taken != '0;
@@ -57,6 +60,8 @@ module heddle_commit
 
   // ---- Count the backward branches that starve other lanes ----
 
+  // The lowest program counter runs first, so a loop that waits for another lane of its warp would
+  // spin for ever. After ISA_YIELD_PERIOD such branches, the looping lanes yield to the others.
   logic [LOOP_BITS-1:0] loops;
   logic yields;
 
@@ -135,4 +140,14 @@ module heddle_commit
     else if (kind == FLOW_ILLEGAL) report_o.fault.kind = fault_kind_t'(FAULT_ILLEGAL);
     else if (active_q && outcome_i.fault == '0) report_o.fault.kind = pending_fault_i;
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) begin
+    if (active_q) only_a_uop_has_lanes: assert (uop.valid);
+    serves_only_active_lanes: assert ((outcome_i.served & ~uop.mask) == '0);
+    if (outcome_i.fault != '0) faulting_access_completes_no_lane: assert (completed_o == '0);
+    if (setup_i.valid) set_up_finds_the_pipeline_empty: assert (!uop.valid);
+    if (syncs) barrier_completes_every_lane: assert (completed_o == uop.mask);
+  end
+`endif
 endmodule

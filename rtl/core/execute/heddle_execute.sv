@@ -1,6 +1,8 @@
 // The lanes, the FPU and the way back into the registers.
 //
 // The decoded instruction comes in two cycles before X1, and the uniform operands one cycle before.
+// Every kind of result is delayed to RESULT_STAGE, so two results never compete for the write port.
+// It is written in WRITE_STAGE, in the lanes that completed the micro-op.
 module heddle_execute
   import heddle_config_pkg::*;
   import heddle_core_pkg::*;
@@ -44,7 +46,7 @@ module heddle_execute
         .result_o(early)
     );
     for (genvar l = 0; l < LANES; l++) begin : g_lane
-      heddle_delay #(.WIDTH(32), .CYCLES(RESULT_STAGE - FLOAT_STAGE)) hold (
+      heddle_delay #(.WIDTH(32), .CYCLES(RESULT_STAGE - FLOAT_STAGE)) delay (
           .clk_i, .d_i(early[l]), .q_o(float_result[l])
       );
     end
@@ -56,17 +58,17 @@ module heddle_execute
   register_t write_register;
   mask_t completed, write_mask;
 
-  heddle_delay #(.WIDTH($bits(result_op_t)), .CYCLES(RESULT_STAGE - 2)) hold_op (
+  heddle_delay #(.WIDTH($bits(result_op_t)), .CYCLES(RESULT_STAGE - 2)) delay_op (
       .clk_i, .d_i(result_op_i), .q_o(late_op)
   );
   heddle_delay #(.WIDTH($bits(result_op_t))) to_result (.clk_i, .d_i(late_op), .q_o(result_op));
-  heddle_delay #(.WIDTH(LANES), .CYCLES(RESULT_STAGE - COMMIT_STAGE)) hold_completed (
+  heddle_delay #(.WIDTH(LANES), .CYCLES(RESULT_STAGE - COMMIT_STAGE)) delay_completed (
       .clk_i, .d_i(completed_i), .q_o(completed)
   );
-  heddle_delay #(.WIDTH($bits(register_t)), .CYCLES(WRITE_REGISTERS)) hold_register (
+  heddle_delay #(.WIDTH($bits(register_t)), .CYCLES(WRITE_REGISTERS)) delay_register (
       .clk_i, .d_i(result_op.entry), .q_o(write_register)
   );
-  heddle_delay #(.WIDTH(LANES), .CYCLES(WRITE_REGISTERS)) hold_mask (
+  heddle_delay #(.WIDTH(LANES), .CYCLES(WRITE_REGISTERS)) delay_mask (
       .clk_i, .d_i(result_op.source != FROM_NOWHERE ? completed : '0), .q_o(write_mask)
   );
 
@@ -74,7 +76,7 @@ module heddle_execute
     word_t load;
     logic [$bits(source_e)-1:0] source;
 
-    heddle_delay #(.WIDTH(32), .CYCLES(RESULT_STAGE - LOAD_STAGE)) hold_load (
+    heddle_delay #(.WIDTH(32), .CYCLES(RESULT_STAGE - LOAD_STAGE)) delay_load (
         .clk_i, .d_i(load_i[l]), .q_o(load)
     );
     if (LANES_COPY_CONTROL) begin : g_own_source
@@ -104,4 +106,12 @@ module heddle_execute
         .write_register_i(write_register)
     );
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) begin
+    operand_a_has_one_source:
+      assert ($onehot0({lane_op_i.a_register, lane_op_i.a_times4, lane_op_i.a_local_id}));
+    if (result_op_i.source == FROM_FLOAT) floats_need_an_fpu: assert (HAS_FPU);
+  end
+`endif
 endmodule

@@ -14,7 +14,7 @@ module heddle_fma
   logic [SUM_BITS-1:0] sum;
   logic [4:0] occupied;
   exponent_t exponent;
-  outlook_t outlook;
+  flags_t flags;
 
   heddle_fma_sum exact (
       .clk_i,
@@ -25,7 +25,7 @@ module heddle_fma
       .sum_o(sum),
       .occupied_o(occupied),
       .exponent_o(exponent),
-      .outlook_o(outlook)
+      .flags_o(flags)
   );
 
   heddle_fma_round round (
@@ -33,7 +33,7 @@ module heddle_fma
       .sum_i(sum),
       .occupied_i(occupied),
       .exponent_i(exponent),
-      .outlook_i(outlook),
+      .flags_i(flags),
       .result_o
   );
 endmodule

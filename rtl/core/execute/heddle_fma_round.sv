@@ -1,7 +1,8 @@
-// Second half of the FMA unit: normalises and rounds the exact sum. Takes 3 cycles.
+// Second half of the FMA unit: normalises and rounds the exact sum. Takes FMA_ROUND_CYCLES.
 //
-// A negative sum is never negated as a whole. Its leading ones are counted, the 24 bits that
-// remain are inverted, and the rounding adder supplies the missing 1.
+// Negating a negative sum would need a second 76-bit adder. Instead, its leading ones are counted
+// as a positive sum's leading zeros are. Then only the 24 bits of the mantissa are inverted, and as
+// -x = ~x + 1, the adder that rounds supplies the missing 1.
 module heddle_fma_round
   import heddle_core_pkg::*;
   import heddle_pkg::*;
@@ -11,7 +12,7 @@ module heddle_fma_round
     input  logic [SUM_BITS-1:0] sum_i,
     input  logic [4:0]          occupied_i,
     input  exponent_t           exponent_i,
-    input  outlook_t            outlook_i,
+    input  flags_t              flags_i,
     output word_t               result_o
 );
   // The number of leading zeros in three flags.
@@ -35,8 +36,9 @@ module heddle_fma_round
     assign fours[n] = leading({part[11:8] != '0, part[7:4] != '0, part[3:0] != '0});
   end
 
-  // An integer's units bit moves by 16 to where a mantissa ends.
-  assign sixteens = outlook_i.to_integer ? 3'd1 : occupied_i[0] ? 3'd0 :
+  // For a conversion to an integer the shift is always 16, which brings the units bit to the lowest
+  // bit of the mantissa.
+  assign sixteens = flags_i.to_integer ? 3'd1 : occupied_i[0] ? 3'd0 :
       occupied_i[1] ? 3'd1 : occupied_i[2] ? 3'd2 : occupied_i[3] ? 3'd3 : 3'd4;
 
   logic [39:0] window_q;
@@ -45,7 +47,7 @@ module heddle_fma_round
   logic [1:0] fours_q;
   logic sticky_q, negative_q, zero_q;
   exponent_t exponent_q;
-  outlook_t outlook_q;
+  flags_t flags_q;
 
   always_ff @(posedge clk_i) begin
     unique case (sixteens)
@@ -59,11 +61,11 @@ module heddle_fma_round
         (sixteens == 0 && padded[39:24] != '0);
     integer_top_q <= sum_i[UNITS_BIT+24+:8];
     sixteens_q <= sixteens;
-    fours_q <= outlook_i.to_integer ? '0 : fours[sixteens];
+    fours_q <= flags_i.to_integer ? '0 : fours[sixteens];
     negative_q <= negative;
     zero_q <= occupied_i == '0;
     exponent_q <= exponent_i;
-    outlook_q <= outlook_i;
+    flags_q <= flags_i;
   end
 
   // ---- 2: move left by a multiple of 4, then by up to 3 ----
@@ -76,15 +78,15 @@ module heddle_fma_round
   logic invert;
 
   assign {near, below_near} = window_q << {fours_q, 2'b0};
-  assign ones = outlook_q.to_integer ? '0 : leading(near[27:25] ^ {3{negative_q}});
+  assign ones = flags_q.to_integer ? '0 : leading(near[27:25] ^ {3{negative_q}});
   assign {normal, below_normal} = near << ones;
-  assign invert = negative_q && !outlook_q.to_integer;
+  assign invert = negative_q && !flags_q.to_integer;
 
   logic [23:0] mantissa_q;
   logic [7:0] integer_top2_q;
   logic guard_q, sticky2_q, negative2_q, zero2_q;
   exponent_t exponent2_q;
-  outlook_t outlook2_q;
+  flags_t flags2_q;
 
   always_ff @(posedge clk_i) begin
     mantissa_q <= normal[24:1] ^ {24{invert}};
@@ -94,7 +96,7 @@ module heddle_fma_round
     integer_top2_q <= integer_top_q;
     negative2_q <= negative_q;
     zero2_q <= zero_q;
-    outlook2_q <= outlook_q;
+    flags2_q <= flags_q;
   end
 
   // ---- 3: round, and deal with the special cases ----
@@ -102,30 +104,30 @@ module heddle_fma_round
   logic sign, round_up, less, equal, accepted;
   word_t rounded;
 
-  assign sign = outlook2_q.infinite ? outlook2_q.infinite_sign : outlook2_q.sign ^ negative2_q;
+  assign sign = flags2_q.infinite ? flags2_q.infinite_sign : flags2_q.sign ^ negative2_q;
 
   always_comb
-    if (outlook2_q.to_integer) round_up = negative2_q && (guard_q || sticky2_q);
+    if (flags2_q.to_integer) round_up = negative2_q && (guard_q || sticky2_q);
     else if (negative2_q) round_up = !guard_q || (!sticky2_q && mantissa_q[0]);
     else round_up = guard_q && (sticky2_q || mantissa_q[0]);
 
   // A carry out of the fraction runs on into the exponent, and from 254 gives infinity.
-  assign rounded = 32'(round_up) + (outlook2_q.to_integer ?
+  assign rounded = 32'(round_up) + (flags2_q.to_integer ?
       {integer_top2_q, mantissa_q} : {sign, exponent2_q[7:0], mantissa_q[22:0]});
 
-  assign equal = outlook2_q.infinite ? outlook2_q.opposed : zero2_q;
+  assign equal = flags2_q.infinite ? flags2_q.opposed : zero2_q;
   assign less = sign;
-  assign accepted = outlook2_q.accept[outlook2_q.nan ? 3 : equal ? 0 : less ? 2 : 1];
+  assign accepted = flags2_q.accept[flags2_q.nan ? 3 : equal ? 0 : less ? 2 : 1];
 
   always_ff @(posedge clk_i)
-    if (outlook2_q.compare) result_o <= 32'(accepted);
-    else if (outlook2_q.to_integer) begin
-      if (outlook2_q.nan) result_o <= '0;
-      else if (outlook2_q.infinite) result_o <= {sign == outlook2_q.is_signed, {31{!sign}}};
+    if (flags2_q.compare) result_o <= 32'(accepted);
+    else if (flags2_q.to_integer) begin
+      if (flags2_q.nan) result_o <= '0;
+      else if (flags2_q.infinite) result_o <= {sign == flags2_q.is_signed, {31{!sign}}};
       else result_o <= rounded;
-    end else if (outlook2_q.nan || outlook2_q.opposed) result_o <= ISA_NAN;
-    else if (outlook2_q.infinite) result_o <= {sign, 8'hff, 23'b0};
-    else if (zero2_q) result_o <= {outlook2_q.zero_sign, 31'b0};
+    end else if (flags2_q.nan || flags2_q.opposed) result_o <= ISA_NAN;
+    else if (flags2_q.infinite) result_o <= {sign, 8'hff, 23'b0};
+    else if (zero2_q) result_o <= {flags2_q.zero_sign, 31'b0};
     else if (exponent2_q >= 255) result_o <= {sign, 8'hff, 23'b0};
     else if (exponent2_q < 0 || (exponent2_q == 0 && !rounded[23])) result_o <= {sign, 31'b0};
     else result_o <= rounded;

@@ -1,4 +1,4 @@
-// First half of the FMA unit: multiplies, aligns and adds, exactly. Takes 4 cycles.
+// First half of the FMA unit: multiplies, aligns and adds, exactly. Takes FMA_SUM_CYCLES.
 //
 // The decoder supplies a = 0 where the operation has no a, and b = 1 to convert from an integer.
 module heddle_fma_sum
@@ -11,9 +11,9 @@ module heddle_fma_sum
     input  word_t               b_i,
     input  word_t               c_i,
     output logic [SUM_BITS-1:0] sum_o,
-    output logic [4:0]          occupied_o,  // From the top
+    output logic [4:0]          occupied_o,  // Groups of 16 bits that are more than sign, top first
     output exponent_t           exponent_o,  // Of the sum's bit 74
-    output outlook_t            outlook_o
+    output flags_t              flags_o
 );
   localparam int BIAS = 127;
   localparam int PRODUCT_UNITS = 47;  // The bit of the sum that 1.0 * 1.0 sets
@@ -58,7 +58,7 @@ module heddle_fma_sum
   logic [7:0] c_exponent_q;
   exponent_t product_exponent_q;
   logic product_zero_q, c_zero_q, subtract_q;
-  outlook_t outlook_q;
+  flags_t flags_q;
 
   always_ff @(posedge clk_i) begin
     low_low_q <= a_i[16:0] * b_i[16:0];
@@ -75,18 +75,18 @@ module heddle_fma_sum
     c_exponent_q <= c_exponent;
     subtract_q <= product_sign != c_sign;
 
-    outlook_q.to_integer <= to_integer;
-    outlook_q.compare <= op_i.compare;
-    outlook_q.is_signed <= op_i.is_signed;
-    outlook_q.accept <= op_i.accept;
-    outlook_q.nan <= (a_top && a_i[22:0] != '0) || (b_top && b_i[22:0] != '0) ||
+    flags_q.to_integer <= to_integer;
+    flags_q.compare <= op_i.compare;
+    flags_q.is_signed <= op_i.is_signed;
+    flags_q.accept <= op_i.accept;
+    flags_q.nan <= (a_top && a_i[22:0] != '0) || (b_top && b_i[22:0] != '0) ||
         (c_top && c_i[22:0] != '0) || (product_infinite && product_zero);
-    outlook_q.infinite <= product_infinite || c_top || (to_integer &&
+    flags_q.infinite <= product_infinite || c_top || (to_integer &&
         (op_i.is_signed ? c_exponent >= 8'(BIAS + 31) : c_exponent >= 8'(BIAS + 32) || c_sign));
-    outlook_q.infinite_sign <= product_infinite ? product_sign : c_sign;
-    outlook_q.opposed <= product_infinite && c_top && product_sign != c_sign;
-    outlook_q.sign <= product_sign;
-    outlook_q.zero_sign <= product_sign && c_sign;
+    flags_q.infinite_sign <= product_infinite ? product_sign : c_sign;
+    flags_q.opposed <= product_infinite && c_top && product_sign != c_sign;
+    flags_q.sign <= product_sign;
+    flags_q.zero_sign <= product_sign && c_sign;
   end
 
   // ---- 2: move c right by up to 15 ----
@@ -95,11 +95,11 @@ module heddle_fma_sum
   logic c_on_top;
 
   assign distance = product_exponent_q - 10'(c_exponent_q);
-  assign c_on_top = !c_zero_q && !outlook_q.to_integer && (product_zero_q || distance < 0);
+  assign c_on_top = !c_zero_q && !flags_q.to_integer && (product_zero_q || distance < 0);
 
   logic [47:0] outer_q;
   logic [31:0] middle_q;
-  logic [38:0] nudged_q;
+  logic [38:0] shifted_q;
   logic [2:0] sixteens_q;
   exponent_t exponent_q;
   logic subtract2_q;
@@ -107,7 +107,7 @@ module heddle_fma_sum
   always_ff @(posedge clk_i) begin
     outer_q <= product_zero_q ? '0 : {high_high_q, low_low_q};
     middle_q <= product_zero_q ? '0 : high_low_q + 32'(low_high_q);
-    nudged_q <= c_zero_q ? '0 : {c_mantissa_q, 15'b0} >> (c_on_top ? '0 : distance[3:0]);
+    shifted_q <= c_zero_q ? '0 : {c_mantissa_q, 15'b0} >> (c_on_top ? '0 : distance[3:0]);
     sixteens_q <= c_on_top ? '0 : distance[8:7] != '0 ? '1 : distance[6:4];
     exponent_q <= c_on_top ? 10'(c_exponent_q) : product_exponent_q;
     subtract2_q <= subtract_q;
@@ -116,11 +116,11 @@ module heddle_fma_sum
   // ---- 3: move c right by a multiple of 16 ----
 
   logic [73:0] aligned;
-  logic fell_off;
+  logic sticky;
 
-  assign aligned = {nudged_q, 35'b0} >> {sixteens_q, 4'b0};
-  assign fell_off = (sixteens_q >= 3 && nudged_q[12:0] != '0) ||
-      (sixteens_q >= 4 && nudged_q[28:13] != '0) || (sixteens_q >= 5 && nudged_q[38:29] != '0);
+  assign aligned = {shifted_q, 35'b0} >> {sixteens_q, 4'b0};
+  assign sticky = (sixteens_q >= 3 && shifted_q[12:0] != '0) ||
+      (sixteens_q >= 4 && shifted_q[28:13] != '0) || (sixteens_q >= 5 && shifted_q[38:29] != '0);
 
   logic signed [48:0] product_q;
   logic [SUM_BITS-1:0] addend_q;
@@ -128,7 +128,7 @@ module heddle_fma_sum
 
   always_ff @(posedge clk_i) begin
     product_q <= {32'(outer_q[47:17]) + middle_q, outer_q[16:0]};
-    addend_q <= {1'b0, aligned, fell_off} ^ {SUM_BITS{subtract2_q}};
+    addend_q <= {1'b0, aligned, sticky} ^ {SUM_BITS{subtract2_q}};
     subtract3_q <= subtract2_q;
   end
 
@@ -145,10 +145,10 @@ module heddle_fma_sum
     for (int n = 0; n < 5; n++) occupied_o[n] <= padded[79-16*n-:16] != {16{sum[SUM_BITS-1]}};
   end
 
-  heddle_delay #(.WIDTH($bits(exponent_t)), .CYCLES(2)) hold_exponent (
+  heddle_delay #(.WIDTH($bits(exponent_t)), .CYCLES(FMA_SUM_CYCLES - 2)) delay_exponent (
       .clk_i, .d_i(exponent_q), .q_o(exponent_o)
   );
-  heddle_delay #(.WIDTH($bits(outlook_t)), .CYCLES(3)) hold_outlook (
-      .clk_i, .d_i(outlook_q), .q_o(outlook_o)
+  heddle_delay #(.WIDTH($bits(flags_t)), .CYCLES(FMA_SUM_CYCLES - 1)) delay_flags (
+      .clk_i, .d_i(flags_q), .q_o(flags_o)
   );
 endmodule

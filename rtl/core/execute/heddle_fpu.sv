@@ -45,4 +45,17 @@ module heddle_fpu
       assign result_o[u] = result;
     end
   end
+
+  if (FMA_UNITS != (SHARED_FMA ? LANES / 2 : LANES)) begin : g_bad_units
+    $error("an FMA unit serves one lane or two");
+  end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) begin
+    if (SHARED_FMA && valid_i) shared_unit_gets_two_cycles: assert (!$past(valid_i));
+    if (valid_i)
+      does_one_kind_of_operation:
+        assert ($onehot0({op_i.compare, op_i.from_integer, op_i.to_integer}));
+  end
+`endif
 endmodule

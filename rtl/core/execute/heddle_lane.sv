@@ -1,6 +1,8 @@
-// One lane: its registers and its integer units.
+// One lane: its registers and its integer units. It takes a micro-op in every cycle.
 //
-// read_i and op_i come two cycles before X1, the uniform operands one cycle before.
+// read_i and op_i come two cycles before X1, the uniform operands one cycle before. The register
+// file is three copies of one RAM, one for each operand. It has no bypass, so a register may not be
+// read in the cycle of its write.
 module heddle_lane
   import heddle_config_pkg::*;
   import heddle_core_pkg::*;
@@ -25,7 +27,7 @@ module heddle_lane
     input  source_e         source_i,
     input  word_t           float_i,
     input  word_t           load_i,
-    // RESULT_STAGE + WRITE_REGISTERS
+    // WRITE_STAGE
     input  logic            write_i,
     input  register_t       write_register_i
 );
@@ -118,12 +120,12 @@ module heddle_lane
         (take_low ? product_low : '0) | (take_high ? product_high : '0) : simple;
   end
 
-  heddle_delay #(.WIDTH(2), .CYCLES(INTEGER_STAGE - 3)) hold_choice (
+  heddle_delay #(.WIDTH(2), .CYCLES(INTEGER_STAGE - 1 - ALU_STAGE)) delay_choice (
       .clk_i,
       .d_i({want_low_q || (want_choice_q && condition_o), want_high_q}),
       .q_o({take_low, take_high})
   );
-  heddle_delay #(.WIDTH(32), .CYCLES(INTEGER_STAGE - 3)) hold_simple (
+  heddle_delay #(.WIDTH(32), .CYCLES(INTEGER_STAGE - 1 - ALU_STAGE)) delay_simple (
       .clk_i, .d_i(one_cycle), .q_o(simple)
   );
 
@@ -134,10 +136,10 @@ module heddle_lane
   assign result = source_i == FROM_LOAD ? load_i :
       HAS_FPU && source_i == FROM_FLOAT ? float_i : computed;
 
-  heddle_delay #(.WIDTH(32), .CYCLES(RESULT_STAGE - INTEGER_STAGE)) hold_computed (
+  heddle_delay #(.WIDTH(32), .CYCLES(RESULT_STAGE - INTEGER_STAGE)) delay_computed (
       .clk_i, .d_i(computed_q), .q_o(computed)
   );
-  heddle_delay #(.WIDTH(32), .CYCLES(WRITE_REGISTERS)) hold_result (
+  heddle_delay #(.WIDTH(32), .CYCLES(WRITE_REGISTERS)) delay_result (
       .clk_i, .d_i(result), .q_o(write_data)
   );
 endmodule

@@ -12,7 +12,7 @@ module heddle_multiplier
     input  word_t        b_i,
     input  word_t        c_i,
     output word_t        low_o,
-    output word_t        high_o  // Only without c
+    output word_t        high_o           // Only without c
 );
   // ---- Choose the factor ----
 
@@ -21,7 +21,8 @@ module heddle_multiplier
   word_t a, factor, c;
   logic a_negative, add_c;
 
-  // A shallow core multiplies in X1, so it works out the power of two in the cycle before.
+  // Without MULTIPLY_REGISTERS the multiplication happens in X1, so the power of two is worked out
+  // in the cycle before.
   heddle_delay #(.WIDTH($bits(by) + 5), .CYCLES(MULTIPLY_REGISTERS)) to_decode (
       .clk_i, .d_i({early_factor_i, early_b_i}), .q_o({by, amount})
   );
@@ -32,10 +33,10 @@ module heddle_multiplier
   logic [7:0] coarse;
   word_t chosen;
 
-  heddle_delay #(.WIDTH(4), .CYCLES(1 - MULTIPLY_REGISTERS)) hold_fine (
+  heddle_delay #(.WIDTH(4), .CYCLES(1 - MULTIPLY_REGISTERS)) delay_fine (
       .clk_i, .d_i(by == BY_B ? 4'd0 : 4'd1 << power[1:0]), .q_o(fine)
   );
-  heddle_delay #(.WIDTH(8), .CYCLES(1 - MULTIPLY_REGISTERS)) hold_coarse (
+  heddle_delay #(.WIDTH(8), .CYCLES(1 - MULTIPLY_REGISTERS)) delay_coarse (
       .clk_i, .d_i(8'd1 << power[4:2]), .q_o(coarse)
   );
   always_comb begin
@@ -43,12 +44,12 @@ module heddle_multiplier
     for (int n = 0; n < 8; n++) chosen[4*n+:4] |= coarse[n] ? fine : '0;
   end
 
-  heddle_delay #(.WIDTH(32), .CYCLES(MULTIPLY_REGISTERS)) hold_a (.clk_i, .d_i(a_i), .q_o(a));
-  heddle_delay #(.WIDTH(32), .CYCLES(MULTIPLY_REGISTERS)) hold_factor (
+  heddle_delay #(.WIDTH(32), .CYCLES(MULTIPLY_REGISTERS)) delay_a (.clk_i, .d_i(a_i), .q_o(a));
+  heddle_delay #(.WIDTH(32), .CYCLES(MULTIPLY_REGISTERS)) delay_factor (
       .clk_i, .d_i(chosen), .q_o(factor)
   );
-  heddle_delay #(.WIDTH(32), .CYCLES(MULTIPLY_REGISTERS)) hold_c (.clk_i, .d_i(c_i), .q_o(c));
-  heddle_delay #(.WIDTH(2), .CYCLES(MULTIPLY_REGISTERS)) hold_op (
+  heddle_delay #(.WIDTH(32), .CYCLES(MULTIPLY_REGISTERS)) delay_c (.clk_i, .d_i(c_i), .q_o(c));
+  heddle_delay #(.WIDTH(2), .CYCLES(MULTIPLY_REGISTERS)) delay_op (
       .clk_i, .d_i({op_i.a_signed && a_i[31], op_i.add_c}), .q_o({a_negative, add_c})
   );
 
@@ -79,9 +80,11 @@ module heddle_multiplier
       high <= high_high_q;
     end
   end else begin : g_shallow
-    // An iCE40's block multiplies, adds and holds the sum, but has no 17th bit for the sign. A
-    // negative a takes the factor off the high word: that adds ~factor there, and half of the
-    // missing 1 to each middle product.
+    // An iCE40's DSP block multiplies, adds and registers the sum, but has no 17th bit for a sign.
+    // So `a` is multiplied as unsigned. If it is negative, that is too large by factor * 2^32, and
+    // the factor must come off the high word. As -factor = ~factor + 1, the high product adds
+    // ~factor. The 1 is worth 2^16 in the middle products, so each of them adds half of that.
+    //
     // Without `keep`, Yosys packs these registers into the wrong blocks.
     (* keep *) word_t low_low_q, low_high_q, high_low_q, high_high_q;
     word_t half;

@@ -1,4 +1,7 @@
 // Turns an instruction into the settings of every unit. Combinational.
+//
+// It takes any word. One that is no instruction of this configuration gives FLOW_ILLEGAL, and
+// neither an access nor a result.
 module heddle_decoder
   import heddle_config_pkg::*;
   import heddle_pkg::*;
@@ -8,10 +11,10 @@ module heddle_decoder
     input  word_t           instruction_i,
     input  warp_t           warp_i,
     input  pc_t             pc_i,
-    output register_t [2:0] read_o,         // For the operands a, b and c
-    output logic            constant_o,     // A uniform b is this word of the bank,
+    output register_t [2:0] read_o,       // For the operands a, b and c
+    output logic            constant_o,   // A uniform b is from the constant bank
     output logic [6:0]      constant_index_o,
-    output word_t           immediate_o,    // or else this
+    output word_t           immediate_o,  // Otherwise it is this
     output logic [1:0]      dimension_o,
     output lane_op_t        lane_o,
     output op_t             op_o
@@ -32,7 +35,8 @@ module heddle_decoder
 
   // ---- Operands ----
 
-  // Registers above r31 are those of the upper half of the warps, which such a kernel leaves idle.
+  // A kernel with more than 32 registers runs on the lower half of the warps only. Each of those
+  // borrows r32 to r63 from the idle warp that lies WARPS / 2 above it.
   function automatic register_t entry(logic [5:0] number);
     return {warp_i, number[4:0]} | register_t'(REGISTERS > 32 && number[5] ? WARPS * 16 : 0);
   endfunction
@@ -57,7 +61,7 @@ module heddle_decoder
       immediate_o = imm14;
     else if (opcode == OP_LI) immediate_o = imm20;
     else if (opcode == OP_LUI) immediate_o = imm20 << 12;
-    // The adder's carry makes this the offset of the next instruction.
+    // The return address is 4 * pc + 4. This is 4 * pc + 3, and the lane's adder adds a carry.
     else if (opcode == OP_CALL) immediate_o = 32'({pc_i, 2'b11});
     else if (HAS_FPU && opcode == OP_ITOF && fn inside {FN_ITOF, FN_UTOF}) immediate_o = 1;
     else begin
@@ -140,5 +144,28 @@ module heddle_decoder
     end else if (opcode == OP_BAR) op_o.flow.kind = FLOW_BARRIER;
     else if (opcode == OP_EXIT) op_o.flow.kind = FLOW_EXIT;
     else op_o.flow.kind = FLOW_ILLEGAL;
+  end
+
+  // The ranges above, and the fields that are taken straight from `fn`, assume hw/isa.ini's order.
+  localparam bit INTEGERS_IN_ORDER = OP_MAD == OP_ADD + 1 && OP_SEL == OP_ADD + 2 &&
+      OP_ADDI == OP_ADD + 3 && OP_MULI == OP_ADDI + 4 && OP_LI == OP_MULI + 1 &&
+      OP_LUI == OP_LI + 1 && between(OP_ANDI, OP_ADDI, OP_MULI) &&
+      between(OP_ORI, OP_ADDI, OP_MULI) && between(OP_XORI, OP_ADDI, OP_MULI);
+  localparam bit FLOATS_IN_ORDER =
+      OP_FMA == OP_FADD + 1 && OP_FMS == OP_FADD + 2 && OP_FNMA == OP_FADD + 3;
+  localparam bit LOADS_IN_ORDER = OP_LDHU == OP_LDBU + 1 && OP_LDW == OP_LDBU + 2 &&
+      OP_LDX == OP_LDBU + 3 && OP_LDB == OP_LDBU + 4 && OP_LDH == OP_LDBU + 5;
+  localparam bit JUMPS_IN_ORDER = OP_JMP > OP_BNE && OP_CALL == OP_JMP + 1 && OP_JR == OP_JMP + 2 &&
+      !between(OP_BAR, OP_BLT, OP_JR);
+  localparam bit FN_HOLDS_FIELDS = {FN_LID_Z[1:0], FN_LID_Y[1:0], FN_LID_X[1:0]} == 6'b10_01_00 &&
+      {FN_FUNO[3:0], FN_FOLT[3:0], FN_FOGT[3:0], FN_FOEQ[3:0]} == 16'h8421 &&
+      FN_ATOM_XCHG < 6'(ATOMIC_COMPARE_SWAP);
+
+  if (!(INTEGERS_IN_ORDER && FLOATS_IN_ORDER && LOADS_IN_ORDER && JUMPS_IN_ORDER))
+  begin : g_reordered
+    $error("the decoder needs each group of opcodes together, and in its order");
+  end
+  if (!FN_HOLDS_FIELDS) begin : g_renumbered
+    $error("the decoder takes a dimension, a float comparison and an atomic from the bits of fn");
   end
 endmodule

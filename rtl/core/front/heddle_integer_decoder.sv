@@ -49,7 +49,8 @@ module heddle_integer_decoder
     return op;
   endfunction
 
-  // The multiplier carries a and the logic unit b, while the adder compares them.
+  // For min, max and sel. The multiplier passes a on (times 1) and the logic unit b, while the
+  // adder compares them. The lane then takes one of the two.
   function automatic lane_op_t choose(logic is_signed, logic [2:0] accept);
     lane_op_t op = compare(is_signed, accept);
     op.alu.result = ALU_LOGIC;
@@ -58,8 +59,8 @@ module heddle_integer_decoder
     return op;
   endfunction
 
-  // A branch has the number of the comparison that it makes, and an immediate form is its
-  // register form with another b.
+  // Branches are numbered in the same order as the comparisons that they make. An immediate form
+  // does the same as its register form, with another b.
   logic [5:0] fn;
 
   always_comb
@@ -123,5 +124,17 @@ module heddle_integer_decoder
       op_o.alu.add_b = 1'b0;
     if (opcode_i inside {OP_JMP, OP_CALL, OP_JR, OP_EXIT})
       {op_o.alu.if_less, op_o.alu.if_equal, op_o.alu.if_greater} = LESS | EQUAL | GREATER;
+  end
+
+  localparam logic [9:0][5:0] BRANCHES =
+      {OP_BLT, OP_BGE, OP_BLE, OP_BGT, OP_BLTU, OP_BGEU, OP_BLEU, OP_BGTU, OP_BEQ, OP_BNE};
+  localparam logic [9:0][5:0] COMPARISONS =
+      {FN_SLT, FN_SGE, FN_SLE, FN_SGT, FN_SLTU, FN_SGEU, FN_SLEU, FN_SGTU, FN_SEQ, FN_SNE};
+
+  for (genvar n = 0; n < 10; n++) begin : g_branch
+    if (BRANCHES[n] - OP_BLT != COMPARISONS[n] - FN_SLT || !between(BRANCHES[n], OP_BLT, OP_BNE))
+    begin : g_reordered
+      $error("the branches must be numbered in the order of the comparisons");
+    end
   end
 endmodule

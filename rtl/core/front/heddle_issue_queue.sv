@@ -1,27 +1,30 @@
-// Orders fetched instructions so that the pipeline behind never has to stall: a shared FMA unit
-// takes an instruction every other cycle, and an atomic needs the banks a second time.
+// Orders fetched micro-ops so that the execute stages never have to stall. It keeps two rules: a
+// shared FMA unit gets a micro-op at most every other cycle, and no load or store follows an atomic
+// until the atomic has used the banks a second time, to store.
 //
-// Instructions wait in a table with a place for each warp. Four queues hold the warps' numbers.
-// An instruction comes out three cycles after it went in, at the earliest.
+// Micro-ops wait in a table with an entry for each warp. Four queues, one for each kind, hold the
+// warps' numbers. A warp has only one micro-op in flight, so none of them can overflow. A micro-op
+// comes out QUEUE_CYCLES after it went in, at the earliest.
 module heddle_issue_queue
   import heddle_config_pkg::*;
   import heddle_pkg::*;
   import heddle_core_pkg::*;
 (
-    input  logic    clk_i,
-    input  logic    clear_i,
-    input  logic    upper_first_i,
-    input  uop_t uop_i,
-    input  word_t   instruction_i,
-    input  logic    fetched_i,  // Otherwise the word is an earlier launch's, and must not affect time
+    input  logic        clk_i,
+    input  logic        clear_i,
+    input  logic        upper_first_i,
+    input  uop_t        uop_i,
+    input  word_t       instruction_i,
+    // If this is low, instruction_i is stale. It is then ignored, to keep the timing repeatable.
+    input  logic        fetched_i,
     // COMMIT_STAGE
     // verilator lint_off UNUSEDSIGNAL
-    input  uop_status_t   uop_status_i,
+    input  uop_status_t uop_status_i,
     // verilator lint_on UNUSEDSIGNAL
-    input  warp_t   committed_warp_i,
-    output uop_t uop_o,
-    output word_t   instruction_o,
-    output logic    blocked_o  // Instructions wait but none can go; two cycles ahead of uop_o
+    input  warp_t       committed_warp_i,
+    output uop_t        uop_o,
+    output word_t       instruction_o,
+    output logic        stalled_o  // Some wait but none can go; two cycles ahead of uop_o
 );
   localparam int LOWER_FLOAT = 0, UPPER_FLOAT = 1, MEMORY = 2, OTHER = 3;
 
@@ -35,8 +38,9 @@ module heddle_issue_queue
       instruction_i[FIELD_ATOMIC_FN_LOW+:FIELD_ATOMIC_FN_BITS] == FN_ATOM_ADD;
   assign is_atomic = opcode inside {OP_ATOM_ADD, OP_ATOM_CAS} && !is_add;
 
-  // An atomic that was not served goes alone the next time. Otherwise the warps that spin on a lock
-  // could turn its holder away for ever.
+  // An atomic is not served if an earlier one, which has yet to store, may be on the same word. Its
+  // replay then waits until no other atomic is under way, and none may overlap it. Otherwise the
+  // warps that spin on a lock could keep its holder from ever releasing it.
   logic refused[WARPS];
   logic had_lanes_q, served_none_q;
   warp_t committed_warp_q;
@@ -74,20 +78,27 @@ module heddle_issue_queue
     );
   end
 
-  // The FMA units go first, as they leave every other cycle free. The rest take turns.
-  // Of the units' turns, the favoured half of the warps gets 15 in 16.
+  // Float micro-ops go first, as they can use only every other cycle and leave the rest free.
+  // Memory micro-ops and the others take turns in those.
+  //
+  // The half of the warps that has priority gets 15 in 16 of the float issues; the 16th keeps the
+  // other half from starving. Giving one half priority here took the matrix product from 58% to 65%
+  // of peak when it was introduced.
   logic [3:0] float_turn_q;
   logic takes_float, takes_upper, takes_add, takes_atomic, banks_free;
   logic fma_busy_q, upper_due_q, other_due_q, quiet_q, alone_q, valid_q;
-  logic [ATOMIC_CYCLES-1:1] atomics_q;  // Bit n: an atomic went n cycles ago
+  logic [ATOMIC_CYCLES-1:1] atomics_q;  // Bit n: an atomic issued n cycles ago
   logic [ADD_CYCLES-2:1] adds_q;
   warp_t warp_q;
 
   assign takes_float = (waiting[LOWER_FLOAT] || waiting[UPPER_FLOAT]) && !fma_busy_q;
   assign takes_upper = waiting[UPPER_FLOAT] && (!waiting[LOWER_FLOAT] || upper_due_q);
 
-  // Until an atomic has stored, only other atomics may follow it, and not in the next cycle. That
-  // makes rounds of three in seven cycles. Nothing may follow an `atom.add` until it has stored.
+  // A memory micro-op may go when every atomic has stored (quiet_q). Before that only another
+  // atomic may go, with two exceptions. It may not go in the very next cycle, which is too soon for
+  // the atomic unit to compare the two addresses. Nor may it go ATOMIC_CYCLES - 1 after an atomic,
+  // as that one's store then has the path to the banks. So a run of atomics issues in cycles 0, 2
+  // and 4, and again from cycle 7. Nothing overlaps an `atom.add`.
   assign banks_free = quiet_q ||
       (head[MEMORY].overlaps && !alone_q && !atomics_q[1] && !atomics_q[ATOMIC_CYCLES-1]);
   assign takes_add = pop[MEMORY] && head[MEMORY].add;
@@ -101,7 +112,7 @@ module heddle_issue_queue
     else pop[OTHER] = waiting[OTHER];
   end
 
-  assign blocked_o = waiting != '0 && pop == '0;
+  assign stalled_o = waiting != '0 && pop == '0;
 
   always_ff @(posedge clk_i) begin
     fma_busy_q <= takes_float;
@@ -128,4 +139,20 @@ module heddle_issue_queue
     uop_o.warp <= warp_q;
     if (!valid_q) uop_o.mask <= '0;
   end
+
+  localparam logic [5:0][5:0] ACCESSES =
+      {OP_LDH, OP_ATOM_ADD, OP_ATOM_CAS, OP_STB, OP_STH, OP_STW};
+
+  for (genvar n = 0; n < 6; n++) begin : g_access
+    if (!between(ACCESSES[n], OP_LDBU, OP_STX)) begin : g_reordered
+      $error("every load, store and atomic must have an opcode from ldbu to stx");
+    end
+  end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (!clear_i) begin
+    issues_one_uop_a_cycle: assert ($onehot0(pop));
+    if (uop_i.valid) uop_enters_one_queue: assert ($onehot(push));
+  end
+`endif
 endmodule

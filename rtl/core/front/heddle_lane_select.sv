@@ -3,7 +3,8 @@
 //
 // No tree searches for the minimum. The warp names a leader, whose program counter is fetched at
 // once while every lane compares its own with it. If a lane turns out to be lower, it becomes the
-// leader and the micro-op does nothing else. That costs about one slot for each divergent if/else.
+// leader and the micro-op does nothing else. That costs about one micro-op for each divergent
+// if/else. A picked warp must have a lane that can run, and its last commit must be written.
 //
 // pc_o follows warp_i by 1 + 2 * SELECT_REGISTERS cycles, and uop_o follows pc_o by FETCH_CYCLES.
 module heddle_lane_select
@@ -13,11 +14,11 @@ module heddle_lane_select
     input  logic         clk_i,
     input  logic         valid_i,
     input  warp_t        warp_i,
-    output warp_t        warp_o,   // Whose slot is wanted
+    output warp_t        warp_o,  // Whose slot is wanted
     input  slot_t        slot_i,
     input  state_write_t write_i,
     output pc_t          pc_o,
-    output uop_t      uop_o
+    output uop_t         uop_o
 );
   typedef struct packed {
     logic        valid;
@@ -35,7 +36,7 @@ module heddle_lane_select
   heddle_delay #(.WIDTH(1 + WARP_BITS), .CYCLES(SELECT_REGISTERS)) to_read (
       .clk_i, .d_i({valid_i, warp_i}), .q_o({valid, warp_o})
   );
-  heddle_delay #(.WIDTH(1 + WARP_BITS + $bits(slot_t))) hold (
+  heddle_delay #(.WIDTH(1 + WARP_BITS + $bits(slot_t))) delay (
       .clk_i, .d_i({valid, warp_o, slot_i}), .q_o({read.valid, read.warp, read.slot})
   );
 
@@ -110,21 +111,22 @@ module heddle_lane_select
           warp: decided_q.warp,
           slot: decided_q.slot,
           pc: decided_pc_q,
-          // Lanes that yield join in when the others come by.
+          // A lane that yields cannot lead, but it joins in if the leader reaches it.
           mask: go ? runnable_q & same_q : '0,
           unfetched: 1'b0,
           others: (runnable_q & ~same_q) != '0,
           state: '{
               leader: '0,
               phase: decided_q.state.phase,
+              // If every runnable lane yields, flipping the warp's turn makes them all eligible.
               turn: decided_q.state.turn ^ (eligible_q == '0)
           }
       };
 
-  heddle_delay #(.WIDTH($bits(uop_t)), .CYCLES(FETCH_CYCLES - 1)) hold_decision (
+  heddle_delay #(.WIDTH($bits(uop_t)), .CYCLES(FETCH_CYCLES - 1)) delay_decision (
       .clk_i, .d_i(decision), .q_o(uop)
   );
-  heddle_delay #(.WIDTH(LANES), .CYCLES(FETCH_CYCLES - 1)) hold_candidates (
+  heddle_delay #(.WIDTH(LANES), .CYCLES(FETCH_CYCLES - 1)) delay_candidates (
       .clk_i, .d_i(go ? decision.mask : lower_q != '0 ? lower_q : eligible_q), .q_o(candidates)
   );
 
@@ -132,4 +134,13 @@ module heddle_lane_select
     uop_o = uop;
     uop_o.state.leader = first_lane(candidates);
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) begin
+    if (decided_q.valid) picked_warp_has_a_runnable_lane: assert (runnable_q != '0);
+    if (valid && write_i.valid) state_is_not_read_while_written: assert (warp_o != write_i.warp);
+    if (uop_o.mask != '0)
+      leader_is_an_active_lane: assert (uop_o.valid && uop_o.mask[uop_o.state.leader]);
+  end
+`endif
 endmodule

@@ -1,5 +1,8 @@
-// Picks one ready warp a cycle. A warp has one instruction in flight, and is woken when it ends.
-// The configuration's `scheduler` chooses the policy; none may starve a warp for ever, since the
+// Picks one ready warp a cycle, WAKE_TO_PICK cycles after it was woken at the soonest. A picked
+// warp sleeps until it is woken again, and only a sleeping warp may be woken. That is what keeps a
+// warp to one micro-op in flight.
+//
+// The configuration's `scheduler` chooses the policy. None may starve a warp for ever, since the
 // instruction cache waits for the warp that missed.
 module heddle_scheduler
   import heddle_config_pkg::*;
@@ -7,8 +10,8 @@ module heddle_scheduler
   import heddle_core_pkg::*;
 (
     input  logic      clk_i,
-    input  logic      run_i,   // While low, every warp is forgotten
-    input  logic      pause_i,  // While high, no new batch starts
+    input  logic      run_i,            // While low, every warp is forgotten
+    input  logic      pause_i,          // While high, no new batch starts
     input  warp_set_t blocked_warps_i,  // These warps wait for a later batch
     input  warp_set_t wake_i,
     // verilator lint_off UNUSEDSIGNAL
@@ -23,7 +26,8 @@ module heddle_scheduler
     return warps & ~(warps - 1'b1);
   endfunction
 
-  // Whether there are two or more, as a tree and not the end of a carry chain.
+  // Whether two or more warps are in the set. Testing `warps & (warps - 1)` would wait for a carry
+  // chain; this tree of halves is faster.
   function automatic logic several(warp_set_t warps);
     warp_set_t any = warps, many = '0;
     for (int half = WARPS / 2; half > 0; half /= 2) begin
@@ -35,31 +39,34 @@ module heddle_scheduler
 
   if (SCHEDULER == SCHEDULER_BATCH) begin : g_batch
     // The ready warps are taken as a batch and served lowest first; warps that wake meanwhile wait
-    // for the next batch. That is fair, and needs no rotating pointer.
-    // Behind a cache each half of the warps has a batch of its own, and `heddle_warp_priority` orders the two.
+    // for the next batch. That is fair, and needs no rotating pointer. With a cache, each half of
+    // the warps has a batch of its own, and heddle_warp_priority says which half defers to the
+    // other.
     localparam int unsigned SIZE = WARPS / PRIORITY_SETS;
     logic [PRIORITY_SETS-1:0] has_batch;
 
     for (genvar half = 0; half < PRIORITY_SETS; half++) begin : g_half
       logic [SIZE-1:0] batch_q, waiting_q, rest, ready, blocked;
-      logic yields;
+      logic defers;
 
       assign has_batch[half] = batch_q != '0;
-      assign yields = PRIORITY_SETS > 1 && has_batch == '1 && upper_first_i != half[0];
+      assign defers = PRIORITY_SETS > 1 && has_batch == '1 && upper_first_i != half[0];
       assign rest = batch_q & (batch_q - 1'b1);
       assign ready = waiting_q | wake_i[SIZE*half+:SIZE];
       assign blocked = blocked_warps_i[SIZE*half+:SIZE];
 
       always_ff @(posedge clk_i) begin
-        picked_q[SIZE*half+:SIZE] <= yields ? '0 : batch_q & ~rest;
+        picked_q[SIZE*half+:SIZE] <= defers ? '0 : batch_q & ~rest;
         if (!run_i) {batch_q, waiting_q} <= '0;
-        else if (yields) waiting_q <= ready;
+        else if (defers) waiting_q <= ready;
         else if (several(warp_set_t'(batch_q)) || pause_i) {batch_q, waiting_q} <= {rest, ready};
         else {batch_q, waiting_q} <= {ready & ~blocked, ready & blocked};
       end
     end
   end else begin : g_rotating
-    // A batch is one warp: the next above the last in rotation, or the lowest that is ready.
+    // One warp at a time. Round robin takes the next ready warp above the last one. The other
+    // policy takes the lowest ready warp, but makes every 16th pick by round robin so that none
+    // starves.
     warp_set_t ready_q, above_q, candidates, next_in_turn, choice;
     logic [3:0] picks_q;
     logic rotates;
@@ -90,4 +97,16 @@ module heddle_scheduler
     localparam warp_set_t HAVING = having_bit(n);
     assign warp_o[n] = (picked_q & HAVING) != '0;
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  warp_set_t awake_q;  // Woken, and not yet picked
+
+  always_ff @(posedge clk_i) awake_q <= run_i ? awake_q & ~picked_q | wake_i : '0;
+
+  always_ff @(posedge clk_i) if (run_i) begin
+    picks_one_warp_a_cycle: assert ($onehot0(picked_q));
+    picks_only_a_ready_warp: assert ((picked_q & ~awake_q) == '0);
+    wakes_only_a_sleeping_warp: assert ((wake_i & awake_q) == '0);
+  end
+`endif
 endmodule

@@ -1,16 +1,17 @@
-// The operands that do not come from registers: the constant bank, immediates and local IDs.
-// They follow the decoded instruction by 1 + DECODE_REGISTERS cycles, as the registers do.
+// The operands that do not come from registers: the constant bank, immediates and local IDs. They
+// follow the decoded instruction by ISSUE_TO_X0 cycles, as the registers do. The first
+// BANK_GROUP_WORDS words of the constant bank exist once for each slot, and hold its group's IDs.
 module heddle_uniforms
   import heddle_config_pkg::*;
   import heddle_pkg::*;
   import heddle_core_pkg::*;
 (
     input  logic            clk_i,
-    input  constant_write_t     constant_write_i,
+    input  constant_write_t constant_write_i,
     input  id_write_t       id_write_i,
-    // Between launches the host reads the bank; the word comes in the next cycle.
+    // Between launches the host reads the constant bank; the word comes in the next cycle.
     input  logic            host_reads_i,
-    input  constant_index_t     host_index_i,
+    input  constant_index_t host_index_i,
     output word_t           constant_word_o,
 
     input  warp_t           warp_i,
@@ -33,7 +34,7 @@ module heddle_uniforms
       index = group_word(slot_i, constant_index_i[2:0]);
     else index = constant_index_t'(constant_index_i);
 
-  heddle_ram #(.WIDTH(32), .DEPTH(CONSTANT_ENTRIES)) bank (
+  heddle_ram #(.WIDTH(32), .DEPTH(CONSTANT_ENTRIES)) constant_bank (
       .clk_i,
       .write_i(constant_write_i.valid),
       .write_address_i(constant_write_i.index),
@@ -62,4 +63,12 @@ module heddle_uniforms
   heddle_delay #(.WIDTH($bits(local_ids)), .CYCLES(DECODE_REGISTERS)) id (
       .clk_i, .d_i(local_ids), .q_o(local_ids_o)
   );
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) begin
+    if (constant_write_i.valid && !host_reads_i)
+      constant_bank_is_written_within_its_size:
+        assert (32'(constant_write_i.index) < CONSTANT_ENTRIES);
+  end
+`endif
 endmodule

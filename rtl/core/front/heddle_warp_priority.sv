@@ -1,8 +1,9 @@
-// Says which half of the warps goes first when both want to issue.
+// Says which half of the warps goes first when both want to issue. It follows a commit by two
+// cycles, and affects only time, never results.
 //
-// With even shares, two groups would compute together and then wait for memory together. So one
-// half is favoured until it misses the cache; then it loads while the other computes. A half that
-// never misses gives way after a while, so that the other does not have to finish alone.
+// With equal shares, two groups would compute together and then wait for memory together. So one
+// half has priority until it misses the cache; then it loads while the other computes. A half that
+// never misses loses its priority after a while, so that the other does not have to finish alone.
 module heddle_warp_priority
   import heddle_core_pkg::*;
 (
@@ -16,7 +17,9 @@ module heddle_warp_priority
     // verilator lint_on UNUSEDSIGNAL
     output logic  upper_first_o
 );
-  logic [13:0] uops_q;
+  // The width is a choice, not a measured optimum. It only has to give one half far longer than a
+  // miss takes, so that misses and not this count decide in a kernel that uses memory.
+  logic [13:0] uops_q;  // Since the priority last changed
   logic valid_q, missed_q, upper_q;
 
   always_ff @(posedge clk_i) begin
@@ -28,4 +31,10 @@ module heddle_warp_priority
     end
     if (clear_i) {uops_q, upper_first_o} <= '0;
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) begin
+    if (missed_i) only_a_uop_misses: assert (valid_i);
+  end
+`endif
 endmodule

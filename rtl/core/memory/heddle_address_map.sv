@@ -1,5 +1,5 @@
-// Finds the window of the leader's address, and its place in memory, within the cycle.
-// Whether the address is a valid one is for address_fault to say.
+// Finds the window of the leader's address (global, local or private) and where that is in memory,
+// within the cycle. Whether the address is valid is for heddle_address_fault to say.
 module heddle_address_map
   import heddle_config_pkg::*;
   import heddle_pkg::*;

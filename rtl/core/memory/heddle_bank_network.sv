@@ -2,7 +2,8 @@
 //
 // Four neighbouring lanes share a first switch, which sorts them by the low two bits of the bank.
 // Consecutive words at any offset, odd strides, broadcasts and exchanges between lanes i and i ^ n
-// all pass at once. Lanes that collide are not granted, and come back in a later transaction.
+// all go in one transaction. Lanes that collide are not granted, and replay. The lowest lane that
+// asks is always granted, so every transaction makes progress.
 module heddle_bank_network
   import heddle_config_pkg::*;
   import heddle_core_pkg::*;
@@ -13,7 +14,7 @@ module heddle_bank_network
     input  logic                      alone_i,  // Lanes that want one word may not share it
     // X4
     input  mask_t                     valid_i,
-    input  bank_address_t [LANES-1:0]         bank_address_i,
+    input  bank_address_t [LANES-1:0] bank_address_i,
     // X5
     input  logic [LANES-1:0][3:0]     bytes_i,
     input  word_t                     store_i     [LANES],
@@ -28,6 +29,11 @@ module heddle_bank_network
     output word_t                     load_o      [LANES]
 );
   localparam int unsigned LINK_BITS = BANK_ADDRESS_BITS - $clog2(NEAR);
+
+  // From a switch's request to its loaded word: a cycle for each later layer in each direction, one
+  // for the register before the bank, and one for the bank.
+  localparam int unsigned SECOND_READ_CYCLES = 2;
+  localparam int unsigned FIRST_READ_CYCLES = SECOND_READ_CYCLES + 2 * (NETWORK_LAYERS - 1);
 
   // Link [f][n] joins output n of first switch f to input f of second switch n.
   logic link_valid_q[FAR][NEAR];
@@ -50,7 +56,9 @@ module heddle_bank_network
 
     heddle_local_copy own_alone (.clk_i, .d_i(alone_i), .q_o(alone));
 
-    heddle_bank_switch #(.PORTS(NEAR), .KEY_BITS(BANK_ADDRESS_BITS), .READ_CYCLES(4)) switch (
+    heddle_bank_switch #(
+        .PORTS(NEAR), .KEY_BITS(BANK_ADDRESS_BITS), .READ_CYCLES(FIRST_READ_CYCLES)
+    ) switch (
         .clk_i,
         .alone_i(alone),
         .valid_i(valid_i[NEAR*f+:NEAR]),
@@ -97,7 +105,9 @@ module heddle_bank_network
 
     heddle_local_copy own_alone (.clk_i, .d_i(alone_q), .q_o(alone));
 
-    heddle_bank_switch #(.PORTS(FAR), .KEY_BITS(LINK_BITS), .READ_CYCLES(2)) switch (
+    heddle_bank_switch #(
+        .PORTS(FAR), .KEY_BITS(LINK_BITS), .READ_CYCLES(SECOND_READ_CYCLES)
+    ) switch (
         .clk_i,
         .alone_i(alone),
         .valid_i(valid_in),
@@ -131,4 +141,14 @@ module heddle_bank_network
       always_ff @(posedge clk_i) link_load_q[f][n] <= load[f];
     end
   end
+
+  if (NETWORK_STAGE + FIRST_READ_CYCLES + 1 != WORD_STAGE) begin : g_wrong_latency
+    $error("the switches must bring a word back in WORD_STAGE");
+  end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) begin
+    grants_only_requests: assert ((granted_o & ~$past(valid_i)) == '0);
+  end
+`endif
 endmodule

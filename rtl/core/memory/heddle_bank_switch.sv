@@ -85,4 +85,16 @@ module heddle_bank_switch
       assign store_o[o][8*k+:8] = store_i[first(writing)][8*k+:8];
     end
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  function automatic ports_t misrouted();
+    for (int i = 0; i < PORTS; i++)
+      misrouted[i] = key_o[wanted[i]] != key_i[i][KEY_BITS-1-:REST_BITS];
+  endfunction
+
+  always_ff @(posedge clk_i) if (valid_i != '0) begin
+    granted_input_reaches_its_word: assert ((granted_o & misrouted()) == '0);
+    if (alone_i) additions_go_alone: assert ($countones(granted_o) == $countones(valid_o));
+  end
+`endif
 endmodule

@@ -2,6 +2,9 @@
 //
 // The pipeline has port A of each bank. Port B moves whole lines: it stores a fill when one comes,
 // and at all other times reads the line that is to be written back.
+//
+// Neither port ever waits. The cache must keep them from writing the same row at once, which it
+// does by reserving a line until its fill has come.
 module heddle_banks
   import heddle_config_pkg::*;
   import heddle_core_pkg::*;
@@ -16,10 +19,10 @@ module heddle_banks
     output word_t      load_o [LANES],  // A cycle later
 
     input  logic       fill_i,
-    input  set_way_t     fill_set_way_i,
-    input  line_data_t fill_data_i,     // A cycle after fill_i
-    input  set_way_t     evict_set_way_i,
-    output line_data_t evicted_o        // LINE_READ_CYCLES later, unless fill_i was high
+    input  set_way_t   fill_set_way_i,
+    input  line_data_t fill_data_i,  // A cycle after fill_i
+    input  set_way_t   evict_set_way_i,
+    output line_data_t evicted_o     // LINE_READ_CYCLES later, unless fill_i was high
 );
   row_t line_row_q;
   logic fills_q;
@@ -58,4 +61,10 @@ module heddle_banks
         .b_data_o(evicted_o[n])
     );
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) begin
+    if (fill_i) fill_takes_two_cycles: assert (!fills_q);
+  end
+`endif
 endmodule

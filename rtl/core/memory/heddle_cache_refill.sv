@@ -1,7 +1,9 @@
 // Moves lines between the cache and the memory, in the order of the misses, and wakes their warps.
+// It takes a miss in any cycle, in MISS_STAGE, and waits for the memory as long as that takes.
 //
-// A warp that found its line reserved has nothing to move. It queues all the same, and so wakes
-// just after the line has come.
+// A warp can also miss because its line, or the way that it would replace, is reserved for another
+// warp. It then has nothing to move. It queues all the same, so that it wakes just after the other
+// warp's line has come.
 module heddle_cache_refill
   import heddle_config_pkg::*;
   import heddle_core_pkg::*;
@@ -17,21 +19,23 @@ module heddle_cache_refill
     output logic      backlog_o,  // The memory port has not yet taken every refill
     output logic      idle_o,
 
-    input  logic      fill_i,     // Takes the banks' port from the line that is to be written back
+    input  logic      fill_i,     // A fill has the banks' line port, so no old line is read
     output transfer_t transfer_o,
     input  logic      accepted_i,
     input  logic      finished_i  // The last transfer of a refill has been answered
 );
-  // Each warp may have a miss here. The sweeper adds at most one job that the port has not taken,
-  // for which `job_q` gives room, and those that the memory has not answered.
+  // The queues cannot overflow. Each warp has at most one miss here. The sweeper adds at most one
+  // job that the memory port has not taken, for which job_q makes room. It also adds an entry to
+  // `sleepers` for each of its write-backs that the memory has not yet answered.
   localparam int unsigned JOBS = larger(WARPS, 2);
   localparam int unsigned SLEEPERS = 2 ** $clog2(WARPS + MAX_REQUESTS + 2);
 
-  // A job is in `job_q` three cycles after its miss, in X9. An atomic just ahead of the miss may
-  // still store to the old line while the miss is in X11, so the line is read in X12 at the earliest.
-  localparam int unsigned JOB_STAGE = OUTCOME_STAGE + 3;
-  localparam int unsigned READ_STAGE = OUTCOME_STAGE + ATOMIC_CYCLES - 1;
-  localparam int unsigned SETTLE_CYCLES = READ_STAGE + 1 - JOB_STAGE;
+  // A line may not be written back at once. An atomic that is just ahead of the miss can still
+  // store to the old line while the miss is in LAST_STORE_STAGE (X11). The banks must read the line
+  // after that, so a write-back is offered only when its job has been here for SETTLE_CYCLES.
+  localparam int unsigned JOB_STAGE = MISS_STAGE + 2;  // Through the queue, and into job_q
+  localparam int unsigned LAST_STORE_STAGE = BANK_STAGE + (ATOMIC_CYCLES - 1) - 1;
+  localparam int unsigned SETTLE_CYCLES = LAST_STORE_STAGE + LINE_READ_CYCLES - JOB_STAGE;
 
   logic [SETTLE_CYCLES-1:0] settled_q;  // Bit n: the job has been there for more than n cycles
   logic [LINE_READ_CYCLES-1:0] filled_q;  // Bit n: fill_i was high n + 1 cycles ago
@@ -56,7 +60,8 @@ module heddle_cache_refill
   assign evicting = job_q.evict && !evicted_q;
   assign ends = !evicting || !job_q.fill;
   assign transfer_o = '{
-          valid: working_q && (!evicting || (settled_q[SETTLE_CYCLES-1] && !filled_q[LINE_READ_CYCLES-1])),
+          valid: working_q &&
+              (!evicting || (settled_q[SETTLE_CYCLES-1] && !filled_q[LINE_READ_CYCLES-1])),
           write: evicting,
           ends_refill: ends,
           set_way: job_q.set_way,
@@ -90,4 +95,17 @@ module heddle_cache_refill
     wake_o <= warp_set_t'(wakes && has_warp) << sleeper;
     if (rst_i) {working_q, evicted_q, finished_q} <= '0;
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  warp_set_t asleep_q;
+
+  always_ff @(posedge clk_i)
+    asleep_q <= rst_i ? '0 : asleep_q & ~wake_o | warp_set_t'(queue_i && sleeps_i) << warp_i;
+
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    if (queue_i && sleeps_i) warp_has_one_miss_at_a_time: assert (!asleep_q[warp_i]);
+    if (accepted_i) only_an_offer_is_accepted: assert (transfer_o.valid);
+    if (finished_i) only_a_queued_job_finishes: assert (sleeping);
+  end
+`endif
 endmodule

@@ -1,8 +1,9 @@
-// The data cache's directory: four ways, write-back, oldest line out first.
+// The data cache's directory: four ways, write-back, oldest line out first. It takes a lookup in
+// every cycle, and answers with a hit, a miss, or neither, which means that the warp replays.
 //
-// A miss takes a place at once and reserves it for the warp, which sleeps until the line is there.
-// The reservation ends when that warp comes back, so a line is used at least once before it can be
-// thrown out, and only this pipeline ever writes the tags.
+// A miss takes a way at once and reserves it for the warp, which sleeps until the line is there.
+// The reservation ends when that warp replays its access. So a line is used at least once before it
+// can be replaced, and a refill never has to write the tags.
 module heddle_cache_tags
   import heddle_config_pkg::*;
   import heddle_core_pkg::*;
@@ -17,7 +18,7 @@ module heddle_cache_tags
     input  logic     valid_i,
     // X5
     output logic     hit_o,
-    output set_way_t   set_way_o,
+    output set_way_t set_way_o,
     // X6
     output logic     miss_o,
     output refill_t  refill_o,
@@ -26,7 +27,8 @@ module heddle_cache_tags
     input  logic     clear_i,
     input  logic     probe_i,
     input  set_t     sweep_set_i,
-    // X6 of a probe: the set had no dirty line, or refill_o writes one back. With neither, try again.
+    // X6 of a probe: the set had no dirty line, or refill_o writes one back. With neither, the
+    // probe read stale tags and must be repeated.
     output logic     clean_o,
     output logic     evicts_o
 );
@@ -80,7 +82,8 @@ module heddle_cache_tags
 
   // ---- X5: decide ----
 
-  // A lookup that read its set just before another changed it is tried again.
+  // There is no bypass. If one of the three lookups ahead has changed this set, the tags that were
+  // read are stale, and the lookup neither hits nor misses.
   logic current, fresh, allocates, changes, evicts;
   tag_set_t new_tags;
 
@@ -124,4 +127,19 @@ module heddle_cache_tags
         new_line: x5.line
     };
   end
+
+  if (WAYS != 4) begin : g_bad_ways
+    $error("first_dirty and set_way_o are written for four ways");
+  end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) begin
+    if (valid_q) at_most_one_way_hits: assert ($onehot0(present_q));
+    if (hit_o && tags_q.ways[set_way_o.way].reserved)
+      only_its_owner_uses_a_reserved_line: assert (tags_q.ways[set_way_o.way].owner == x5.warp);
+    if (allocates) reserved_line_is_never_replaced: assert (!tags_q.ways[victim_q].reserved);
+    if (hit_o && x5.store) store_leaves_its_line_dirty: assert (new_tags.ways[set_way_o.way].dirty);
+    if (valid_q) sweeper_and_lookup_never_meet: assert (!x5.probe && !clear_i);
+  end
+`endif
 endmodule

@@ -1,46 +1,49 @@
 // The memory system of a core with a cache: both caches, banked local memory and the memory port.
+//
+// Towards the pipeline every port has a fixed stage, and nothing waits: a miss puts the warp to
+// sleep, and wake_o wakes it. Towards the memory everything may wait.
 module heddle_cached_memory
   import heddle_config_pkg::*;
   import heddle_core_pkg::*;
   import heddle_memory_pkg::*;
   import heddle_port_pkg::*;
 (
-    input  logic           clk_i,
-    input  logic           rst_i,
-    input  logic           start_i,  // Empties the caches
-    input  logic           flush_i,  // Writes the data cache back
-    output logic           busy_o,
-    input  address_t       code_base_i,
-    input  windows_t       windows_i,
-    input  map_write_t     map_write_i,
+    input  logic          clk_i,
+    input  logic          rst_i,
+    input  logic          start_i,  // Empties the caches
+    input  logic          flush_i,  // Writes the data cache back
+    output logic          busy_o,
+    input  address_t      code_base_i,
+    input  windows_t      windows_i,
+    input  map_write_t    map_write_i,
 
     // The instruction follows pc_i by two cycles; wanted_i and warp_i go with the instruction.
-    input  pc_t            pc_i,
-    output word_t          instruction_o,
-    output logic           fetched_o,
-    input  logic           wanted_i,
-    input  warp_t          warp_i,
+    input  pc_t           pc_i,
+    output word_t         instruction_o,
+    output logic          fetched_o,
+    input  logic          wanted_i,
+    input  warp_t         warp_i,
 
     // X1
-    input  access_t        access_i,
-    input  word_t          b_i      [LANES],
-    input  word_t          c_i      [LANES],
+    input  access_t       access_i,
+    input  word_t         b_i      [LANES],
+    input  word_t         c_i      [LANES],
     // X2
-    input  word_t          address_i[LANES],
+    input  word_t         address_i[LANES],
     // OUTCOME_STAGE
-    output outcome_t       outcome_o,
+    output outcome_t      outcome_o,
     // LOAD_STAGE
-    output word_t          load_o   [LANES],
-    output warp_set_t      wake_o,
-    output traffic_t       traffic_o,
+    output word_t         load_o   [LANES],
+    output warp_set_t     wake_o,
+    output traffic_t      traffic_o,
 
     // heddle_core.sv has the contract.
-    output logic           request_valid_o,
-    output line_request_t  request_o,
-    input  logic           request_ready_i,
-    input  logic           response_valid_i,
-    input  line_data_t     response_data_i,
-    output logic           response_ready_o
+    output logic          request_valid_o,
+    output line_request_t request_o,
+    input  logic          request_ready_i,
+    input  logic          response_valid_i,
+    input  line_data_t    response_data_i,
+    output logic          response_ready_o
 );
   logic code_busy, code_request, code_taken, code_arrived, code_stored;
   logic data_busy, data_taken, fill, finished;
@@ -162,4 +165,10 @@ module heddle_cached_memory
       .response_valid_i,
       .response_ready_o
   );
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    if (request_valid_o) port_is_idle_when_the_caches_are: assert (busy_o);
+  end
+`endif
 endmodule

@@ -1,28 +1,28 @@
-// Finds the lanes that can share a transaction with the leader: those in its cache line, or anywhere in
-// local memory. Only the leader's address is checked for faults. A lane with a bad address never
-// matches a good leader, and so leads a later transaction.
+// Finds the lanes that can share a transaction with the leader: those in its cache line, or
+// anywhere in local memory. It takes one cycle. Only the leader's address is checked for faults. A
+// lane with a bad address never matches a good leader, so it replays, and is checked when it leads.
 module heddle_coalescer
   import heddle_config_pkg::*;
   import heddle_core_pkg::*;
   import heddle_memory_pkg::*;
 (
-    input  logic              clk_i,
-    input  windows_t          windows_i,
-    input  map_write_t        map_write_i,
+    input  logic                      clk_i,
+    input  windows_t                  windows_i,
+    input  map_write_t                map_write_i,
     // X2
-    input  access_t           access_i,
-    input  word_t             address_i[LANES],
+    input  access_t                   access_i,
+    input  word_t                     address_i[LANES],
     // X3
-    output access_t           access_o,
-    output logic              adds_o,
-    output word_t             value_o,
-    output logic              local_o,
-    output address_t          memory_o,
-    output address_t          group_base_o,
-    output mask_t             match_o,
+    output access_t                   access_o,
+    output logic                      adds_o,
+    output word_t                     value_o,
+    output logic                      local_o,
+    output address_t                  memory_o,
+    output address_t                  group_base_o,
+    output mask_t                     match_o,
     output bank_address_t             leader_bank_address_o,
     output bank_address_t [LANES-1:0] bank_address_o,
-    output logic [LANES-1:0][1:0] offset_o
+    output logic [LANES-1:0][1:0]     offset_o
 );
   word_t address_q[LANES];
   logic is_private, is_jump_q, adds, compares_q;
@@ -54,7 +54,8 @@ module heddle_coalescer
       .group_base_o
   );
 
-  // The window, which is known late, only picks one of three comparisons.
+  // The three comparisons run side by side, and the window, which is known late in the cycle, only
+  // picks one. Private words lie in one line only if the lanes use the same address.
   function automatic logic near_leader(word_t address);
     word_t differs = address ^ value_o;
     if (local_o) return (differs & ~32'(windows_i.local_mask)) == '0;
@@ -65,12 +66,14 @@ module heddle_coalescer
   // A private word lies in its lane's own bank.
   function automatic bank_address_t bank_address_of(word_t address, lane_t lane);
     bank_address_t bank_address = bank_address_t'(address >> 2);
-    return is_private ? bank_address & ~bank_address_t'(LANES - 1) | bank_address_t'(lane) : bank_address;
+    return is_private ?
+        bank_address & ~bank_address_t'(LANES - 1) | bank_address_t'(lane) : bank_address;
   endfunction
 
   assign leader_bank_address_o = bank_address_of(value_o, access_o.leader);
 
-  // With fewer banks than lanes, the first lane that wants a bank says which word it gives.
+  // A configuration may make local memory act as fewer banks than there are lanes. The first lane
+  // that wants such a bank then chooses its word, and lanes that want another word of it replay.
   mask_t shut_out;
 
   always_comb
@@ -79,7 +82,8 @@ module heddle_coalescer
       if (LOCAL_BANKS < LANES)
         for (int first = l - 1; first >= 0; first--)
           if (compares_q && local_o && candidates_q[first] &&
-              ((bank_address_o[first] ^ bank_address_o[l]) & bank_address_t'(LOCAL_BANKS - 1)) == '0)
+              ((bank_address_o[first] ^ bank_address_o[l]) &
+               bank_address_t'(LOCAL_BANKS - 1)) == '0)
             shut_out[l] = bank_address_o[first] != bank_address_o[l];
     end
 
@@ -89,4 +93,18 @@ module heddle_coalescer
     assign match_o[l] = candidates_q[l] && !shut_out[l] && (!compares_q ||
         (aligned(access_o.op.size, offset_o[l]) && near_leader(address_q[l])));
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  function automatic mask_t outside_the_line();
+    for (int l = 0; l < LANES; l++)
+      outside_the_line[l] = address_q[l] >> LINE_SHIFT != value_o >> LINE_SHIFT;
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    serves_only_active_lanes: assert ((match_o & ~access_o.mask) == '0);
+    // Only the leader's address is checked, so this keeps the other lanes within the segment.
+    if (compares_q && !local_o)
+      lanes_share_the_leaders_line: assert ((match_o & outside_the_line()) == '0);
+  end
+`endif
 endmodule

@@ -1,4 +1,7 @@
-// The data cache's control: directory, refills and sweeps. The lines themselves are in `banks`.
+// The data cache's control: directory, refills and sweeps. The lines themselves are in
+// heddle_banks. A lookup hits in X5 or misses in X6. A warp that missed must sleep until wake_o
+// names it, and then replay its access. start_i and flush_i need a pipeline without loads and
+// stores.
 module heddle_data_cache
   import heddle_core_pkg::*;
   import heddle_memory_pkg::*;
@@ -9,7 +12,7 @@ module heddle_data_cache
     input  logic      flush_i,
     output logic      busy_o,
     // X2
-    input  logic      spare_i,  // The instruction leaves the cache alone
+    input  logic      spare_i,  // This micro-op leaves the tags free
     // X3
     input  logic      store_i,
     input  warp_t     warp_i,
@@ -18,7 +21,7 @@ module heddle_data_cache
     input  logic      valid_i,
     // X5
     output logic      hit_o,
-    output set_way_t    set_way_o,
+    output set_way_t  set_way_o,
     // X6
     input  logic      whole_line_i,  // A store covers the line, so a miss need not fetch it
     output logic      miss_o,
@@ -34,8 +37,10 @@ module heddle_data_cache
   refill_t refill, refill_q;
   warp_t warp;
 
-  heddle_delay #(.WIDTH(WARP_BITS), .CYCLES(4)) hold_warp (.clk_i, .d_i(warp_i), .q_o(warp));
-  heddle_delay hold_store (.clk_i, .d_i(store_i), .q_o(stored));
+  heddle_delay #(.WIDTH(WARP_BITS), .CYCLES(MISS_STAGE - MATCH_STAGE)) delay_warp (
+      .clk_i, .d_i(warp_i), .q_o(warp)
+  );
+  heddle_delay delay_store (.clk_i, .d_i(store_i), .q_o(stored));
 
   heddle_cache_tags lookup (
       .clk_i,
@@ -95,4 +100,11 @@ module heddle_data_cache
   );
 
   assign busy_o = sweeping || queues_q || !idle;
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    one_job_a_cycle: assert (!(miss_o && evicts));
+    if (miss_o) only_a_lookup_misses: assert ($past(valid_i, 2) && !$past(hit_o));
+  end
+`endif
 endmodule

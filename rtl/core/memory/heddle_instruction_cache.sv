@@ -1,33 +1,34 @@
-// A direct-mapped instruction cache. The instruction follows pc_i by two cycles.
+// A direct-mapped instruction cache. The instruction follows pc_i by FETCH_CYCLES.
 //
-// A warp that misses keeps trying. One line is filled at a time, and the next fill waits until the
-// warp that asked has had its instruction: two warps that share a place then cannot lock each other
-// out.
+// A warp that misses does not sleep, but fetches again until it hits. One line is filled at a time,
+// and the next fill waits until the warp that asked has had its instruction. Otherwise two warps
+// whose lines have the same index could keep replacing each other's line before either had run. So
+// the scheduler must come back to that warp.
 module heddle_instruction_cache
   import heddle_config_pkg::*;
   import heddle_core_pkg::*;
   import heddle_memory_pkg::*;
   import heddle_port_pkg::*;
 (
-    input  logic     clk_i,
-    input  logic     rst_i,
-    input  logic     start_i,  // Empties the cache
-    output logic     busy_o,
-    input  address_t code_base_i,
+    input  logic       clk_i,
+    input  logic       rst_i,
+    input  logic       start_i,  // Empties the cache
+    output logic       busy_o,
+    input  address_t   code_base_i,
 
-    input  pc_t      pc_i,
-    output word_t    instruction_o,
-    output logic     hit_o,
-    input  logic     wanted_i,  // A warp will run instruction_o if it is there
-    input  warp_t    warp_i,
+    input  pc_t        pc_i,
+    output word_t      instruction_o,
+    output logic       hit_o,
+    input  logic       wanted_i,  // A warp will run instruction_o if it is there
+    input  warp_t      warp_i,
 
     // A line of code is one or more lines of memory, or a part of one.
-    output logic     request_o,
-    output line_t    request_line_o,
-    input  logic     accepted_i,
-    input  logic     arrived_i,  // data_i holds steady from here until stored_o
+    output logic       request_o,
+    output line_t      request_line_o,
+    input  logic       accepted_i,
+    input  logic       arrived_i,  // data_i holds steady from here until stored_o
     input  line_data_t data_i,
-    output logic     stored_o
+    output logic       stored_o
 );
   localparam int unsigned WORD_BITS = $clog2(CODE_LINE_WORDS);
   localparam int unsigned LINES = ICACHE_BYTES / 4 / CODE_LINE_WORDS;
@@ -132,4 +133,11 @@ module heddle_instruction_cache
       state_q <= IDLE;
     end
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    if (accepted_i) only_a_request_is_accepted: assert (request_o);
+    if (arrived_i) code_arrives_only_for_a_fill: assert (state_q inside {REQUEST, FILL});
+  end
+`endif
 endmodule

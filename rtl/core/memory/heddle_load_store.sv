@@ -1,5 +1,6 @@
-// The load/store pipeline in front of banked memory. It never stalls: a transaction serves the lanes that
-// it can, and the others run the instruction again.
+// The load/store pipeline in front of banked memory. It never stalls: a transaction serves the
+// lanes that it can, and the others replay the instruction. It needs the issue queue to keep loads
+// and stores clear of atomics. The digit at the end of a signal's name is its stage.
 //
 //   X2  take the leader's address        X5  second switches; hit or miss
 //   X3  match the lanes, read the tags   X6  access the banks
@@ -18,7 +19,7 @@ module heddle_load_store
     input  word_t      c_i         [LANES],
     // X2
     input  word_t      address_i   [LANES],
-    output logic       spare_o,  // An instruction passes that needs no memory
+    output logic       spare_o,  // This micro-op leaves the cache's tags free
     // X3
     output logic       lookup_store_o,
     output warp_t      lookup_warp_o,
@@ -27,7 +28,7 @@ module heddle_load_store
     output logic       lookup_o,
     // X5
     input  logic       hit_i,
-    input  set_way_t     set_way_i,
+    input  set_way_t   set_way_i,
     // X6
     input  logic       miss_i,
     output logic       whole_line_o,
@@ -69,7 +70,7 @@ module heddle_load_store
   logic adds3, borrowed3, borrowed4, borrowed5, atomic_writes4, atomic_writes5;
 
   heddle_delay #(.WIDTH($bits(access_t))) to_x2 (.clk_i, .d_i(access_i), .q_o(x2));
-  heddle_delay hold_spare (
+  heddle_delay delay_spare (
       .clk_i, .d_i(access_i.op.kind == ACCESS_NONE && access_i.mask != '0), .q_o(spare_o)
   );
 
@@ -107,6 +108,7 @@ module heddle_load_store
     transaction5 <= transaction4;
     {borrowed4, borrowed5, atomic_writes5} <= {borrowed3, borrowed4, atomic_writes4};
 
+    // The atomic unit is wired to lane 0's path, so that lane loads the leader's word as well.
     request_q <= borrowed3 ? mask_t'(1) : transaction3.match | mask_t'(transaction3.is_atomic);
     bank_address_q <= bank_address;
     if (transaction3.is_atomic) bank_address_q[0] <= leader_bank_address;
@@ -170,11 +172,13 @@ module heddle_load_store
   fault_kind_t fault_q;
   word_t value_q;
 
-  assign goes = uses_banks5 && (transaction5.is_local || hit_i) && !(transaction5.is_atomic && collides);
+  assign goes = uses_banks5 && (transaction5.is_local || hit_i) &&
+      !(transaction5.is_atomic && collides);
   assign base = borrowed5 ? atomic_base :
-      {transaction5.is_local, transaction5.is_local ? row_t'(transaction5.group_row) : cache_row(set_way_i)};
+      {transaction5.is_local,
+       transaction5.is_local ? row_t'(transaction5.group_row) : cache_row(set_way_i)};
 
-  heddle_delay #(.WIDTH($bits(base_t)), .CYCLES(ATOMIC_CYCLES - 1)) hold_base (
+  heddle_delay #(.WIDTH($bits(base_t)), .CYCLES(ATOMIC_CYCLES - 1)) delay_base (
       .clk_i, .d_i(base), .q_o(atomic_base)
   );
 
@@ -233,7 +237,7 @@ module heddle_load_store
 
   logic [2:0] format8;
 
-  heddle_delay #(.WIDTH(3), .CYCLES(5)) hold_format (
+  heddle_delay #(.WIDTH(3), .CYCLES(WORD_STAGE - 1 - MATCH_STAGE)) delay_format (
       .clk_i, .d_i({x3.op.size, x3.op.extend_sign}), .q_o(format8)
   );
 
@@ -244,12 +248,14 @@ module heddle_load_store
 
     heddle_local_copy #(.WIDTH(2)) own_size (.clk_i, .d_i(access_i.op.size), .q_o(size2));
     heddle_local_copy #(.WIDTH(3)) own_format (.clk_i, .d_i(format8), .q_o({size9, extend_sign9}));
-    heddle_delay #(.WIDTH(32)) hold_data (.clk_i, .d_i(c_i[l]), .q_o(data2));
-    heddle_delay #(.WIDTH(32), .CYCLES(2)) hold_spread (
+    heddle_delay #(.WIDTH(32)) delay_data (.clk_i, .d_i(c_i[l]), .q_o(data2));
+    heddle_delay #(.WIDTH(32), .CYCLES(NETWORK_STAGE - ALU_STAGE)) delay_spread (
         .clk_i, .d_i(spread(size_e'(size2), data2)), .q_o(data4)
     );
     heddle_delay #(.WIDTH(2)) to_store (.clk_i, .d_i(offset[l]), .q_o(offset4));
-    heddle_delay #(.WIDTH(2), .CYCLES(5)) to_load (.clk_i, .d_i(offset4), .q_o(offset9));
+    heddle_delay #(.WIDTH(2), .CYCLES(WORD_STAGE - NETWORK_STAGE)) to_load (
+        .clk_i, .d_i(offset4), .q_o(offset9)
+    );
 
     always_ff @(posedge clk_i) begin
       bytes_q[l] <= l == 0 && borrowed4 ? '1 : bytes_of(transaction4.size, offset4);
@@ -257,4 +263,35 @@ module heddle_load_store
       load_o[l]  <= extract(size_e'(size9), extend_sign9, offset9, word[l]);
     end
   end
+
+  if (MATCH_STAGE != 3 || BANK_STAGE != 6 || WORD_STAGE != 9) begin : g_moved_stages
+    $error("the registers here are laid out for X3, X6 and X9: move them with the stages");
+  end
+  if (LINE_SHIFT > GRANULE_SHIFT) begin : g_line_spans_granules
+    $error("a line must lie within one granule, as only the leader's address is checked");
+  end
+
+`ifdef HEDDLE_ASSERTIONS
+  logic [ATOMIC_CYCLES-1:1] atomics_q;  // Bit n: an atomic was in X3 n cycles ago
+  logic accesses3, changes_global4;
+  word_t granule4;
+
+  assign accesses3 = x3.op.kind inside {ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC};
+  assign changes_global4 = transaction4.kind != ACCESS_LOAD &&
+      transaction4.value[31:30] == heddle_pkg::WINDOW_GLOBAL[31:30];
+  assign granule4 = 32'(transaction4.value[heddle_pkg::SEGMENT_SHIFT-1:GRANULE_SHIFT]);
+
+  always_ff @(posedge clk_i) atomics_q <= {atomics_q[ATOMIC_CYCLES-2:1], transaction3.is_atomic};
+
+  always_ff @(posedge clk_i) begin
+    if (accesses3 && !transaction3.is_atomic)
+      only_atomics_follow_an_atomic: assert (atomics_q == '0);
+    if (borrowed3) atomic_store_has_the_path_to_itself: assert (!accesses3);
+    if (HAS_SEGMENTS && uses_banks && changes_global4)
+      store_stays_in_its_segment:
+        assert (segment.mapped && granule4 >= 32'(segment.first) && granule4 < 32'(segment.limit));
+    if (goes) transaction_serves_a_lane: assert ((transaction5.match & granted) != '0);
+    if (miss_i) miss_serves_no_lane: assert (served_q == '0);
+  end
+`endif
 endmodule

@@ -1,5 +1,8 @@
 // Gives the two caches their turns at the core's memory port, and hands each response to the cache
 // that asked. Responses come in the order of the requests, so a queue remembers who asked.
+//
+// A transfer becomes a request in the cycle after it is taken, and the next can be taken in the
+// cycle after the memory was ready. heddle_core.sv has the contract of the port.
 module heddle_memory_port
   import heddle_config_pkg::*;
   import heddle_core_pkg::*;
@@ -14,7 +17,7 @@ module heddle_memory_port
     input  line_t         code_line_i,
     output logic          code_taken_o,
     input  transfer_t     data_i,
-    input  line_data_t    evicted_i,         // Goes with a data_i that writes
+    input  line_data_t    evicted_i,  // Goes with a data_i that writes
     output logic          data_taken_o,
 
     // A line of code stays on the port from code_arrived_o until code_stored_i.
@@ -22,8 +25,8 @@ module heddle_memory_port
     input  logic          code_stored_i,
     // A line of data is on the port in this cycle and the next.
     output logic          fill_o,
-    output set_way_t        fill_set_way_o,
-    output logic          finished_o,        // The last transfer of a refill has been answered
+    output set_way_t      fill_set_way_o,
+    output logic          finished_o,  // The last transfer of a refill has been answered
     output traffic_t      traffic_o,
 
     // heddle_core.sv has the contract.
@@ -33,13 +36,14 @@ module heddle_memory_port
     input  logic          response_valid_i,
     output logic          response_ready_o
 );
-  // The instruction cache stores a wide line in several steps, while the response waits.
+  // The instruction cache stores a wide line in several steps, while the response waits. No request
+  // is made behind such a line, as the memory may have no room for a second response.
   localparam bit CODE_IS_SLOW = LANES > CODE_RAM_WORDS;
 
   typedef struct packed {
-    logic   code;
-    logic   write;
-    logic   ends_refill;
+    logic     code;
+    logic     write;
+    logic     ends_refill;
     set_way_t set_way;
   } pending_t;
 
@@ -68,7 +72,7 @@ module heddle_memory_port
     if (rst_i) {request_valid_o, outstanding_q, awaits_code_q} <= '0;
   end
 
-  // ---- Responses. The first cycle tells the caches, which are far away, and the second stores ----
+  // ---- Responses. One cycle tells the caches, far off on the chip; they store in the next ----
 
   pending_t oldest;
   logic is_pending, is_new, data_arrived_q;
@@ -95,4 +99,13 @@ module heddle_memory_port
     code_arrived_o <= is_new ? oldest.code : code_arrived_o && !code_stored_i;
     if (rst_i) {data_arrived_q, code_arrived_o} <= '0;
   end
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    if (response_valid_i) response_answers_a_request: assert (is_pending);
+    unanswered_requests_are_bounded: assert (32'(outstanding_q) <= MAX_REQUESTS);
+    if ($past(is_new) && outstanding_q > 1)
+      response_is_taken_in_its_second_cycle: assert (response_ready_o);
+  end
+`endif
 endmodule

@@ -1,7 +1,9 @@
-// The memory system for RAM on the chip: no caches, and one lane in each transaction.
+// The memory system for RAM on the chip: no caches, and one lane in each transaction. The other
+// lanes replay. The host may use the RAM only while no kernel does.
 //
 // The RAM is two single-port halves. Data goes first, so a fetch from the half that a load or store
-// is using fails and is tried again. Local memory is the first 4 KiB, which no pointer can reach.
+// is using fails, and is repeated. An atomic stores in the cycle after its load, and an access in
+// that cycle replays. Local memory is the first 4 KiB, which no global pointer can reach.
 module heddle_onchip_memory
   import heddle_config_pkg::*;
   import heddle_core_pkg::*;
@@ -33,7 +35,7 @@ module heddle_onchip_memory
 
     output logic [1:0][MEMORY_BITS-4:0] ram_address_o,
     output logic [1:0]                  ram_write_o,
-    output logic [3:0]                  ram_bytes_o,  // Apart, as a fault is known late
+    output logic [3:0]                  ram_bytes_o,  // Separate, as a fault is known late
     output word_t                       ram_data_o,
     input  word_t [1:0]                 ram_data_i
 );
@@ -160,4 +162,13 @@ module heddle_onchip_memory
       .new_o(ram_data_o),
       .write_o(atomic_writes)
   );
+
+`ifdef HEDDLE_ASSERTIONS
+  always_ff @(posedge clk_i) begin
+    if (host_q) host_and_kernel_never_meet: assert (access.op.kind == ACCESS_NONE && !in_atomic_q);
+    if (fault != '0 && !in_atomic_q) faulting_access_writes_nothing: assert (ram_bytes_o == '0);
+    if (fetched_o && $past(uses_ram))
+      fetch_gives_way_to_data: assert (fetch_half_q != last_address_q[HALF_BIT]);
+  end
+`endif
 endmodule
