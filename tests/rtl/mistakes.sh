@@ -47,7 +47,7 @@ plant memory/heddle_address_fault "granule >= segment_i.first && {1'b0, granule}
     'granule >= segment_i.first' store_stays_in_its_segment load_store
 plant memory/heddle_coalescer "differs >> LINE_SHIFT == '0" "differs >> LINE_SHIFT + 8 == '0" \
     lanes_share_the_leaders_line coalescer
-plant memory/heddle_cache_tags "fresh && present_q == '0" fresh at_most_one_way_hits cache_tags
+plant memory/heddle_cache_tags "tags_q.oldest == way_t'(w)" 1 at_most_one_way_hits cache_tags
 plant memory/heddle_cache_tags '!tags.ways[w].reserved || tags.ways[w].owner == x4.warp' 1 \
     only_its_owner_uses_a_reserved_line cache_tags
 plant memory/heddle_memory_port 'request_valid_o && !request_ready_i' 0 \
