@@ -37,7 +37,7 @@ verdict() {
     sed -n '1s/^snl_\([A-Z]*\).*/\1/p' "$work/status"
 }
 
-# These two take commands that choose the rules. Induction is enough where the module has a lemma.
+# This and `search` take commands that choose the rules. Induction is enough where the module has a lemma.
 by_induction() {
     [ "$(verdict rules "$1; bmc3 -F 4")" = UNK ] || return 1
     # `ind` leaves no status of its own.
@@ -46,17 +46,22 @@ by_induction() {
 }
 
 # A unit that needs a cut is large enough to gain from abstraction too.
-by_search() {
-    [ "$(verdict rules "$1; scleanup; scorr; dc2; pdr${cut:+ -t}")" = UNSAT ]
+search() {
+    verdict rules "$1; scleanup; scorr; dc2; pdr${cut:+ -t}"
 }
 
 if ! by_induction orpos; then
-    index=0
+    index=0 undecided=''
     for rule in $(jq -r '.asserts[] | join(".") | ltrimstr("\\")' "$work/rules.json"); do
         cone="cone -O $index -R 1"
-        by_induction "$cone" || by_search "$cone" || fail "the rule $rule can be broken"
+        by_induction "$cone" || case $(search "$cone") in
+            UNSAT) ;;
+            SAT) fail "the rule $rule can be broken" ;;
+            *) undecided="$undecided $rule" ;;
+        esac
         index=$((index + 1))
     done
+    [ -z "$undecided" ] || fail "ABC could not decide$undecided"
     [ $index -gt 0 ] || fail "Yosys named no rule"
 fi
 

@@ -60,6 +60,7 @@ plant control/heddle_events "counting && cause == counter_t'(n)" "counting && ca
 export HEDDLE_SOURCE_DIR="$scratch" HEDDLE_DEVICE="rtl:$scratch/core.ini" HEDDLE_WATCHDOG_MS=20
 
 # run MISTAKE WORDS: of the buffer, of which the kernel uses 1024.
+# shellcheck disable=SC2317 # `says` and `matches` call it.
 run() {
     echo "$1" > "$scratch/mistake"
     build/bin/heddle exec tests/rtl/mistakes.cl --global 16 --local 4 "a=zeros:$2" sums=zeros:16
