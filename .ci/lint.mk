@@ -89,7 +89,7 @@ $(LINT)/python: $(PYTHON_SOURCES) | $(RUFF)
 	$(RUFF) check --no-cache $?
 	$(RUFF) format --no-cache --check --line-length 100 $?
 	$(BUILD)/venv/bin/mypy --strict --ignore-missing-imports --cache-dir $(LINT)/mypy \
-	    $(filter-out tests/clients/%,$(PYTHON_SOURCES))
+	    $(filter-out tests/system/clients/%,$(PYTHON_SOURCES))
 	$(STAMP)
 endif
 

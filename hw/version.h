@@ -1,6 +1,6 @@
 #ifndef HEDDLE_HW_VERSION_H
 #define HEDDLE_HW_VERSION_H
 
-#define HD_VERSION "0.1"
+#define HD_VERSION "0.2"
 
 #endif

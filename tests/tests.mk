@@ -1,9 +1,10 @@
-# tests/<dir>/<name>.c becomes $(BUILD)/tests/<dir>/<name>. A fragment adds objects to a program as
-# prerequisites, and libraries with `$(BUILD)/tests/<dir>/<name>: TEST_LIBS += -lfoo`.
+# tests/<path>.c becomes $(BUILD)/tests/<path>. A fragment adds objects to a program as
+# prerequisites, and libraries with `$(BUILD)/tests/<path>: TEST_LIBS += -lfoo`.
 TEST_SUPPORT := $(BUILD)/obj/tests/support/libsupport.a
-TEST_RUNNER := $(BUILD)/tests/runner/run
+TEST_RUNNER := $(BUILD)/tests/support/runner/run
 TEST_LIBS := -lOpenCL -lm -pthread
-SUITES ?= $(sort $(wildcard tests/*/*.suite $(if $(FPGA),tests/*/*.fpga-suite)))
+test_files = $(wildcard tests/bench/*.$(1) $(patsubst %,tests/%/*/*.$(1),deep support system unit))
+SUITES ?= $(sort $(foreach kind,suite $(if $(FPGA),fpga-suite),$(call test_files,$(kind))))
 
 # Puts Heddle, and only Heddle, behind the ICD loader.
 WITH_HEDDLE = OCL_ICD_VENDORS='$(abspath $(BUILD))/etc/OpenCL/vendors'
@@ -11,7 +12,7 @@ WITH_HEDDLE = OCL_ICD_VENDORS='$(abspath $(BUILD))/etc/OpenCL/vendors'
 vpath %.ini tests/configs
 
 PACKAGES += ocl-icd-opencl-dev
-TEST_PROGRAMS += $(TEST_RUNNER) $(BUILD)/tests/runner/verdicts
+TEST_PROGRAMS += $(TEST_RUNNER) $(BUILD)/tests/support/runner/verdicts
 TEST_PROGRAMS += $(patsubst tests/configs/%.ini,$(PLUGINS)/rtl-%.so,$(wildcard tests/configs/*.ini))
 
 $(TEST_SUPPORT): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
@@ -22,7 +23,7 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT)
 	$(CC) $(LDFLAGS) -o $@.tmp $(filter %.o,$^) $(filter %.a,$^) -Wl,--as-needed $(TEST_LIBS)
 	@$(RENAME)
 
-include $(wildcard tests/*/*.mk)
+include $(call test_files,mk)
 
 .PHONY: run-tests
 run-tests: $(TEST_RUNNER) ## Run built tests; SUITES=files or ONLY=text picks some

@@ -94,7 +94,9 @@ static void dispose_copy(struct hd_work *work) {
 /* The estimated time to move one row, if the bytes are on a board and the host has no valid copy.
  */
 static uint64_t row_ns(const struct copy *copy, const struct hd_config *config) {
-    enum { LAUNCH_BYTES = 188 }; /* On the line, both ways; tests/usb/traffic.c counts them. */
+    enum {
+        LAUNCH_BYTES = 188
+    }; /* On the line, both ways; tests/system/usb/traffic.c counts them. */
     uint64_t size = copy->to.size[0];
     if (!copy->pattern_size && !(copy->to.memory && copy->from.memory))
         return hd_payload_ns(size);

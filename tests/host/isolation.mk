@@ -1,3 +1,0 @@
-TEST_PROGRAMS += $(BUILD)/tests/host/isolation
-
-$(BUILD)/tests/host/isolation: $(BUILD)/obj/tests/host/fixture.o

@@ -1,6 +1,0 @@
-KERNEL_TESTS := $(BUILD)/tests/kernels/kernels
-KERNEL_TEST_SOURCES := $(filter-out %/same_bits.c,$(wildcard tests/kernels/*.c))
-
-TEST_PROGRAMS += $(KERNEL_TESTS) $(BUILD)/tests/kernels/same_bits
-
-$(KERNEL_TESTS): $(KERNEL_TEST_SOURCES:%.c=$(BUILD)/obj/%.o)

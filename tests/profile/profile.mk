@@ -1,5 +1,0 @@
-TEST_PACKAGES += chromium gtkwave jq libxml2-utils patch
-
-.PHONY: test-cores
-test-cores: all $(BUILD)/tests/kernels/kernels ## Test cores of 1 to 32 lanes, and the lab that rebuilds the compiler
-	@$(MAKE) run-tests SUITES=tests/profile/cores.long-suite

@@ -1,0 +1,5 @@
+TEST_PACKAGES += chromium gtkwave jq libxml2-utils patch
+
+.PHONY: test-cores
+test-cores: all $(BUILD)/tests/system/kernels/kernels ## Test cores of 1 to 32 lanes, and the lab that rebuilds the compiler
+	@$(MAKE) run-tests SUITES=tests/system/profile/cores.long-suite
