@@ -6,7 +6,7 @@
 
 int plain_is_fused;
 
-static bool is_close(const float *got, const float *expected, size_t count, float tolerance) {
+bool is_close(const float *got, const float *expected, size_t count, float tolerance) {
     float largest = 0;
     for (size_t i = 0; i < count; i++)
         largest = fmaxf(largest, fabsf(expected[i]));

@@ -1,5 +1,6 @@
 /* Runs the benchmarks on one simulator, and on the soft CPU if asked to. */
 #include "tests/bench/report.h"
+#include "tests/bench/untuned/job.h"
 #include "tests/support/capture.h"
 
 #include <math.h>
@@ -7,7 +8,9 @@
 #include <string.h>
 
 static const char usage_text[] =
-    "usage: bench [-o RESULTS.json] [-p PEER_FOLDER] [-c | -s] [BENCHMARK]...\n"
+    "usage: bench [-o RESULTS.json] [-p PEER_FOLDER] [-a | -u] [-c | -s] [BENCHMARK]...\n"
+    "  -a  Run the untuned kernels too, on a board with a cache\n"
+    "  -u  Run the untuned kernels alone\n"
     "  -p  Run the soft CPU too\n"
     "  -c  Fail when a benchmark's cycles are not within 2% of " CYCLES_PATH "\n"
     "  -s  Fail when ten times the problem takes over 5% more cycles for each operation\n"
@@ -21,7 +24,7 @@ enum { SCALE = 10 };
 
 struct options {
     const char *results_path, *peer_folder;
-    bool checks_cycles, checks_scaling;
+    bool checks_cycles, checks_scaling, runs_tuned, runs_untuned;
 };
 
 static struct hd_config config_of(const char *device) {
@@ -104,23 +107,57 @@ static const struct benchmark *find_benchmark(const char *name) {
     return NULL;
 }
 
+static void run_beside_release(const struct gpu *gpu, const struct untuned *untuned,
+                               const struct options *options, struct report *report) {
+    struct measurement measurement = run_untuned(gpu, untuned);
+    if (options->checks_cycles)
+        check_cycles(report, untuned->name, measurement.cycles);
+    report_add_untuned(report, untuned->name, measurement);
+}
+
+static const struct untuned *find_untuned(const char *name) {
+    for (size_t i = 0; i < untuned_count; i++)
+        if (strcasecmp(untuned_kernels[i].name, name) == 0)
+            return &untuned_kernels[i];
+    return NULL;
+}
+
+static void run_named(const struct gpu *gpu, const char *name, const struct options *options,
+                      struct report *report) {
+    const struct benchmark *benchmark = find_benchmark(name);
+    const struct untuned *untuned = find_untuned(name);
+    const char *device = getenv("HEDDLE_DEVICE");
+    if (benchmark && check_case("%s on %s", benchmark->name, device))
+        run(gpu, benchmark, options, report);
+    if (untuned && report->config.cache_bytes && check_case("%s on %s", untuned->name, device))
+        run_beside_release(gpu, untuned, options, report);
+}
+
 static int usage(void) {
     fputs(usage_text, stderr);
     for (size_t i = 0; i < benchmark_count; i++)
         fprintf(stderr, " %s", benchmarks[i].name);
+    fputs("\nThe untuned kernels are:", stderr);
+    for (size_t i = 0; i < untuned_count; i++)
+        fprintf(stderr, " %s", untuned_kernels[i].name);
     fputc('\n', stderr);
     return 2;
 }
 
 int main(int argc, char **argv) {
-    struct options options = {0};
-    for (int option; (option = getopt(argc, argv, "o:p:cs")) != -1;)
+    struct options options = {.runs_tuned = true};
+    for (int option; (option = getopt(argc, argv, "o:p:aucs")) != -1;)
         switch (option) {
         case 'o':
             options.results_path = optarg;
             break;
         case 'p':
             options.peer_folder = optarg;
+            break;
+        case 'a':
+        case 'u':
+            options.runs_untuned = true;
+            options.runs_tuned = option == 'a';
             break;
         case 'c':
             options.checks_cycles = true;
@@ -132,20 +169,19 @@ int main(int argc, char **argv) {
             return usage();
         }
     for (int i = optind; i < argc; i++)
-        if (!find_benchmark(argv[i]))
+        if (!find_benchmark(argv[i]) && !find_untuned(argv[i]))
             return usage();
 
     const char *chosen = getenv("HEDDLE_DEVICE"), *device = chosen ? chosen : "rtl:ulx3s";
     setenv("HEDDLE_DEVICE", device, 0);
     struct report report = report_begin(device, config_of(device));
     struct gpu gpu = gpu_open(NULL);
-    size_t named = (size_t)(argc - optind);
-    for (size_t i = 0; i < (named ? named : benchmark_count); i++) {
-        const struct benchmark *benchmark =
-            named ? find_benchmark(argv[optind + i]) : &benchmarks[i];
-        if (check_case("%s on %s", benchmark->name, device))
-            run(&gpu, benchmark, &options, &report);
-    }
+    for (int i = optind; i < argc; i++)
+        run_named(&gpu, argv[i], &options, &report);
+    for (size_t i = 0; optind == argc && options.runs_tuned && i < benchmark_count; i++)
+        run_named(&gpu, benchmarks[i].name, &options, &report);
+    for (size_t i = 0; optind == argc && options.runs_untuned && i < untuned_count; i++)
+        run_named(&gpu, untuned_kernels[i].name, &options, &report);
     int status = check_finish();
     gpu_close(&gpu);
     report_end(&report, options.results_path);

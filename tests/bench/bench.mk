@@ -5,7 +5,7 @@ BENCH_RESULTS = $(BUILD)/bench/results$(if $(filter ulx3s,$(1)),,-$(1)).json
 PACKAGES += libcjson-dev
 TEST_PROGRAMS += $(BENCH)
 
-$(BENCH): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/bench/*.c tests/bench/plain/*.c)) $(CONFIG_OBJECT)
+$(BENCH): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/bench/*.c tests/bench/plain/*.c tests/bench/untuned/*.c)) $(CONFIG_OBJECT)
 $(BENCH): TEST_LIBS += -lcjson $(CONFIG_LIBS)
 $(BUILD)/obj/tests/bench/plain/%.o: private CFLAGS += -ffp-contract=off
 
@@ -14,11 +14,11 @@ include tests/bench/peer/peer.mk
 # $(1) is the board, and $(2) more flags.
 define run_bench
 	@mkdir -p $(BUILD)/bench
-	@$(WITH_HEDDLE) HEDDLE_DEVICE=rtl:$(1) $(BENCH) -o $(call BENCH_RESULTS,$(1)) $(2) -- $${ONLY-}
+	@$(WITH_HEDDLE) HEDDLE_DEVICE=rtl:$(1) $(BENCH) -o $(call BENCH_RESULTS,$(1)) -a $(2) -- $${ONLY-}
 
 endef
 
-.PHONY: bench bench-scaling bench-record
+.PHONY: bench bench-untuned bench-scaling bench-record
 bench: ## Run the benchmarks, or ONLY=name, beside a soft CPU, and write build/bench/results.json
 ifdef HEDDLE_DEVICE
 bench: all $(BENCH)
@@ -29,14 +29,19 @@ bench: all $(BENCH) $(PEER_PRODUCTS)
 	$(foreach board,$(BENCH_BOARDS),$(call run_bench,$(board),-p $(PEER)/$(board)))
 endif
 
+bench-untuned: all $(BENCH) ## Run the untuned kernels, or ONLY=name, beside the times of the first release
+	@mkdir -p $(BUILD)/bench
+	@$(WITH_HEDDLE) $(BENCH) -o $(call BENCH_RESULTS,untuned) -u -- $${ONLY-}
+
 bench-scaling: all $(BENCH) ## Check that ten times each problem takes at most 5% more cycles for each operation
 	@$(WITH_HEDDLE) $(BENCH) -s -- $${ONLY-}
 
-bench-record: all $(BENCH) ## Record the benchmarks' cycles, which the tests hold within 2%
+bench-record: all $(BENCH) ## Record the benchmarks' cycles, or those of ONLY=name, which the tests hold within 2%
 	@.ci/install-packages jq
 	$(foreach board,$(BENCH_BOARDS),$(call run_bench,$(board)))
-	jq -s 'map({(.device[4:]): (.benchmarks | map({(.name): .cycles}) | add)}) | add' \
-	    $(foreach board,$(BENCH_BOARDS),$(call BENCH_RESULTS,$(board))) > tests/bench/cycles.json
+	jq 'reduce inputs as $$run (.; .[$$run.device[4:]] += ($$run.benchmarks + $$run.untuned | map({(.name): .cycles}) | add))' \
+	    tests/bench/cycles.json $(foreach board,$(BENCH_BOARDS),$(call BENCH_RESULTS,$(board))) > $(BUILD)/bench/cycles.json
+	mv $(BUILD)/bench/cycles.json tests/bench/cycles.json
 
 .PHONY: bench-plot
 bench-plot: ## Draw docs/figures/speedup.png from the results of make bench

@@ -55,6 +55,9 @@ struct measurement {
 bool is_answer(const struct benchmark *benchmark, const struct problem *problem, bool is_fused,
                void *const *results);
 
+/* The tolerance is a share of the largest expected value. */
+bool is_close(const float *got, const float *expected, size_t count, float tolerance);
+
 /* on_heddle.c and on_peer.c */
 struct measurement run_on_heddle(const struct gpu *gpu, const struct benchmark *benchmark,
                                  const struct problem *problem, struct shape shape);

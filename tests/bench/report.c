@@ -9,6 +9,8 @@
 
 enum { RESULTS_VERSION = 1 };
 
+#define RELEASED_DEVICE "rtl:ulx3s"
+
 static double number(const cJSON *json, const char *key) {
     return cJSON_GetNumberValue(cJSON_GetObjectItem(json, key));
 }
@@ -37,6 +39,7 @@ struct report report_begin(const char *device, struct hd_config config) {
     cJSON_AddStringToObject(json, "device", device);
     cJSON_AddNumberToObject(json, "clock_mhz", config.clock_mhz);
     cJSON_AddArrayToObject(json, "benchmarks");
+    cJSON_AddArrayToObject(json, "untuned");
     return (struct report){config, json};
 }
 
@@ -99,6 +102,42 @@ void report_add(struct report *report, const struct benchmark *benchmark,
         cJSON_AddNumberToObject(entry, "cycles_at_ten_times", (double)outcome->scaled_cycles);
 }
 
+void report_add_untuned(struct report *report, const char *name, struct measurement measurement) {
+    double cycles = (double)measurement.cycles, ms = cycles / report->config.clock_mhz / 1000;
+    cJSON *entry = cJSON_CreateObject();
+    cJSON_AddItemToArray(cJSON_GetObjectItem(report->json, "untuned"), entry);
+    cJSON_AddStringToObject(entry, "name", name);
+    cJSON_AddBoolToObject(entry, "correct", measurement.correct);
+    cJSON_AddNumberToObject(entry, "cycles", cycles);
+    cJSON_AddNumberToObject(entry, "ms", ms);
+    if (strcmp(text(report->json, "device"), RELEASED_DEVICE) != 0)
+        return;
+    double released_ms =
+        recorded(report, RELEASED_PATH, name) / recorded(report, RELEASED_PATH, "clock_mhz") / 1000;
+    cJSON_AddNumberToObject(entry, "released_ms", released_ms);
+    cJSON_AddNumberToObject(entry, "gain", released_ms / ms);
+}
+
+static void print_untuned(struct report *report) {
+    printf("\n%-31s%9s%10s%13s%8s\n", "Untuned kernels", "Cycles", "ms", "Released, ms", "Gain");
+    double logarithms = 0, compared = 0;
+    const cJSON *entry;
+    cJSON_ArrayForEach(entry, cJSON_GetObjectItem(report->json, "untuned")) {
+        printf("%-31s%9.0f%10.3f", text(entry, "name"), number(entry, "cycles"),
+               number(entry, "ms"));
+        if (cJSON_HasObjectItem(entry, "gain")) {
+            printf("%13.3f%8.2f", number(entry, "released_ms"), number(entry, "gain"));
+            logarithms += log(number(entry, "gain"));
+            compared++;
+        }
+        putchar('\n');
+    }
+    if (!compared)
+        return;
+    cJSON_AddNumberToObject(report->json, "untuned_gain", exp(logarithms / compared));
+    printf("%-63s%8.2f\n", "Geometric mean", number(report->json, "untuned_gain"));
+}
+
 static void print_kind(struct report *report, const char *kind) {
     static const char *const ratios[] = {"speedup", "speedup_per_lut", "speedup_with_usb"};
     double logarithms[COUNT_OF(ratios)] = {0}, compared = 0;
@@ -130,13 +169,20 @@ static void print_kind(struct report *report, const char *kind) {
     puts("\n");
 }
 
-void report_end(struct report *report, const char *path) {
-    printf("\n%s at %u MHz\n%-31s%9s%13s%8s%10s%10s%10s%10s\n", text(report->json, "device"),
-           report->config.clock_mhz, "", "Cycles", "Each second", "Of roof", "Sim. Hz", "Speedup",
-           "Each LUT", "With USB");
+static void print_benchmarks(struct report *report) {
+    printf("%-31s%9s%13s%8s%10s%10s%10s%10s\n", "", "Cycles", "Each second", "Of roof", "Sim. Hz",
+           "Speedup", "Each LUT", "With USB");
     print_kind(report, "integer");
     print_kind(report, "float");
     print_kind(report, "launch");
+}
+
+void report_end(struct report *report, const char *path) {
+    printf("\n%s at %u MHz\n", text(report->json, "device"), report->config.clock_mhz);
+    if (cJSON_GetArraySize(cJSON_GetObjectItem(report->json, "benchmarks")))
+        print_benchmarks(report);
+    if (cJSON_GetArraySize(cJSON_GetObjectItem(report->json, "untuned")))
+        print_untuned(report);
     char *json = cJSON_Print(report->json);
     REQUIRE(json, "no memory for the results");
     if (path)

@@ -8,6 +8,7 @@
 #include "tests/bench/benchmark.h"
 
 #define CYCLES_PATH "tests/bench/cycles.json"
+#define RELEASED_PATH "tests/bench/untuned/released.json"
 #define ROUTED_PATH "tests/bench/routed.json"
 
 struct report {
@@ -24,6 +25,7 @@ struct outcome {
 struct report report_begin(const char *device, struct hd_config config);
 void report_add(struct report *report, const struct benchmark *benchmark,
                 const struct problem *problem, const struct outcome *outcome);
+void report_add_untuned(struct report *report, const char *name, struct measurement measurement);
 
 /* Prints the table, and writes the JSON unless the path is NULL. */
 void report_end(struct report *report, const char *path);
