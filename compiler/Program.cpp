@@ -10,11 +10,19 @@ namespace heddle {
 // Assembly programs rely on where arguments go, so this number cannot change.
 static constexpr unsigned ArgumentWords = 64;
 
-unsigned Kernel::firstLiteralWord() const {
+unsigned Kernel::firstUniformWord() const {
     for (auto A = Arguments.rbegin(); A != Arguments.rend(); ++A)
         if (A->Fields.place == HD_PLACE_BANK)
             return divideCeil(A->Fields.offset + A->Fields.size, WordBytes);
     return HD_BANK_FIRST_FREE;
+}
+
+unsigned Kernel::firstLiteralWord() const {
+    unsigned Word = firstUniformWord();
+    for (const hd_binary_uniform &Uniform : Uniforms)
+        if (Uniform.operation == HD_UNIFORM_SET)
+            Word = std::max(Word, Uniform.operands[0] + 1);
+    return Word;
 }
 
 const hd_binary_argument &Kernel::addArgument(KernelArgument Argument) {

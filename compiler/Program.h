@@ -57,6 +57,7 @@ struct Kernel {
     std::array<uint32_t, 3> GroupSize{};
     std::vector<KernelArgument> Arguments;
     std::vector<hd_binary_literal> Literals;
+    std::vector<hd_binary_uniform> Uniforms;
     std::vector<uint32_t> Relocations;
     std::vector<SourceLine> Lines;
     std::vector<PrintFormat> Formats;
@@ -64,6 +65,8 @@ struct Kernel {
 
     /// Gives the argument its place: the bank while there is room, or else the argument block.
     const hd_binary_argument &addArgument(KernelArgument Argument);
+    /// The bank holds the arguments, then the uniforms, and then the literals.
+    unsigned firstUniformWord() const;
     unsigned firstLiteralWord() const;
 };
 

@@ -90,6 +90,10 @@ class BinaryReader {
         K.Data = bytes(HD_SECTION_DATA, Entry.data);
         K.DataAlignment = std::max(K.DataAlignment, DataAlignment);
         K.Literals = table<hd_binary_literal>(HD_SECTION_LITERALS, Entry.literals);
+        K.Uniforms = table<hd_binary_uniform>(HD_SECTION_UNIFORMS, Entry.uniforms);
+        for (auto [Index, Uniform] : enumerate(K.Uniforms))
+            require(hd_is_valid_uniform(&Uniform, Index, Entry.arguments.count),
+                    "a uniform is damaged");
         K.Relocations = table<uint32_t>(HD_SECTION_RELOCATIONS, Entry.relocations);
         for (const auto &Fields :
              table<hd_binary_argument>(HD_SECTION_ARGUMENTS, Entry.arguments)) {

@@ -37,7 +37,7 @@ class StringTable {
 struct Tables {
     StringTable Strings;
     std::string Code, Data, Kernels, Arguments, Literals, Relocations, Lines, Formats, Values;
-    std::string Checks, Labels;
+    std::string Uniforms, Checks, Labels;
 
     template <typename From, typename Convert>
     static hd_binary_range appendEach(std::string &Section, const std::vector<From> &Items,
@@ -60,6 +60,7 @@ struct Tables {
         Entry.code = append(Code, ArrayRef(K.Code.data(), K.Code.size()));
         Entry.data = append(Data, ArrayRef(K.Data.data(), K.Data.size()));
         Entry.literals = append(Literals, ArrayRef(K.Literals));
+        Entry.uniforms = append(Uniforms, ArrayRef(K.Uniforms));
         Entry.relocations = append(Relocations, ArrayRef(K.Relocations));
         Entry.arguments = appendEach(Arguments, K.Arguments, [&](const KernelArgument &Argument) {
             hd_binary_argument Fields = Argument.Fields;
@@ -148,6 +149,7 @@ std::string heddle::writeBinary(const Program &P) {
                      {HD_SECTION_KERNELS, T.Kernels},
                      {HD_SECTION_ARGUMENTS, T.Arguments},
                      {HD_SECTION_LITERALS, T.Literals},
+                     {HD_SECTION_UNIFORMS, T.Uniforms},
                      {HD_SECTION_RELOCATIONS, T.Relocations},
                      {HD_SECTION_LINES, T.Lines},
                      {HD_SECTION_FORMATS, T.Formats},

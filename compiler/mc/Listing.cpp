@@ -43,6 +43,15 @@ static void printArgument(const KernelArgument &Argument, formatted_raw_ostream 
         Out << "# [c" << HD_BANK_ARGUMENT_BLOCK << " + " << Fields.offset << "]\n";
 }
 
+static void printUniform(size_t Index, const hd_binary_uniform &Uniform, raw_ostream &Out) {
+    Out << ".uniform u" << Index << ", " << UniformOperations[Uniform.operation] << ", "
+        << Uniform.bits;
+    for (auto [Kind, Operand] :
+         zip(StringRef(hd_uniform_operands(Uniform.operation)), Uniform.operands))
+        Out << ", " << (Kind == 'n' ? "" : std::string(1, Kind)) << Operand;
+    Out << '\n';
+}
+
 static void printDirectives(const Kernel &K, formatted_raw_ostream &Out) {
     Out << ".kernel " << quoted(K.Name);
     Out.PadToColumn(CommentColumn)
@@ -55,6 +64,8 @@ static void printDirectives(const Kernel &K, formatted_raw_ostream &Out) {
     Out << ".private_bytes " << K.PrivateBytes << "\n.local_bytes " << K.LocalBytes << '\n';
     for (const KernelArgument &Argument : K.Arguments)
         printArgument(Argument, Out);
+    for (auto [Index, Uniform] : enumerate(K.Uniforms))
+        printUniform(Index, Uniform, Out);
     for (const hd_binary_literal &Literal : K.Literals) {
         printWord(Out << ".literal c" << Literal.word << ", ", Literal.value, Literal.is_address);
         Out << '\n';

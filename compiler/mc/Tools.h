@@ -36,6 +36,10 @@ constexpr std::array<llvm::StringRef, 4> AccessNames = {"none", "read_only", "wr
                                                         "read_write"};
 constexpr std::array<llvm::StringRef, 3> QualifierNames = {"const", "restrict", "volatile"};
 constexpr std::array<llvm::StringRef, 3> ValueKinds = {"i", "f", "p"};
+#define HEDDLE_UNIFORM_NAME(NAME, name, operands) name,
+constexpr std::array<llvm::StringRef, HD_UNIFORM_OPERATION_COUNT> UniformOperations = {
+    HD_UNIFORM_OPERATIONS(HEDDLE_UNIFORM_NAME)};
+#undef HEDDLE_UNIFORM_NAME
 
 /// The number in a name such as r7 or C24.
 std::optional<unsigned> numberAfter(char Prefix, llvm::StringRef Name);
@@ -57,6 +61,8 @@ class DirectiveParser {
     bool parseArgument();
     bool parseArgumentQualifier(hd_binary_argument &Fields);
     bool parseLiteral();
+    bool parseNamed(char Prefix, uint32_t &Number);
+    bool parseUniform();
     bool parseFormat();
     bool parseSourceLine();
 

@@ -1,6 +1,6 @@
 // Compiles each kernel as a program of its own, with only what it reaches.
 #include "compiler/driver/Guard.h"
-#include "compiler/opencl/OpenCL.h"
+#include "compiler/opencl/Tuning.h"
 #include "llvm/IR/Verifier.h"
 
 using namespace heddle;
@@ -34,6 +34,11 @@ static std::unique_ptr<Module> extractKernel(const KernelExtractor &Extractor, F
 
 static void lowerAndGenerate(Module &M, const Options &O, bool Optimizing, Kernel &K) {
     checkOperations(*M.getFunction(K.Name));
+    bool HasUniforms = Optimizing && !O.Check;
+    if (HasUniforms) {
+        useReciprocals(M, O.Target, K);
+        extractCostlyUniforms(M, K);
+    }
     lowerToHelpers(M, O.Target, /*SoftFloat=*/false, Optimizing);
     if (Optimizing)
         tidy(M);
@@ -42,6 +47,8 @@ static void lowerAndGenerate(Module &M, const Options &O, bool Optimizing, Kerne
     lowerToHelpers(M, O.Target, !O.Target.HasFPU, /*MayInline=*/false);
     guardFloatOperands(M);
     layOutMemory(M, K);
+    if (HasUniforms)
+        extractUniforms(M, K);
 
     if (O.PrintIR)
         errs() << M;

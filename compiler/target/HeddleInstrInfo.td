@@ -81,6 +81,9 @@ def PowerOfTwo : SDNodeXForm<imm, [{
 let AddedComplexity = 2 in
 def : Pat<(sum (shl i32:$a, (i32 2)), i32:$b), (ADD4 $a, $b)>;
 def : Pat<(sum (only_mul i32:$a, i32:$b), i32:$c), (MAD $a, $b, $c)>;
+// What LLVM makes of the high word of a signed word times an unsigned one.
+let AddedComplexity = 2 in
+def : Pat<(add (mulhu i32:$a, i32:$b), (mul (sra i32:$a, (i32 31)), i32:$b)), (MULHSU $a, $b)>;
 def : Pat<(sum (only_shl i32:$a, (i32 imm:$n)), i32:$c),
           (MAD $a, (i32 (CONSTANT (PowerOfTwo $n))), $c)>;
 

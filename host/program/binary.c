@@ -81,8 +81,9 @@ static bool valid_kernel(const struct hd_binary *binary, const struct hd_binary_
 #define IN_TABLE(name) in_table(kernel->name, binary->name##_count)
     bool valid = IN_TABLE(code) && IN_TABLE(data) && IN_TABLE(arguments) && IN_TABLE(literals) &&
                  IN_TABLE(relocations) && IN_TABLE(lines) && IN_TABLE(formats) &&
-                 kernel->entry < kernel->code.count && kernel->entry % 4 == 0 &&
-                 kernel->private_bytes % 4 == 0 && kernel->registers <= binary->program.registers &&
+                 IN_TABLE(uniforms) && kernel->entry < kernel->code.count &&
+                 kernel->entry % 4 == 0 && kernel->private_bytes % 4 == 0 &&
+                 kernel->registers <= binary->program.registers &&
                  !kernel->group_size[0] == !kernel->group_size[1] &&
                  !kernel->group_size[0] == !kernel->group_size[2];
     for (uint32_t i = 0; valid && i < kernel->arguments.count; i++)
@@ -91,6 +92,9 @@ static bool valid_kernel(const struct hd_binary *binary, const struct hd_binary_
         uint32_t word = binary->literals[kernel->literals.first + i].word;
         valid = word >= HD_BANK_FIRST_FREE && word < HD_BANK_WORDS;
     }
+    for (uint32_t i = 0; valid && i < kernel->uniforms.count; i++)
+        valid = hd_is_valid_uniform(&binary->uniforms[kernel->uniforms.first + i], i,
+                                    kernel->arguments.count);
     for (uint32_t i = 0; valid && i < kernel->relocations.count; i++)
         valid =
             hd_within(binary->relocations[kernel->relocations.first + i], 4, kernel->data.count);
@@ -178,7 +182,7 @@ void hd_binary_drop(const struct hd_binary *binary) {
  * too many it would fault, and with one too few it would run a slow routine in the unit's place. */
 enum { COMPILED_FOR = HD_FEATURE_FLOAT };
 
-/* Format 1 has a word for its one such feature. Any value but 0 and 1 then fits no device. */
+/* The format has a word for its one such feature. Any value but 0 and 1 then fits no device. */
 static uint64_t binary_features(const struct hd_binary_program *program) {
     return (uint64_t)program->has_fpu * HD_FEATURE_FLOAT;
 }

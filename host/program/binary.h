@@ -18,6 +18,7 @@
     X(struct hd_binary_kernel, kernels, HD_SECTION_KERNELS)                                        \
     X(struct hd_binary_argument, arguments, HD_SECTION_ARGUMENTS)                                  \
     X(struct hd_binary_literal, literals, HD_SECTION_LITERALS)                                     \
+    X(struct hd_binary_uniform, uniforms, HD_SECTION_UNIFORMS)                                     \
     X(uint32_t, relocations, HD_SECTION_RELOCATIONS)                                               \
     X(struct hd_binary_line, lines, HD_SECTION_LINES)                                              \
     X(struct hd_binary_format, formats, HD_SECTION_FORMATS)                                        \

@@ -5,10 +5,10 @@
 #ifndef HEDDLE_BINARY_H
 #define HEDDLE_BINARY_H
 
-#include <stdint.h>
+#include "hw/abi/uniforms.h"
 
 #define HD_ELF_MACHINE 0x4844
-#define HD_BINARY_VERSION 1
+#define HD_BINARY_VERSION 2
 
 /* These five sections keep their meaning in every version, so that any binary can be recompiled. */
 #define HD_SECTION_PROGRAM ".heddle.program" /* one hd_binary_program */
@@ -24,6 +24,7 @@
 #define HD_SECTION_KERNELS ".heddle.kernels"         /* hd_binary_kernel[] */
 #define HD_SECTION_ARGUMENTS ".heddle.arguments"     /* hd_binary_argument[] */
 #define HD_SECTION_LITERALS ".heddle.literals"       /* hd_binary_literal[] */
+#define HD_SECTION_UNIFORMS ".heddle.uniforms"       /* hd_binary_uniform[] */
 #define HD_SECTION_RELOCATIONS ".heddle.relocations" /* uint32_t[] */
 #define HD_SECTION_LINES ".heddle.lines"             /* hd_binary_line[] */
 #define HD_SECTION_FORMATS ".heddle.formats"         /* hd_binary_format[] */
@@ -88,6 +89,7 @@ struct hd_binary_kernel {
     struct hd_binary_range data;
     struct hd_binary_range arguments;
     struct hd_binary_range literals;
+    struct hd_binary_range uniforms;
     struct hd_binary_range relocations; /* offsets of data words that need the data's address */
     struct hd_binary_range lines;
     struct hd_binary_range formats;

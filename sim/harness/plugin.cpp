@@ -10,9 +10,9 @@
 #include "sim/harness/verilator_output.h"
 
 #include "Vsim_top.h"
+#include "hw/float_rules.h"
 #include "hw/simulator.h"
 #include "identity.h"
-#include "sim/float_rules.h"
 #include "sim/harness/board.h"
 #include "sim/harness/line_counts.h"
 #include "sim/harness/wave.h"

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_SIM_MODEL_ARITHMETIC_H
 #define HEDDLE_SIM_MODEL_ARITHMETIC_H
 
-#include "sim/float_rules.h"
+#include "hw/float_rules.h"
 #include "sim/model/units.h"
 
 #define A operands->a[lane]

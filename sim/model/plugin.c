@@ -2,10 +2,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "hw/float_rules.h"
 #include "hw/frame.h"
 #include "hw/simulator.h"
 #include "sim/byte_queue.h"
-#include "sim/float_rules.h"
 #include "sim/model/core.h"
 
 enum {

@@ -83,6 +83,45 @@ bool DirectiveParser::parseLiteral() {
     return false;
 }
 
+bool DirectiveParser::parseNamed(char Prefix, uint32_t &Number) {
+    std::optional<unsigned> Found = numberAfter(Prefix, Parser.getTok().getString());
+    if (!Found)
+        return Parser.TokError("expected " + Twine(Prefix) + " and a number");
+    Number = *Found;
+    Parser.Lex();
+    return false;
+}
+
+bool DirectiveParser::parseUniform() {
+    SMLoc At = Parser.getTok().getLoc();
+    uint32_t Index = 0;
+    if (parseNamed('u', Index) || Parser.parseComma() ||
+        Parser.check(Index != K.Uniforms.size(), At,
+                     "the next uniform is u" + Twine(K.Uniforms.size())) ||
+        Parser.check(Index >= HD_MAX_UNIFORMS, At,
+                     "a kernel may have " + Twine(HD_MAX_UNIFORMS) + " uniforms"))
+        return true;
+    std::optional<uint32_t> Operation = indexOf(UniformOperations, Parser.getTok().getString());
+    if (!Operation)
+        return Parser.TokError("expected one of " + join(UniformOperations, ", "));
+    Parser.Lex();
+    hd_binary_uniform Uniform{*Operation, 0, {}};
+    if (Parser.parseComma() || parseNumber(Uniform.bits, 1, 64))
+        return true;
+    for (auto [Kind, Operand] : zip(StringRef(hd_uniform_operands(*Operation)), Uniform.operands))
+        if (Parser.parseComma() ||
+            (Kind == 'n' ? parseNumber(Operand, 0, UINT32_MAX) : parseNamed(Kind, Operand)))
+            return true;
+    if (!hd_is_valid_uniform(&Uniform, Index, K.Arguments.size()) ||
+        (*Operation == HD_UNIFORM_SET && Uniform.operands[0] < K.firstUniformWord()))
+        return Parser.Error(At,
+                            "a uniform may use earlier uniforms and arguments, get words from c" +
+                                Twine(HD_BANK_GROUP_WORDS) + " on, and set those from c" +
+                                Twine(K.firstUniformWord()) + " to c" + Twine(HD_BANK_WORDS - 1));
+    K.Uniforms.push_back(Uniform);
+    return false;
+}
+
 /// Reads a type such as i32, f32x4 or p32.
 static std::optional<hd_binary_value> valueType(StringRef Name) {
     std::optional<uint32_t> Kind = indexOf(ValueKinds, Name.take_front());
@@ -154,6 +193,8 @@ std::optional<bool> DirectiveParser::parse(StringRef Directive) {
         Failed = parseArgument();
     else if (Directive == ".literal")
         Failed = parseLiteral();
+    else if (Directive == ".uniform")
+        Failed = parseUniform();
     else if (Directive == ".format")
         Failed = parseFormat();
     else if (Directive == ".source_line")

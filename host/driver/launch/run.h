@@ -36,6 +36,9 @@ uint32_t hd_marks_address(const struct hd_run *run);
 bool hd_set_up_launch(struct hd_run *run);
 bool hd_start_launch(struct hd_run *run);
 
+/* uniforms.c: completes the constant bank, which must have the sizes and the arguments. */
+void hd_set_uniforms(struct hd_run *run);
+
 /* monitor.c: prints the kernel's output until it ends; then turns a fault or a race into an error.
  */
 bool hd_await_end(struct hd_run *run, uint32_t status[HD_STATUS_WORDS]);

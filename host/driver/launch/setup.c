@@ -74,6 +74,7 @@ static bool write_constant_bank(struct hd_run *run) {
         hd_set_word(&run->constant_bank, literal->word,
                     literal->value + (literal->is_address ? hd_data_address(run) : 0));
     }
+    hd_set_uniforms(run);
     return hd_device_update(run->device, HD_CONTROL_BANK, &run->device->constant_bank,
                             &run->constant_bank, run->error);
 }

@@ -1,5 +1,5 @@
-/* sim/float_rules.h is the reference for the RTL's FPU, so it is checked hard itself. */
-#include "sim/float_rules.h"
+/* hw/float_rules.h is the reference for the RTL's FPU, so it is checked hard itself. */
+#include "hw/float_rules.h"
 #include "tests/support/check.h"
 #include "tests/support/rng.h"
 #include "tests/unit/sim/reference.h"

@@ -6,7 +6,7 @@ from pathlib import Path
 import lit.formats
 
 config = globals()["config"]
-root = Path(__file__).resolve().parents[3]
+root = Path(__file__).resolve().parents[4]
 
 config.name = "heddle"
 config.suffixes = [".ll", ".cl"]

@@ -2,8 +2,8 @@
  *
  * The host's FPU must round to nearest. Doubles hold every product exactly and never underflow
  * here. Nothing branches, so that loops over lanes vectorise. */
-#ifndef HEDDLE_SIM_FLOAT_RULES_H
-#define HEDDLE_SIM_FLOAT_RULES_H
+#ifndef HEDDLE_FLOAT_RULES_H
+#define HEDDLE_FLOAT_RULES_H
 
 #include <fenv.h>
 #include <math.h>
