@@ -5,17 +5,25 @@
 #ifndef HEDDLE_SIMULATOR_H
 #define HEDDLE_SIMULATOR_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #define HD_SIMULATOR_SYMBOL "heddle_simulator"
-#define HD_SIMULATOR_VERSION 3
+#define HD_SIMULATOR_VERSION 4
+
+/* How the RTL is to be tested as it runs. The model ignores this. */
+struct hd_simulator_options {
+    bool lockstep;        /* Compare every instruction with the model's */
+    uint32_t stress_seed; /* Of a random first state and a slow memory; 0 for neither */
+};
 
 struct hd_simulator {
     uint32_t version;
 
     /* Powers up a device for a configuration file. Returns NULL and explains why in `error`. */
-    void *(*open)(const char *config_path, char *error, size_t error_size);
+    void *(*open)(const char *config_path, struct hd_simulator_options options, char *error,
+                  size_t error_size);
     void (*close)(void *device);
 
     /* Queues bytes for the device. Returns 0, or -1 when the host is out of memory. */

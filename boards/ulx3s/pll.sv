@@ -29,7 +29,8 @@ module pll #(
   // A phase counts eighths of the oscillator's period, and DIVIDER - 1 whole ones mean no delay.
   localparam int unsigned PHASE = 8 * (DIVIDER - 1) + DELAY_PS * (OSCILLATOR / 100) / 1_250_000;
 
-  if (OSCILLATOR == 0 || (MHZ % 5 != 0 && REFERENCE_DIVIDER != 1) || MHZ < 15 || MHZ > 95) begin : g_bad_clock
+  if (OSCILLATOR == 0 || (MHZ % 5 != 0 && REFERENCE_DIVIDER != 1) || MHZ < 15 || MHZ > 95)
+  begin : g_bad_clock
     $error("on the ULX3S, make clock_mhz a multiple of 5 from 15 to 95");
   end
 

@@ -1,6 +1,6 @@
 #include "host/backend/search.h"
 
-#include "hw/switches.h"
+#include "host/base/text.h"
 
 struct hd_search {
     hd_search_visitor *visit;

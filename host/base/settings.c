@@ -2,7 +2,6 @@
 
 #include "host/base/numbers.h"
 #include "host/base/text.h"
-#include "hw/switches.h"
 
 #include <ctype.h>
 #include <locale.h>
@@ -47,6 +46,22 @@ enum { USER_SETTINGS = HD_RUN_JOURNAL };
 
 /* ---- Values ---- */
 
+enum position { UNSET, OFF, ON, UNCLEAR };
+
+/* `text` may be NULL. A whole number is on unless it is 0. */
+static enum position parse_switch(const char *text) {
+    static const char *const words[] = {"false", "true", "off", "on", "no", "yes"};
+    size_t length = text ? hd_trim(&text) : 0;
+    if (!length)
+        return UNSET;
+    if (strspn(text, "0123456789") == length)
+        return strspn(text, "0") == length ? OFF : ON;
+    for (size_t i = 0; i < HD_COUNT(words); i++)
+        if (strlen(words[i]) == length && strncasecmp(text, words[i], length) == 0)
+            return i % 2 ? ON : OFF;
+    return UNCLEAR;
+}
+
 const char *hd_setting_name(enum hd_setting setting) {
     return table[setting].name;
 }
@@ -62,7 +77,7 @@ const char *hd_setting_text(enum hd_setting setting) {
 
 bool hd_setting_is_on(enum hd_setting setting) {
     const char *text = hd_setting_text(setting);
-    return text ? hd_parse_switch(text) != HD_SWITCH_OFF : table[setting].on_by_default;
+    return text ? parse_switch(text) != OFF : table[setting].on_by_default;
 }
 
 /* The host program's locale may want a decimal comma. */
@@ -77,17 +92,17 @@ static bool parse_decimal(const char *text, const char *characters, double *numb
 
 static bool parse(enum hd_setting setting, double *number) {
     const char *text = hd_setting_text(setting);
-    enum hd_switch word = hd_parse_switch(text);
+    enum position word = parse_switch(text);
     enum kind kind = table[setting].kind;
     *number = 0;
-    if (kind == TEXT || word == HD_SWITCH_UNSET || word == HD_SWITCH_OFF)
+    if (kind == TEXT || word == UNSET || word == OFF)
         return true;
     if (kind == MILLISECONDS)
         return parse_decimal(text, "0123456789.", number);
     if (kind == SEED && parse_decimal(text, "0123456789", number))
         return *number <= UINT32_MAX;
     *number = 1;
-    return word == HD_SWITCH_ON;
+    return word == ON;
 }
 
 double hd_setting_number(enum hd_setting setting) {
@@ -108,7 +123,7 @@ char *hd_setting_path(enum hd_setting setting) {
 
 char *hd_cache_folder(void) {
     const char *own = getenv(table[HD_SETTING_CACHE_DIR].name);
-    if (own && hd_parse_switch(own) != HD_SWITCH_ON)
+    if (own && parse_switch(own) != ON)
         return hd_setting_is_on(HD_SETTING_CACHE_DIR) ? hd_setting_path(HD_SETTING_CACHE_DIR)
                                                       : NULL;
     const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");

@@ -5,6 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+size_t hd_trim(const char **text) {
+    *text += strspn(*text, HD_BLANKS);
+    size_t length = strlen(*text);
+    while (length && strchr(HD_BLANKS, (*text)[length - 1]))
+        length--;
+    return length;
+}
+
 char *hd_format(const char *format, ...) {
     char *text;
     va_list arguments;

@@ -7,6 +7,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define HD_BLANKS " \t\r\n"
+
+/* Moves `*text` past its leading blanks, and returns its length without the trailing ones. */
+size_t hd_trim(const char **text);
+
 /* The caller frees the text, which is NULL when the host is out of memory. */
 HD_PRINTF(1) char *hd_format(const char *format, ...);
 

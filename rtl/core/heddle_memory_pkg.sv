@@ -5,7 +5,7 @@ package heddle_memory_pkg;
 
   // ---- Cache: a line has one word in each bank ----
 
-  localparam int unsigned WAYS = 4;
+  localparam int unsigned WAYS = heddle_pkg::LIMIT_CACHE_WAYS;
   localparam int unsigned SETS = larger(2, CACHE_BYTES / WAYS >> LINE_SHIFT);
   localparam int unsigned SET_BITS = $clog2(SETS);
   localparam int unsigned LINE_BITS = MEMORY_BITS - LINE_SHIFT;

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "hw/switches.h"
 #include "sim/harness/lockstep.h"
 #include "sim/model/core.h"
 
@@ -12,11 +11,6 @@
 enum { SETTLING_CYCLES = 10 };
 
 static _Thread_local struct hd_board *selected;
-
-/* The driver has refused any value that is unclear. */
-static bool is_enabled(const char *variable) {
-    return hd_parse_switch(getenv(variable)) == HD_SWITCH_ON;
-}
 
 static bool matches_build(const struct hd_config *config, const uint32_t *identity,
                           const char *path, char *error, size_t error_size) {
@@ -32,25 +26,21 @@ static bool matches_build(const struct hd_config *config, const uint32_t *identi
     return true;
 }
 
-static bool allocate(struct hd_board *board) {
+static bool allocate(struct hd_board *board, struct hd_simulator_options options) {
     const struct hd_config *config = &board->config;
     if (!(board->memory = calloc(config->memory_bytes, 1)))
         return false;
-    if (is_enabled("HEDDLE_STRESS")) {
-        const char *text = getenv("HEDDLE_STRESS");
-        uint32_t seed = text ? strtoul(text, NULL, 10) : 0;
-        board->stress_seed = seed ? seed : 1;
-    }
+    board->stress_seed = options.stress_seed;
     hd_sdram_init(&board->sdram, board->memory, config->memory_bytes, config->clock_mhz,
                   &board->failure);
-    if ((is_enabled("HEDDLE_LOCKSTEP") || is_enabled("HEDDLE_CHECK")) &&
-        !(board->lockstep =
-              hd_lockstep_create(config, board->memory, &board->cycle, &board->failure)))
+    if (options.lockstep && !(board->lockstep = hd_lockstep_create(config, board->memory,
+                                                                   &board->cycle, &board->failure)))
         return false;
     return true;
 }
 
-struct hd_board *hd_board_open(const char *config_path, const uint32_t *identity, char *error,
+struct hd_board *hd_board_open(const char *config_path, const uint32_t *identity,
+                               struct hd_simulator_options options, char *error,
                                size_t error_size) {
     struct hd_config config;
     if (!hd_config_read(&config, config_path, error, error_size) ||
@@ -59,7 +49,7 @@ struct hd_board *hd_board_open(const char *config_path, const uint32_t *identity
     struct hd_board *board = calloc(1, sizeof *board);
     if (board) {
         board->config = config;
-        if (allocate(board))
+        if (allocate(board, options))
             return board;
         hd_board_close(board);
     }

@@ -4,6 +4,7 @@
 #define HEDDLE_SIM_HARNESS_BOARD_H
 
 #include "hw/config.h"
+#include "hw/simulator.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -24,7 +25,7 @@ struct hd_board {
 
     uint32_t stress_seed; /* HEDDLE_STRESS, or 0 */
 
-    /* NULL unless the environment asks for it. */
+    /* NULL unless the host asks for it. */
     struct hd_lockstep *lockstep;
 
     struct hd_board_inspection inspection;
@@ -40,8 +41,8 @@ static inline uint32_t hd_board_code_address(const struct hd_board *board, uint3
 }
 
 /* `identity` is what the RTL was built for. Returns NULL and explains why in `error`. */
-struct hd_board *hd_board_open(const char *config_path, const uint32_t *identity, char *error,
-                               size_t error_size);
+struct hd_board *hd_board_open(const char *config_path, const uint32_t *identity,
+                               struct hd_simulator_options options, char *error, size_t error_size);
 void hd_board_close(struct hd_board *board);
 
 /* A rising edge at one of the two banks of on-chip memory. Returns the bank's output. */

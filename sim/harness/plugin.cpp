@@ -200,8 +200,10 @@ hd_board &boardOf(void *device) {
     return *static_cast<Device *>(device)->board;
 }
 
-void *openDevice(const char *configPath, char *error, size_t errorSize) {
-    BoardPointer board(hd_board_open(configPath, BUILT_IDENTITY, error, errorSize), hd_board_close);
+void *openDevice(const char *configPath, hd_simulator_options options, char *error,
+                 size_t errorSize) {
+    BoardPointer board(hd_board_open(configPath, BUILT_IDENTITY, options, error, errorSize),
+                       hd_board_close);
     try {
         return board ? new Device(std::move(board)) : nullptr;
     } catch (const std::exception &problem) {

@@ -121,7 +121,9 @@ static long device_receive(void *handle, uint8_t *bytes, size_t capacity, uint64
     return (long)size;
 }
 
-static void *device_open(const char *config_path, char *error, size_t error_size) {
+static void *device_open(const char *config_path, struct hd_simulator_options options, char *error,
+                         size_t error_size) {
+    (void)options;
     struct hd_config config;
     if (!hd_config_read(&config, config_path, error, error_size))
         return NULL;

@@ -1,4 +1,4 @@
-// The GPU with plain ports for the C++ harness, and the monitor that lock-step and the profiler use.
+// The GPU with plain ports for the C++ harness, and the monitor for lock-step and the profiler.
 module sim_top
   import heddle_config_pkg::*;
   import heddle_port_pkg::*;

@@ -1,6 +1,7 @@
-// A memory that takes every liberty that the core's port allows: it refuses requests at random, answers
-// after 1 to MAX_LATENCY cycles, and shows noise between its answers. Its moods last a while, so that
-// the core meets runs of quick answers as well as long queues. Its bytes are the harness's.
+// A memory that takes every liberty that the core's port allows: it refuses requests at random,
+// answers after 1 to MAX_LATENCY cycles, and shows noise between its answers. It keeps one range of
+// delays for a while, so that the core meets runs of quick answers as well as long queues. Its
+// bytes are the harness's.
 module slow_memory
   import heddle_config_pkg::*;
   import heddle_port_pkg::*;

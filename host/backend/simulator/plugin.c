@@ -3,6 +3,7 @@
 
 #include "host/backend/link/transport.h"
 #include "host/base/journal.h"
+#include "host/base/settings.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -108,7 +109,11 @@ static bool power_up(struct simulator *simulator, const char *plugin_path, const
     if (!simulator->plugin || simulator->plugin->version != HD_SIMULATOR_VERSION)
         return HD_ERROR(error, "%s is not a simulator of this version of Heddle; rebuild it",
                         plugin_path);
-    simulator->device = simulator->plugin->open(config_path, error->text, sizeof error->text);
+    struct hd_simulator_options options = {
+        .lockstep = hd_setting_is_on(HD_SETTING_LOCKSTEP) || hd_checking(),
+        .stress_seed = (uint32_t)hd_setting_number(HD_SETTING_STRESS)};
+    simulator->device =
+        simulator->plugin->open(config_path, options, error->text, sizeof error->text);
     if (!simulator->device)
         return false;
     simulator->transport =

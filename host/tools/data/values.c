@@ -2,7 +2,6 @@
 
 #include "host/base/numbers.h"
 #include "host/base/text.h"
-#include "hw/switches.h"
 
 #include <errno.h>
 #include <float.h>

@@ -102,8 +102,12 @@ module heddle_registers
     return chosen ? value : '0;
   endfunction
 
+  word_t state;
+
+  assign state = 32'(fault_i.kind) << STATE_FAULT_SHIFT | when(busy_i, STATE_RUNNING);
   assign reply_o.done = done_q;
-  assign state_read_o = done_q && !write_i && status_q[STATUS_STATE] && !reply_o.data[0];
+  assign state_read_o = done_q && !write_i && status_q[STATUS_STATE] &&
+      (reply_o.data & STATE_RUNNING) == '0;
 
   heddle_delay #(.WIDTH(32), .CYCLES(CONTROL_REGISTERS)) answer (
       .clk_i,
@@ -111,7 +115,7 @@ module heddle_registers
       when(constant_q, constant_word_i) |
       when(counter_q, counter_word_i) |
       when(identity_q, IDENTITY_ROM[word]) |
-      when(status_q[STATUS_STATE], 32'({fault_i.kind, 7'b0, busy_i})) |
+      when(status_q[STATUS_STATE], state) |
       when(status_q[STATUS_PRINTF_HEAD], 32'(printf_head_i)) |
       when(status_q[STATUS_CYCLES_LOW], cycles_i[31:0]) |
       when(status_q[STATUS_CYCLES_HIGH], 32'(cycles_i[39:32])) |

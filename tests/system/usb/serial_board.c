@@ -70,7 +70,8 @@ int main(int argc, char **argv) {
     defect = argv[2];
     char problem[256] = "no model";
     model = dlsym(dlopen("build/lib/heddle/model.so", RTLD_NOW), HD_SIMULATOR_SYMBOL);
-    device = model ? model->open(argv[1], problem, sizeof problem) : NULL;
+    device = model ? model->open(argv[1], (struct hd_simulator_options){0}, problem, sizeof problem)
+                   : NULL;
     REQUIRE(device, "%s", problem);
 
     int slave, status;

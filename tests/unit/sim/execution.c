@@ -209,6 +209,7 @@ static void printf_loses_nothing_when_the_ring_fills(void) {
 }
 
 int main(int argc, char **argv) {
+    rig.options.lockstep = true;
     rig_open(argc, argv);
     RUN(ids_of_a_3d_range_with_an_offset);
     RUN(lanes_leave_a_loop_at_different_times);

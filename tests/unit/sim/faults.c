@@ -199,6 +199,7 @@ static void stores_printf_and_the_group_id_outlast_a_fault(void) {
 }
 
 int main(int argc, char **argv) {
+    rig.options.lockstep = true;
     rig_open(argc, argv);
     bad_addresses();
     if (hd_has_segments(&rig.config))

@@ -5,11 +5,11 @@
 
 #include "tests/unit/sim/rig.h"
 
-static void power_cycle_with(const char *variable) {
-    unsetenv("HEDDLE_LOCKSTEP");
-    unsetenv("HEDDLE_STRESS");
-    if (variable)
-        setenv(variable, "1", 1);
+static const struct hd_simulator_options PLAIN, LOCKSTEP = {.lockstep = true},
+                                                STRESS = {.stress_seed = 1};
+
+static void power_cycle_with(struct hd_simulator_options options) {
+    rig.options = options;
     rig_power_cycle();
 }
 
@@ -25,20 +25,13 @@ static struct reply run_with_a_planted_difference(void) {
 }
 
 static void lockstep_catches_a_planted_difference(void) {
-    power_cycle_with(NULL);
+    power_cycle_with(PLAIN);
     CHECK(run_with_a_planted_difference().came);
-    power_cycle_with("HEDDLE_LOCKSTEP");
+    power_cycle_with(LOCKSTEP);
     CHECK(run_with_a_planted_difference().failed);
     CHECK_CONTAINS(rig.simulator->failure(rig.device),
                    "pc 0x10 (ldx r2, [c22 + r1 * 4]), warp 0, lane 1: r2 is 0x00002222 in the RTL "
                    "and 0x00001111 in the model");
-}
-
-static void a_setting_that_is_off_does_nothing(void) {
-    power_cycle_with(NULL);
-    setenv("HEDDLE_LOCKSTEP", "false", 1);
-    rig_power_cycle();
-    CHECK(run_with_a_planted_difference().came);
 }
 
 /* The kernel shows a register that nothing has written, and waits for a line in each round. */
@@ -46,10 +39,10 @@ static void stress_scrambles_the_state_and_slows_the_memory(void) {
     const struct launch launch = {
         .source = "mov r0, c22; stw [r0 + 0], r20; li r1, 64;"
                   "loop: addi r0, r0, 128; ldw r2, [r0 + 0]; sub r1, r1, 1; bne r1, 0, loop; exit"};
-    power_cycle_with(NULL);
+    power_cycle_with(PLAIN);
     uint32_t cycles = run_launch(&launch).cycles;
     CHECK_EQ(rig.data[0], 0);
-    power_cycle_with("HEDDLE_STRESS");
+    power_cycle_with(STRESS);
     struct outcome stressed = run_launch(&launch);
     CHECK_EQ(stressed.fault, HD_FAULT_NONE);
     CHECK(rig.data[0] != 0);
@@ -58,14 +51,14 @@ static void stress_scrambles_the_state_and_slows_the_memory(void) {
 
 static void another_configuration_is_refused(void) {
     char error[512] = "";
-    CHECK(!rig.simulator->open("tests/configs/tiny.ini", error, sizeof error));
+    CHECK(!rig.simulator->open("tests/configs/tiny.ini", PLAIN, error, sizeof error));
     CHECK_CONTAINS(error, "has lanes = 4, but its simulator was built with");
 }
 
 static void two_devices_in_one_process_are_independent(void) {
     const struct launch launch = {.source = "mov r0, c22; mov r1, c23; stw [r0 + 0], r1; exit",
                                   .arguments = {42}};
-    power_cycle_with("HEDDLE_LOCKSTEP");
+    power_cycle_with(LOCKSTEP);
     start_launch(&launch);
     struct rig first = rig;
     rig.device = NULL;
@@ -80,7 +73,6 @@ static void two_devices_in_one_process_are_independent(void) {
 int main(int argc, char **argv) {
     rig_open(argc, argv);
     RUN(lockstep_catches_a_planted_difference);
-    RUN(a_setting_that_is_off_does_nothing);
     RUN(stress_scrambles_the_state_and_slows_the_memory);
     RUN(another_configuration_is_refused);
     RUN(two_devices_in_one_process_are_independent);

@@ -141,6 +141,7 @@ static void try_unit(enum hd_unit unit, const uint32_t *edges, bool unary_only) 
 }
 
 int main(int argc, char **argv) {
+    rig.options.lockstep = true;
     rig_open(argc, argv);
     if (check_case("integer_instructions"))
         try_unit(HD_UNIT_INTEGER, integer_edges, false);

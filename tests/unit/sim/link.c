@@ -215,7 +215,7 @@ static void a_reply_can_be_taken_a_byte_at_a_time(void) {
 
 static void opening_a_missing_configuration_names_it(void) {
     char error[256] = "";
-    CHECK(!rig.simulator->open("no/such.ini", error, sizeof error));
+    CHECK(!rig.simulator->open("no/such.ini", rig.options, error, sizeof error));
     CHECK_CONTAINS(error, "no/such.ini");
 }
 

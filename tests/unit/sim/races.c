@@ -101,7 +101,7 @@ static char *random_program(struct writer *writer) {
 }
 
 int main(int argc, char **argv) {
-    setenv("HEDDLE_LOCKSTEP", "1", 1);
+    rig.options.lockstep = true;
     rig_open(argc, argv);
     const char *seeds = getenv("RACE_SEEDS");
     for (long seed = 0; seed < (seeds ? strtol(seeds, NULL, 10) : DEFAULT_SEEDS); seed++) {

@@ -15,7 +15,7 @@ void rig_power_cycle(void) {
     char error[512];
     if (rig.device)
         rig.simulator->close(rig.device);
-    rig.device = rig.simulator->open(rig.config_path, error, sizeof error);
+    rig.device = rig.simulator->open(rig.config_path, rig.options, error, sizeof error);
     REQUIRE(rig.device, "%s", error);
     rig.memory = rig.simulator->memory(rig.device);
     rig.data = (uint32_t *)(rig.memory + DATA);

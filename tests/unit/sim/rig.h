@@ -16,6 +16,7 @@ enum { GUARDED_SEGMENT = 21, GUARDED_FIRST = DATA + 0x180, GUARDED_LIMIT = DATA 
 extern struct rig {
     const struct hd_simulator *simulator;
     const char *config_path;
+    struct hd_simulator_options options; /* Of the next power cycle */
     void *device;
     struct hd_config config;
     uint8_t *memory;
