@@ -26,13 +26,18 @@ END
 
 count=0
 
-# plant FILE RIGHT WRONG RULE MODULE: the expression RIGHT in FILE becomes WRONG, which breaks RULE.
-plant() {
+# replace FILE RIGHT WRONG: the next mistake turns the expression RIGHT in FILE into WRONG.
+replace() {
     count=$((count + 1))
     file=$scratch/rtl/core/$1.sv
     text=$(cat "$file")
     expect "mistake_${count}_has_one_place" "$(grep -cF -- "$2" "$file")" 1
     printf '%s\n' "${text%%"$2"*}(mistake_pkg::mistake == $count ? ($3) : ($2))${text#*"$2"}" > "$file"
+}
+
+# plant FILE RIGHT WRONG RULE MODULE: a mistake that breaks RULE.
+plant() {
+    replace "$@"
     echo "$count $4 heddle_$5" >> "$scratch/expected"
 }
 
@@ -56,6 +61,7 @@ plant execute/heddle_commit 'is_print && !printf_full_i' is_print \
     nothing_is_printed_while_stopped printf_ring
 plant control/heddle_events "counting && cause == counter_t'(n)" "counting && cause <= counter_t'(n)" \
     cycle_has_one_cause events
+replace execute/heddle_alu 'a_i & b_i' 'a_i & b_i >> 1'
 
 export HEDDLE_SOURCE_DIR="$scratch" HEDDLE_DEVICE="rtl:$scratch/core.ini" HEDDLE_WATCHDOG_MS=20
 
@@ -74,4 +80,8 @@ while read -r number rule module; do
     matches "mistake_${number}_breaks_$rule" 3 "cycle [0-9]+: the rule $rule of $module is broken" \
         run "$number" $words
 done < "$scratch/expected"
+
+# The last mistake breaks no rule, and only gives wrong values.
+export HEDDLE_LOCKSTEP=1
+matches lockstep_stops_a_wrong_result 3 '\(andi? .* in the RTL and .* in the model' run $count 1024
 exit $status
