@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 _Static_assert(LDBL_MANT_DIG >= 64, "a long double must hold every integer of 64 bits");
 

@@ -19,13 +19,13 @@ module issue_queue_tb
   word_t instruction_in, instruction;
   uop_status_t status;
   warp_t committed;
-  logic fetched, blocked;
-  logic [1:0] blocked_q;
+  logic fetched, stalled;
+  logic [1:0] stalled_q;
 
   heddle_issue_queue queue (
       .clk_i, .clear_i(cycle_i < FIRST_CYCLE), .upper_first_i(cycle_i[11]), .uop_i(uop_in),
       .instruction_i(instruction_in), .fetched_i(fetched), .uop_status_i(status),
-      .committed_warp_i(committed), .uop_o(uop), .instruction_o(instruction), .blocked_o(blocked)
+      .committed_warp_i(committed), .uop_o(uop), .instruction_o(instruction), .stalled_o(stalled)
   );
 
   // ---- What it must do ----
@@ -103,8 +103,8 @@ module issue_queue_tb
         require(cycle_i - entered[v] < LONGEST_WAIT && cycle_i < LAST_CYCLE, "issue_queue", "everything comes out");
       end
     require(uop.valid || !free_may_go, "issue_queue", "no cycle is lost while a unit with work is free");
-    require(blocked_q[1] == (is_due && !uop.valid), "issue_queue", "blocked_o tells of the lost cycles");
-    if (blocked) stalls++;
+    require(stalled_q[1] == (is_due && !uop.valid), "issue_queue", "stalled_o tells of the lost cycles");
+    if (stalled) stalls++;
 
     status <= '0;
     if (uop.valid) begin
@@ -115,7 +115,7 @@ module issue_queue_tb
       rests_until[uop.warp] = cycle_i + COMMIT_STAGE;
     end else require(uop.mask == '0, "issue_queue", "an empty cycle has no lanes");
     atomics <= {atomics[ATOMIC_CYCLES-1:1], uop.valid && kinds[uop.warp] == ATOMIC};
-    blocked_q <= {blocked_q[0], blocked};
+    stalled_q <= {stalled_q[0], stalled};
 
     {fresh.valid, fresh.warp} = {pushes, warp_t'(w)};
     if (pushes) begin
