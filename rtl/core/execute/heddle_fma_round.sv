@@ -16,8 +16,8 @@ module heddle_fma_round
     output word_t               result_o
 );
   // The number of leading zeros in three flags.
-  function automatic logic [1:0] leading(logic [2:0] flags);
-    return flags[2] ? 2'd0 : flags[1] ? 2'd1 : flags[0] ? 2'd2 : 2'd3;
+  function automatic logic [1:0] leading(logic [2:0] bits);
+    return bits[2] ? 2'd0 : bits[1] ? 2'd1 : bits[0] ? 2'd2 : 2'd3;
   endfunction
 
   // ---- 1: move left by a multiple of 16 ----
