@@ -63,10 +63,13 @@ bool isSource(StringRef Path, StringRef Earlier, StringRef Contents) {
 void checkReplaceable(StringRef Path, StringRef Contents) {
     fs::file_status Status;
     SmallString<128> Real;
-    if (fs::status(Path, Status) || fs::real_path(Path, Real))
+    if (Path == "-" || fs::status(Path, Status))
         return;
-    if (is_contained(FilesRead, Status.getUniqueID()) || wasIncluded(Status.getUniqueID()))
+    if (fs::is_regular_file(Status) &&
+        (is_contained(FilesRead, Status.getUniqueID()) || wasIncluded(Status.getUniqueID())))
         refuse(Path, "source");
+    if (isStream(Path) || fs::real_path(Path, Real))
+        return;
     auto File = MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
     StringRef Earlier = File ? (*File)->getBuffer() : "";
     if (isOwnBinary(Earlier))
@@ -122,8 +125,7 @@ std::string heddle::readFile(StringRef Path) {
 }
 
 void heddle::writeFile(StringRef Path, StringRef Contents) {
-    if (!isStream(Path))
-        checkReplaceable(Path, Contents);
+    checkReplaceable(Path, Contents);
     if (std::error_code Problem =
             isStream(Path) ? writeInPlace(Path, Contents) : replaceWhole(Path, Contents))
         fail("cannot write " + Path + ": " + Problem.message());
