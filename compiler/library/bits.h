@@ -7,6 +7,16 @@
 #define INLINE __attribute__((always_inline))
 #define OUT_OF_LINE __attribute__((noinline))
 
+/* For the operands that a short sequence does not serve. */
+#define RARELY(condition) __builtin_expect(condition, false)
+#define RARE __attribute__((noinline, cold))
+/* A helper's integer code, which is all that a board without an FPU runs. */
+#if HAS_FPU
+#define EXACT_ROUTINE RARE
+#else
+#define EXACT_ROUTINE OUT_OF_LINE
+#endif
+
 #define fused __builtin_fmaf
 
 #define SIGN 0x80000000u
@@ -74,7 +84,21 @@ static INLINE inline uint pack_wide(uint sign, int exponent, ulong significand) 
     return pack(sign, exponent - zeros, (uint)(significand >> 33) | (significand << 31 != 0));
 }
 
-/* 1 / x within an ulp, for a magnitude from 2^-126 to 2^125. Negating the exponent gives four bits,
+/* Moderate numbers have magnitudes in [2^-62, 2^63), where no step of a division or a root can
+ * overflow or underflow. */
+#define MODERATE_FIRST ((BIAS - 62u) << FRACTION_BITS)
+#define MODERATE_SPAN (125u << FRACTION_BITS)
+
+static INLINE inline bool is_positive_moderate(uint x) {
+    return x - MODERATE_FIRST < MODERATE_SPAN;
+}
+
+/* Whether the magnitude is from 2^-126 to 2^125. */
+static INLINE inline bool has_reciprocal(uint x) {
+    return (x & ~SIGN) - SMALLEST_NORMAL < as_uint(0x1p125f) - SMALLEST_NORMAL;
+}
+
+/* 1 / x within an ulp, for such a number. Negating the exponent gives four bits,
  * a cubic step thirteen and Newton's step the rest. */
 static INLINE inline float float_reciprocal(float x) {
     float estimate = as_float(0x7ef311c7 - as_uint(x));
@@ -83,9 +107,21 @@ static INLINE inline float float_reciprocal(float x) {
     return fused(estimate, fused(-estimate, x, 1.0f), estimate);
 }
 
-/* 1 / sqrt(x) to five bits, from halving and negating the exponent. */
-static INLINE inline uint inverse_root_estimate(uint x) {
-    return 0x5f375a86 - (x >> 1);
+/* About 0.82 / sqrt(x), from halving and negating the exponent. */
+static INLINE inline float inverse_root_estimate(float x) {
+    return as_float(0x5f111e02 - (as_uint(x) >> 1));
+}
+
+/* The factor that takes that estimate to 1 / sqrt(x), within 2^-15. It is a minimax parabola, and
+ * the estimate's scale is the one that makes its leading coefficient 1. */
+static INLINE inline float root_correction(float x, float estimate) {
+    float t = fused(x * estimate, estimate, -0x1.206ccap0f);
+    return fused(t, t, 0x1.035ed4p0f);
+}
+
+/* Half of a number whose half is normal, without the FPU. */
+static INLINE inline float halved(float x) {
+    return as_float(as_uint(x) - SMALLEST_NORMAL);
 }
 
 /* 2^63 / divisor, or up to 6 less, for a divisor with bit 31 set. A straight line gives four bits,

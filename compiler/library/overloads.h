@@ -25,16 +25,6 @@
 
 #define UNROLLED _Pragma("unroll")
 
-/* The polynomial in x with these coefficients, highest power first. */
-#define POLYNOMIAL(x, ...)                                                                         \
-    ({                                                                                             \
-        const float coefficients[] = {__VA_ARGS__};                                                \
-        float sum = coefficients[0];                                                               \
-        UNROLLED for (uint i = 1; i < sizeof coefficients / sizeof sum; i++) sum =                 \
-            fused(sum, x, coefficients[i]);                                                        \
-        sum;                                                                                       \
-    })
-
 /* A function body that applies `element`, an expression in i, to each element. */
 #define BY_ELEMENT(width, type, element)                                                           \
     {                                                                                              \

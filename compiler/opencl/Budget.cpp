@@ -3,7 +3,9 @@
 #include "compiler/opencl/OpenCL.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PassInstrumentation.h"
 
 using namespace heddle;
@@ -45,6 +47,57 @@ void heddle::limitInlining(Function &Root) {
         if (!F->hasFnAttribute(Attribute::NoInline))
             Inlined[F] = Own;
     }
+}
+
+/// Helpers and maths functions are inlined until a kernel has this many operations, which is three
+/// quarters of the ULX3S's instruction cache. Larger kernels may still grow by the second number.
+static constexpr unsigned FullKernel = 1500, LeastGrowth = 320;
+
+/// Without those that become no instruction.
+static unsigned operationsIn(const Function &F) {
+    return count_if(instructions(F), [](const Instruction &I) {
+        const auto *Call = dyn_cast<IntrinsicInst>(&I);
+        return !isa<BitCastInst, PHINode, InsertElementInst, ExtractElementInst>(I) &&
+               !(Call && Call->getIntrinsicID() == Intrinsic::canonicalize);
+    });
+}
+
+bool heddle::inlineWhatFits(Module &M, function_ref<bool(const Function &)> IsChosen) {
+    DenseMap<const Function *, unsigned> Sizes;
+    unsigned Total = 0;
+    for (const Function &F : M)
+        if (IsChosen(F))
+            Sizes[&F] = operationsIn(F);
+        else if (!F.hasFnAttribute(Attribute::NoInline))
+            Total += operationsIn(F);
+    if (Sizes.empty())
+        return false;
+
+    // The deepest loops come first, and there the shortest functions.
+    struct Site {
+        CallInst *Call;
+        unsigned Depth, Size;
+    };
+    SmallVector<Site> Sites;
+    for (Function &F : M) {
+        if (F.isDeclaration())
+            continue;
+        LoopInfo Loops{DominatorTree(F)};
+        for (Instruction &I : instructions(F))
+            if (auto *Call = dyn_cast<CallInst>(&I))
+                if (unsigned Size = Sizes.lookup(Call->getCalledFunction()))
+                    Sites.push_back({Call, Loops.getLoopDepth(I.getParent()), Size});
+    }
+    stable_sort(Sites, [](const Site &A, const Site &B) {
+        return std::tie(B.Depth, A.Size) < std::tie(A.Depth, B.Size);
+    });
+    unsigned Limit = std::max(FullKernel, Total + LeastGrowth);
+    for (const Site &S : Sites)
+        if (Total + S.Size <= Limit) {
+            S.Call->addFnAttr(Attribute::AlwaysInline);
+            Total += S.Size;
+        }
+    return true;
 }
 
 /// The loop's size after unrolling it and its inner loops as often as their pragmas demand. LLVM

@@ -34,6 +34,10 @@ static std::unique_ptr<Module> extractKernel(const KernelExtractor &Extractor, F
 
 static void lowerAndGenerate(Module &M, const Options &O, bool Optimizing, Kernel &K) {
     checkOperations(*M.getFunction(K.Name));
+    if (Optimizing)
+        inlineMaths(M);
+    if (Optimizing && O.Target.HasFPU)
+        shortenConversions(M);
     bool HasUniforms = Optimizing && !O.Check;
     if (HasUniforms) {
         useReciprocals(M, O.Target, K);
@@ -97,6 +101,7 @@ std::vector<Kernel> heddle::buildKernels(Module &Whole, const Options &O) {
             F.setLinkage(GlobalValue::InternalLinkage);
     lowerCMaths(Whole);
     defineCasts(Whole);
+    expandPowers(Whole);
     linkBuiltins(Whole);
     KernelExtractor Extractor(Whole);
     std::vector<Kernel> Kernels;

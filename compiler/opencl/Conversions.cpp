@@ -1,7 +1,8 @@
 // Defines convert_<type>[_sat][_<rounding>] from its name. There are nearly 5,000 of these, and a
-// library that held them all would slow every build.
+// library that held them all would slow every build. Also shortens those that round a float.
 #include "compiler/opencl/OpenCL.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace heddle;
 
@@ -77,7 +78,58 @@ Value *integerToFloat(IRBuilder<> &B, Value *X, Type *To, const Conversion &C) {
     return B.CreateSelect(IsNegative, B.CreateFNeg(Result), Result);
 }
 
+IntrinsicInst *unguarded(Value *V) {
+    auto *Call = dyn_cast<IntrinsicInst>(V);
+    bool IsGuard = Call && Call->getIntrinsicID() == Intrinsic::canonicalize;
+    return IsGuard ? unguarded(Call->getArgOperand(0)) : Call;
+}
+
+/// The integer that `Convert` makes of a rounded float, with no care for the sign of a zero or for
+/// floats too large for it. Null if there is no shorter way.
+Value *convertDirectly(IntrinsicInst &Convert, const IntrinsicInst &Rounding) {
+    IRBuilder<> B(&Convert);
+    Value *X = Rounding.getArgOperand(0);
+    Type *To = Convert.getType(), *From = X->getType();
+    auto Cut = [&](Value *V) { return B.CreateIntrinsic(To, Convert.getIntrinsicID(), V); };
+    bool IsSigned = Convert.getIntrinsicID() == Intrinsic::fptosi_sat;
+    Intrinsic::ID Mode = Rounding.getIntrinsicID();
+    if (Mode == Intrinsic::trunc || (Mode == Intrinsic::floor && !IsSigned))
+        return Cut(X);
+    if (Mode == Intrinsic::round) // As in library/helpers/round.cl
+        return Cut(B.CreateFAdd(X, B.CreateCopySign(ConstantFP::get(From, 0x1.fffffep-2), X)));
+    if (Mode == Intrinsic::rint && To->getScalarSizeInBits() <= 16) {
+        Value *Rounder = ConstantFP::get(From, 0x1.8p23);
+        return Cut(B.CreateFSub(B.CreateFAdd(X, Rounder), Rounder));
+    }
+    if ((Mode != Intrinsic::floor && Mode != Intrinsic::ceil) || !IsSigned ||
+        To->getScalarSizeInBits() != 32)
+        return nullptr;
+    // The minimum or maximum undoes a step that wraps.
+    Value *Whole = Cut(X), *Back = B.CreateSIToFP(Whole, From);
+    if (Mode == Intrinsic::floor)
+        return B.CreateBinaryIntrinsic(
+            Intrinsic::smin, Whole, B.CreateSub(Whole, B.CreateZExt(B.CreateFCmpOLT(X, Back), To)));
+    return B.CreateBinaryIntrinsic(Intrinsic::smax, Whole,
+                                   B.CreateAdd(Whole, B.CreateZExt(B.CreateFCmpOGT(X, Back), To)));
+}
+
 } // namespace
+
+void heddle::shortenConversions(Module &M) {
+    for (Function &F : M) {
+        if (!is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat}, F.getIntrinsicID()))
+            continue;
+        for (CallInst *Convert : callsTo(&F)) {
+            IntrinsicInst *Rounding = unguarded(Convert->getArgOperand(0));
+            if (!Rounding || Rounding->arg_size() != 1)
+                continue;
+            if (Value *Result = convertDirectly(*cast<IntrinsicInst>(Convert), *Rounding)) {
+                Convert->replaceAllUsesWith(Result);
+                Convert->eraseFromParent();
+            }
+        }
+    }
+}
 
 void heddle::defineConversions(Module &M) {
     for (Function &F : M) {

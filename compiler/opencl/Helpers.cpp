@@ -15,8 +15,6 @@ using namespace heddle;
 namespace {
 
 constexpr StringRef HelperPrefix = "__heddle_";
-/// A helper is inlined everywhere if that adds no more than this many instructions.
-constexpr unsigned InlineBudget = 320;
 
 class HelperCalls {
   public:
@@ -40,6 +38,8 @@ class HelperCalls {
             return SoftFloat ? callAlike(I.getOpcodeName()) : nullptr;
         case Instruction::FDiv:
             return callAlike(I.hasApproxFunc() ? "fdiv_relaxed" : "fdiv");
+        case Instruction::FRem:
+            return callAlike("frem");
         case Instruction::FCmp:
             return SoftFloat ? eachElement(&HelperCalls::compare) : nullptr;
         case Instruction::FPToSI:
@@ -159,6 +159,15 @@ class HelperCalls {
         return B.CreateTrunc(Result, I.getType());
     }
 
+    Value *lowerChoice(StringRef Name) {
+        return eachElement([&](Values Operands) {
+            Value *X = Operands[0], *Y = Operands[1];
+            if (isFlushed(*X) && !isFlushed(*Y))
+                std::swap(X, Y);
+            return call(Name + (isFlushed(*Y) ? "_flushed" : ""), resultElement(), {X, Y});
+        });
+    }
+
     Value *lowerIntrinsic(Intrinsic::ID Id) {
         switch (Id) {
         case Intrinsic::canonicalize:
@@ -178,9 +187,10 @@ class HelperCalls {
         case Intrinsic::trunc:
         case Intrinsic::rint:
         case Intrinsic::round:
+            return callAlike(Intrinsic::getBaseName(Id).split('.').second);
         case Intrinsic::minnum:
         case Intrinsic::maxnum:
-            return callAlike(Intrinsic::getBaseName(Id).split('.').second);
+            return lowerChoice(Id == Intrinsic::minnum ? "minnum" : "maxnum");
         default:
             return nullptr;
         }
@@ -227,13 +237,16 @@ void heddle::lowerToHelpers(Module &M, const Machine &Target, bool SoftFloat, bo
     // Replacements and helpers may need helpers in their turn.
     while (replaceOperations(M, SoftFloat))
         linkHelpers(M, Target);
-    for (Function &F : M) {
-        if (!F.getName().starts_with(HelperPrefix) || F.isDeclaration())
-            continue;
+    auto IsHelper = [](const Function &F) {
+        return F.getName().starts_with(HelperPrefix) && !F.isDeclaration();
+    };
+    for (Function &F : make_filter_range(M, IsHelper))
         F.setLinkage(GlobalValue::InternalLinkage);
-        if (MayInline && !F.hasFnAttribute(Attribute::NoInline) &&
-            F.getInstructionCount() * F.getNumUses() <= InlineBudget)
-            F.addFnAttr(Attribute::AlwaysInline);
+    if (MayInline) {
+        inlineRequired(M);
+        inlineWhatFits(M, [&](const Function &F) {
+            return IsHelper(F) && !F.hasFnAttribute(Attribute::NoInline);
+        });
     }
     inlineRequired(M);
 }

@@ -100,6 +100,9 @@ class Library {
     }
 
     void adopt(Function &F) const {
+        // library/maths.h marks them so.
+        if (F.getSection() == "lean")
+            F.addFnAttr(LeanAttribute);
         retarget(F);
         if (!F.hasLocalLinkage())
             F.setLinkage(GlobalValue::LinkOnceODRLinkage);

@@ -15,6 +15,8 @@ using namespace llvm;
 
 /// Marks the kernels that were compiled with -cl-opt-disable, which a later link has to respect.
 constexpr const char *UnoptimizedAttribute = "heddle-unoptimized";
+/// Marks the library's lean maths functions, which Maths.cpp explains.
+constexpr const char *LeanAttribute = "heddle-lean";
 
 /// Runs Clang, and returns the preprocessed text or the bitcode.
 std::string runClang(StringRef Source, StringRef Name, const Options &O);
@@ -37,6 +39,12 @@ std::vector<Kernel> buildFunctions(Module &Whole, const Options &O);
 /// Makes each access to some components of a vector touch only those.
 void narrowComponentAccesses(Module &M, bool Checking);
 void lowerCMaths(Module &M);
+void expandPowers(Module &M);
+/// Runs between the optimiser's passes, on calls with constant arguments.
+bool foldMaths(Function &F);
+void inlineMaths(Module &M);
+/// With an FPU, a float that is rounded only to become an integer needs less care.
+void shortenConversions(Module &M);
 
 /// Where OpenCL leaves a value open, these keep LLVM from taking the case for impossible.
 /// The first is for the program's own code, before the built-in functions join it.
@@ -101,10 +109,14 @@ void layOutMemory(Module &M, Kernel &K);
 void fuseMultiplyAdds(Module &M);
 void guardFloatIntrinsics(Module &M);
 void guardFloatOperands(Module &M);
+/// Whether the value is sure to be no denormal.
+bool isFlushed(const Value &V);
 
 /// These keep the optimiser's time in proportion to the source.
 void limitInlining(Function &Root);
 void limitPasses(PassInstrumentationCallbacks &Hooks, FunctionAnalysisManager &Analyses);
+/// Marks calls of the chosen functions for inlineRequired, as far as the instruction cache allows.
+bool inlineWhatFits(Module &M, function_ref<bool(const Function &)> IsChosen);
 
 void removeUnused(Module &M);
 void inlineRequired(Module &M);

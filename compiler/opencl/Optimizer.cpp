@@ -38,6 +38,12 @@ struct RevealDivisions : PassInfoMixin<RevealDivisions> {
     }
 };
 
+struct FoldMaths : PassInfoMixin<FoldMaths> {
+    PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
+        return foldMaths(F) ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
+    }
+};
+
 PipelineTuningOptions tuning() {
     PipelineTuningOptions Tuning;
     Tuning.LoopVectorization = Tuning.LoopInterleaving = Tuning.SLPVectorization = false;
@@ -76,8 +82,10 @@ void run(Module &M, StringRef Pipeline, bool BySpace = false) {
     Builder.registerLoopAnalyses(Loops);
     Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
 
-    Builder.registerPeepholeEPCallback(
-        [](FunctionPassManager &Passes, OptimizationLevel) { Passes.addPass(RevealDivisions()); });
+    Builder.registerPeepholeEPCallback([](FunctionPassManager &Passes, OptimizationLevel) {
+        Passes.addPass(RevealDivisions());
+        Passes.addPass(FoldMaths());
+    });
     Builder.registerVectorizerStartEPCallback([&](FunctionPassManager &Passes, OptimizationLevel) {
         ScalarizerPassOptions Everything;
         Everything.ScalarizeLoadStore = true;

@@ -24,6 +24,8 @@ namespace {
 /// Code outside loops leaves this many words of the bank for loops that are compiled later. It is
 /// an estimate: about the constants of one inner loop.
 constexpr unsigned WordsKeptForLoops = 16;
+/// The library's routines for rare operands leave half of the bank to the code that calls them.
+constexpr unsigned WordsKeptByColdCode = HD_BANK_WORDS / 2;
 
 /// A value that needs no register.
 struct Fixed {
@@ -67,7 +69,9 @@ class FoldOperands : public MachineFunctionPass {
             return Loops.getLoopDepth(A) > Loops.getLoopDepth(B);
         });
         for (MachineBasicBlock *MBB : Blocks) {
-            KeepFree = Loops.getLoopFor(MBB) ? 0 : WordsKeptForLoops;
+            KeepFree = MF.getFunction().hasFnAttribute(Attribute::Cold) ? WordsKeptByColdCode
+                       : Loops.getLoopFor(MBB)                          ? 0
+                                                                        : WordsKeptForLoops;
             for (MachineInstr &MI : make_early_inc_range(reverse(*MBB)))
                 fold(MI);
         }

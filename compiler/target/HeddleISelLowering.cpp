@@ -43,7 +43,8 @@ HeddleTargetLowering::HeddleTargetLowering(const TargetMachine &TM, const Heddle
     setLoadExtAction({EXTLOAD, ZEXTLOAD, SEXTLOAD}, MVT::i32, MVT::i1, Promote);
 
     setOperationAction({ISD::ConstantFP, FCANONICALIZE}, MVT::f32, Legal);
-    setOperationAction({FCOPYSIGN, FDIV, FREM, FSQRT}, MVT::f32, Expand);
+    setOperationAction(FCOPYSIGN, MVT::f32, Custom);
+    setOperationAction({FDIV, FREM, FSQRT}, MVT::f32, Expand);
     setOperationAction({FP_TO_SINT_SAT, FP_TO_UINT_SAT}, MVT::i32, Legal);
     if (!ST.hasFPU())
         setOperationAction(SETCC, MVT::f32, Expand);
@@ -110,6 +111,12 @@ SDValue HeddleTargetLowering::LowerOperation(SDValue Op, SelectionDAG &DAG) cons
         SDValue X = Op.getOperand(0), Y = Op.getOperand(1);
         return B(ISD::SUB, B(HeddleISD::MulHighSignedUnsigned, X, Y),
                  B(ISD::AND, B(ISD::SRA, Y, 31), X));
+    }
+    case ISD::FCOPYSIGN: {
+        auto Part = [&](unsigned Index, uint32_t Mask) {
+            return B(ISD::AND, DAG.getBitcast(MVT::i32, Op.getOperand(Index)), Mask);
+        };
+        return DAG.getBitcast(MVT::f32, B(ISD::OR, Part(0, ~0u >> 1), Part(1, 1u << 31)));
     }
     case ISD::CTLZ: {
         SDValue X = DAG.getFreeze(Op.getOperand(0));

@@ -1,5 +1,6 @@
 #include "compiler/target/HeddleInstrInfo.h"
 #include "compiler/target/HeddleSubtarget.h"
+#include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 
@@ -50,6 +51,16 @@ void HeddleInstrInfo::loadConstant(MachineBasicBlock &MBB, MachineBasicBlock::it
     BuildMI(MBB, At, DL, get(LUI), To).addImm(Value >> HD_FIELD_IMM20_LOW);
     if (uint32_t Low = Value & maskTrailingOnes<uint32_t>(HD_FIELD_IMM20_LOW))
         BuildMI(MBB, At, DL, get(ORI), To).addReg(To).addImm(Low);
+}
+
+// Sinking past a branch that is hardly ever taken saves nothing, and costs a jump over its other
+// side.
+bool HeddleInstrInfo::shouldSink(const MachineInstr &MI) const {
+    const MachineBasicBlock *MBB = MI.getParent();
+    return MBB->succ_size() != 2 || none_of(MBB->successors(), [&](const MachineBasicBlock *Next) {
+               return MachineBranchProbabilityInfo().getEdgeProbability(MBB, Next) <
+                      BranchProbability(1, 1000);
+           });
 }
 
 bool HeddleInstrInfo::expandPostRAPseudo(MachineInstr &MI) const {

@@ -24,6 +24,7 @@ namespace llvm {
 struct HeddleInstrInfo : HeddleGenInstrInfo {
     void loadConstant(MachineBasicBlock &MBB, MachineBasicBlock::iterator At, const DebugLoc &DL,
                       Register To, int32_t Value) const;
+    bool shouldSink(const MachineInstr &MI) const override;
     bool expandPostRAPseudo(MachineInstr &MI) const override;
     void copyPhysReg(MachineBasicBlock &MBB, MachineBasicBlock::iterator At, const DebugLoc &DL,
                      MCRegister To, MCRegister From, bool Kill) const override;

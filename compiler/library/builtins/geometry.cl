@@ -1,29 +1,33 @@
 /* Lengths, for which libclc loses the squares that are flushed, and two common functions that it
  * gets wrong for NaN or denormals. */
-#include "compiler/library/overloads.h"
+#include "compiler/library/maths.h"
 
 /* Whether a sum of squares is finite, and so large that a flushed term cannot matter. */
 static INLINE bool is_safe(float sum) {
-    return sum >= 0x1p-100f && sum < INFINITY;
+    return as_uint(sum) - as_uint(0x1p-100f) < INFINITE - as_uint(0x1p-100f);
 }
 
 #define GROW 0x1p86f
 #define SHRINK 0x1p-66f
 
 #define GEOMETRY(width)                                                                            \
-    BUILTIN float length(float##width v) {                                                         \
+    static RARE float any_length##width(float##width v) {                                                         \
         float sum = dot(v, v), undo = 1;                                                           \
         if (!is_safe(sum)) {                                                                       \
             v *= sum < 1 ? GROW : SHRINK;                                                          \
             undo = sum < 1 ? 1 / GROW : 1 / SHRINK;                                                \
             sum = dot(v, v);                                                                       \
         }                                                                                          \
-        return sqrt(sum) * undo;                                                                   \
+        return __builtin_sqrtf(sum) * undo;                                                                   \
     }                                                                                              \
+    LEAN float length(float##width v) { \
+        float sum = dot(v, v), root = __builtin_sqrtf(sum); \
+        return RARELY(!is_positive_moderate(as_uint(sum))) ? any_length##width(v) : root; \
+    } \
     BUILTIN float distance(float##width a, float##width b) {                                       \
         return length(a - b);                                                                      \
     }                                                                                              \
-    BUILTIN float##width normalize(float##width v) {                                               \
+    static RARE float##width any_direction##width(float##width v) {                                               \
         float sum = dot(v, v), last = 1;                                                           \
         if (sum < 1 && !is_safe(sum)) {                                                            \
             v *= GROW;                                                                             \
@@ -37,11 +41,27 @@ static INLINE bool is_safe(float sum) {
             sum = dot(v * SHRINK, v * SHRINK);                                                     \
             last = SHRINK;                                                                         \
         }                                                                                          \
-        return v * rsqrt(sum) * last;                                                              \
+        return v * inverse_root(sum) * last; \
+    } \
+    LEAN float##width normalize(float##width v) { \
+        float sum = dot(v, v); \
+        float##width unit = v * inverse_root(sum); \
+        return RARELY(!is_safe(sum)) ? any_direction##width(v) : unit; \
     }
 GEOMETRY(2)
 GEOMETRY(3)
 GEOMETRY(4)
+
+/* An infinite side outweighs a NaN. */
+static RARE float any_hypotenuse(float x, float y) {
+    bool is_infinite = magnitude_of(x) == INFINITE || magnitude_of(y) == INFINITE;
+    return is_infinite ? INFINITY : any_length2((float2)(x, y));
+}
+
+LEAN float hypot(float x, float y) {
+    float sum = fused(x, x, y * y), root = __builtin_sqrtf(sum);
+    return RARELY(!is_positive_moderate(as_uint(sum))) ? any_hypotenuse(x, y) : root;
+}
 
 BUILTIN float normalize(float x) {
     return is_nan(as_uint(x)) ? x : sign(x);

@@ -42,3 +42,32 @@ EACH_VECTOR_WIDTH(VECTOR_OF_3, long, mad_sat)
         return __builtin_elementwise_sub_sat(x, y);                                                \
     }
 EACH_WIDTH(SUB_SAT, long)
+
+/* libclc's tests for a count of 0, which keeps it from becoming one instruction. */
+#define ROTATE(type)                                                                               \
+    BUILTIN type rotate(type x, type count) {                                                      \
+        return __builtin_rotateleft32(x, count);                                                   \
+    }                                                                                              \
+    EACH_VECTOR_WIDTH(VECTOR_OF_2, type, rotate)
+ROTATE(int)
+ROTATE(uint)
+
+#define ABS_DIFF(width, type, unsigned_type)                                                       \
+    BUILTIN unsigned_type##width abs_diff(type##width x, type##width y) {                          \
+        return as_##unsigned_type##width(max(x, y)) - as_##unsigned_type##width(min(x, y));        \
+    }
+#define ABS_DIFFS(type) EACH_WIDTH(ABS_DIFF, type, u##type) EACH_WIDTH(ABS_DIFF, u##type, u##type)
+ABS_DIFFS(char)
+ABS_DIFFS(short)
+ABS_DIFFS(int)
+
+/* The bits that both have count whole, and the others half. */
+#define HALVING(width, type)                                                                       \
+    BUILTIN type##width hadd(type##width x, type##width y) {                                       \
+        return (x & y) + ((x ^ y) >> 1);                                                           \
+    }                                                                                              \
+    BUILTIN type##width rhadd(type##width x, type##width y) {                                      \
+        return (x | y) - ((x ^ y) >> 1);                                                           \
+    }
+EACH_WIDTH(HALVING, int)
+EACH_WIDTH(HALVING, uint)

@@ -1,39 +1,49 @@
 /* Reciprocals and roots that need not be correctly rounded. */
-#include "compiler/library/overloads.h"
+#include "compiler/library/maths.h"
 
-/* A cubic step and one of Newton's, for a positive normal number. */
-static INLINE float inverse_root(float x) {
-    float y = as_float(inverse_root_estimate(as_uint(x)));
-    float error = fused(-(x * y), y, 1);
-    y = fused(y * error, fused(error, 0.375f, 0.5f), y);
-    return fused(as_float(as_uint(y) - SMALLEST_NORMAL), fused(-(x * y), y, 1), y);
-}
-
-/* The root of any other number is a zero, infinity or NaN. */
+/* The root of a number that is not positive and normal is a zero, infinity or NaN. */
 static INLINE uint special_root(uint x) {
     return is_zero(x) ? x & SIGN : x == INFINITE ? x : HD_ISA_NAN;
 }
 
-BUILTIN float rsqrt(float x) {
-    if (is_positive_normal(as_uint(x)))
-        return inverse_root(x);
-    uint root = special_root(as_uint(x));
-    return as_float(is_nan(root) ? root : root ^ INFINITE);
+LEAN float rsqrt(float x) {
+    float result = inverse_root(x);
+    if (RARELY(!is_positive_normal(as_uint(x)))) {
+        uint root = special_root(as_uint(x));
+        result = as_float(is_nan(root) ? root : root ^ INFINITE);
+    }
+    return result;
 }
 
-BUILTIN float native_sqrt(float x) {
-    return is_positive_normal(as_uint(x)) ? x * inverse_root(x) : as_float(special_root(as_uint(x)));
+LEAN float native_sqrt(float x) {
+    float estimate = inverse_root_estimate(x), correction = root_correction(x, estimate);
+    float root = x * estimate * correction;
+    root = fused(root, fused(-root, halved(estimate) * correction, 0.5f), root);
+    return RARELY(!is_positive_normal(as_uint(x))) ? as_float(special_root(as_uint(x))) : root;
 }
 
-BUILTIN float native_recip(float x) {
-    if ((as_uint(x) & ~SIGN) - SMALLEST_NORMAL < as_uint(0x1p125f) - SMALLEST_NORMAL)
-        return float_reciprocal(x);
-    return is_nan(as_uint(x)) ? x
-                              : as_float((as_uint(x) & SIGN) | (is_zero(as_uint(x)) ? INFINITE : 0));
+LEAN float native_recip(float x) {
+    uint bits = as_uint(x);
+    float result = float_reciprocal(x);
+    if (RARELY(!has_reciprocal(bits)))
+        result = is_nan(bits) ? x : as_float((bits & SIGN) | (is_zero(bits) ? INFINITE : 0));
+    return result;
 }
 
 BUILTIN float native_divide(float x, float y) {
     return x * native_recip(y);
+}
+
+/* Two cubic steps refine 1 / cbrt(a), from a third of the negated exponent. The second one also
+ * turns it into the root. */
+LEAN float cbrt(float x) {
+    float a = fabs(x), y = as_float(0x54a21e00 - high_product(as_uint(a), 0x55555556));
+    float error = fused(-(a * y), y * y, 1);
+    y = fused(y * error, fused(error, 2.0f / 9, 1.0f / 3), y);
+    float root = x * (y * y);
+    error = fused(-fabs(root), y, 1);
+    root = fused(root * error, fused(error, 5.0f / 9, 2.0f / 3), root);
+    return RARELY(!is_positive_normal(as_uint(a))) ? x + x : root;
 }
 
 EACH_VECTOR_WIDTH(VECTOR_OF_1, float, rsqrt)

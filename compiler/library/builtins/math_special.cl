@@ -1,6 +1,5 @@
-/* The maths functions for which libclc misses OpenCL's error bounds or special values. The
- * polynomials are minimax fits. */
-#include "compiler/library/overloads.h"
+/* The maths functions for which libclc misses OpenCL's error bounds or special values. */
+#include "compiler/library/maths.h"
 
 /* With q = (a - 2) / (a + 2), erfc(a) * exp(a^2) * (1 + 2a) is close to a polynomial in q. */
 BUILTIN float erfc(float x) {
@@ -15,7 +14,7 @@ BUILTIN float erfc(float x) {
     /* The exponential would magnify the rounding of the square. */
     float square = a * a;
     scaled = fused(scaled, fused(-a, a, square), scaled);
-    float tail = scaled * native_exp(-square);
+    float tail = scaled * exp(-square);
     return x < 0 ? 2 - tail : tail;
 }
 
@@ -48,16 +47,22 @@ BUILTIN float tgamma(float x) {
 }
 
 /* libclc's gives +0 for -infinity. */
+LEAN float __fraction(float x, float below) {
+    uint bits = as_uint(x), result = smaller(as_uint(x - below), as_uint(0x1.fffffep-1f));
+    if (RARELY(!is_normal(bits)))
+        result = is_nan(bits) ? bits : bits & SIGN;
+    return as_float(result);
+}
+
 #define FRACT(space)                                                                               \
     BUILTIN float fract(float x, space float *whole) {                                             \
-        float below = __builtin_floorf(x);                                                         \
-        *whole = below;                                                                            \
-        if (is_nan(as_uint(x)))                                                                    \
-            return x;                                                                              \
-        if (x == 0 || !is_finite(as_uint(x)))                                                      \
-            return as_float(as_uint(x) & SIGN);                                                    \
-        return as_float(smaller(as_uint(x - below), as_uint(0x1.fffffep-1f)));                     \
+        return __fraction(x, *whole = __builtin_floorf(x));                                    \
     }
 FRACT(private)
 FRACT(global)
 FRACT(local)
+
+/* Becomes a helper, since the boards are best served by different code. */
+BUILTIN float fmod(float x, float y) {
+    return __builtin_fmodf(x, y);
+}

@@ -1,5 +1,5 @@
 /* sinpi, cospi and tanpi. libclc's give some zeros and infinities the wrong sign. */
-#include "compiler/library/overloads.h"
+#include "compiler/library/maths.h"
 
 /* sin(pi * |x| + quarters * pi / 2), whose zeros are positive. */
 static INLINE float sine_after(float x, uint quarters) {

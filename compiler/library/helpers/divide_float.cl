@@ -2,7 +2,7 @@
  * serves the operands that are far from overflow and underflow, and the integer code the rest. */
 #include "compiler/library/bits.h"
 
-static OUT_OF_LINE uint divide_exactly(uint x, uint y) {
+static EXACT_ROUTINE uint divide_exactly(uint x, uint y) {
     uint sign = (x ^ y) & SIGN;
     if (!is_normal(x) || !is_normal(y)) {
         if (is_nan(x) || is_nan(y) || exponent_of(x) == exponent_of(y))
@@ -21,7 +21,7 @@ static OUT_OF_LINE uint divide_exactly(uint x, uint y) {
     return pack(sign, exponent_of(x) - exponent_of(y) + BIAS - shift, quotient << 5 | inexact);
 }
 
-static OUT_OF_LINE uint root_exactly(uint x) {
+static EXACT_ROUTINE uint root_exactly(uint x) {
     if (is_zero(x))
         return x & SIGN;
     if (x >= INFINITE)
@@ -41,46 +41,44 @@ static OUT_OF_LINE uint root_exactly(uint x) {
 
 #if HAS_FPU
 
-/* Moderate numbers lie in [2^-62, 2^63). */
-#define MODERATE_FIRST ((BIAS - 62u) << FRACTION_BITS)
-#define MODERATE_SPAN (125u << FRACTION_BITS)
-
-/* Markstein's method: given the correctly rounded reciprocal, one step from a quotient that is
- * within an ulp rounds correctly. */
+/* Markstein's method: one step corrects the product with a good enough reciprocal. That is two cubic
+ * steps from the negated exponent, which is closest where the reciprocal must be, for significands
+ * near 2. tests/unit/compiler/rounding.c tries every quotient that is hard to round. */
 uint __heddle_fdiv(uint x, uint y) {
-    float a = as_float(x), b = as_float(y);
-    float inverse = float_reciprocal(b);
-    inverse = fused(inverse, fused(-inverse, b, 1.0f), inverse);
-    /* Newton's steps end just too low for a significand of all ones. */
-    inverse = as_float(larger(as_uint(inverse), 0x7e800001 - (y & ~FRACTION)));
-
-    float quotient = a * inverse;
-    quotient = fused(fused(-quotient, b, a), inverse, quotient);
-    quotient = fused(fused(-quotient, b, a), inverse, quotient);
-    if (larger((x - MODERATE_FIRST) << 1, (y - MODERATE_FIRST) << 1) >= MODERATE_SPAN << 1)
-        return divide_exactly(x, y);
-    return as_uint(quotient);
+    float a = as_float(x), b = as_float(y), inverse = as_float(2 * ONE - y);
+#pragma unroll
+    for (int step = 0; step < 2; step++) {
+        float error = fused(-inverse, b, 1.0f);
+        inverse = fused(inverse, fused(error, error, error), inverse);
+    }
+    float first = a * inverse;
+    uint quotient = as_uint(fused(fused(-first, b, a), inverse, first));
+    if (RARELY(larger((x - MODERATE_FIRST) << 1, (y - MODERATE_FIRST) << 1) >= MODERATE_SPAN << 1)) {
+        /* Zero times the reciprocal of any divisor is either right or NaN. */
+        quotient = as_uint(first);
+        if (RARELY((x | quotient) << 1 != 0))
+            quotient = divide_exactly(x, y);
+    }
+    return quotient;
 }
 
 INLINE uint __heddle_fdiv_relaxed(uint x, uint y) {
     return as_uint(as_float(x) * float_reciprocal(as_float(y)));
 }
 
-/* Goldschmidt's method refines the root and half its reciprocal together. */
+/* Goldschmidt's method refines the root and half its reciprocal together, and the remainder then
+ * corrects the root. That works for +0 too. The same test tries every significand. */
 uint __heddle_sqrt(uint x) {
-    if (x - MODERATE_FIRST >= MODERATE_SPAN)
-        return root_exactly(x);
-    uint estimate = inverse_root_estimate(x);
-    float root = as_float(x) * as_float(estimate);
-    float half_inverse = as_float(estimate - SMALLEST_NORMAL);
-#pragma unroll
-    for (int step = 0; step < 3; step++) {
-        float error = fused(-root, half_inverse, 0.5f);
-        root = step < 2 ? fused(root, error, root)
-                        : fused(fused(-root, root, as_float(x)), half_inverse, root);
-        half_inverse = fused(half_inverse, error, half_inverse);
-    }
-    return as_uint(fused(fused(-root, root, as_float(x)), half_inverse, root));
+    float a = as_float(x), estimate = inverse_root_estimate(a);
+    float correction = root_correction(a, estimate);
+    float root = a * estimate * correction, half_inverse = halved(estimate) * correction;
+    float error = fused(-root, half_inverse, 0.5f);
+    root = fused(root, error, root);
+    half_inverse = fused(half_inverse, error, half_inverse);
+    uint result = as_uint(fused(fused(-root, root, a), half_inverse, root));
+    if (RARELY(!is_positive_moderate(x)) && RARELY(x != 0))
+        result = root_exactly(x);
+    return result;
 }
 
 #else

@@ -8,7 +8,7 @@ TEST_PROGRAMS += $(OPERATION_TESTS)
 $(OPERATION_TESTS): $(call compiler_test_objects,accuracy operands operations)
 
 TOOL_TESTS := $(addprefix $(COMPILER_TESTS)/,assembler driver meaning)
-TEST_PROGRAMS += $(TOOL_TESTS) $(addprefix $(COMPILER_TESTS)/,images language uniforms)
+TEST_PROGRAMS += $(TOOL_TESTS) $(addprefix $(COMPILER_TESTS)/,images language rounding uniforms)
 
 $(TOOL_TESTS): $(call compiler_test_objects,tool)
 $(COMPILER_TESTS)/assembler: TEST_LIBS += $(CONFIG_LIBS)
@@ -23,6 +23,6 @@ build-speed: compiler host $(COMPILER_TESTS)/build_speed $(BUILD)/tests/deep/rob
 	@$(BUILD)/tests/deep/robust/build_scaling $(CC_OPTIONS)
 
 SAMPLE_FACTOR ?= 10
-accuracy: compiler host model $(OPERATION_TESTS) ## Check every float built-in on both boards, with more samples
-	@for test in floats geometry maths; do \
-	    $(WITH_HEDDLE) SAMPLE_FACTOR=$(SAMPLE_FACTOR) $(COMPILER_TESTS)/$$test || exit; done
+accuracy: compiler host model $(OPERATION_TESTS) $(COMPILER_TESTS)/rounding ## Check every float built-in on both boards, with more samples
+	@for test in floats geometry maths rounding; do \
+	    $(WITH_HEDDLE) HEDDLE_DEVICE=model:ulx3s SAMPLE_FACTOR=$(SAMPLE_FACTOR) $(COMPILER_TESTS)/$$test || exit; done

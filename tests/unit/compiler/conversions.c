@@ -30,6 +30,11 @@ static bool float_to_integer(const struct operation *o, const struct sample *s) 
            (isnan(whole) ? 0 : saturate(o->result, (wide)fmaxl(fminl(whole, 0x1p65L), -0x1p65L)));
 }
 
+static bool rounded_to_integer(const struct operation *o, const struct sample *s) {
+    struct sample whole = {.x = bits_of(roundf(flushed(s->x))), .result = s->result};
+    return float_to_integer(o, &whole);
+}
+
 static bool integer_to_float(const struct operation *o, const struct sample *s) {
     long double x = (long double)s->x;
     return s->result == bits_of(s->x ? (float)round_to(x, ilogbl(x) - 23, o->detail) : 0);
@@ -77,6 +82,7 @@ int main(void) {
         QUEUE(type, SHORT, integer_to_integer, NULL, false, "convert_%s@(x)", name);
         QUEUE(type, UINT, integer_to_integer, NULL, false, "convert_%s@_rtp(x)", name);
         QUEUE(type, FLOAT, float_to_integer, &modes[1], true, "convert_%s@_sat(x)", name);
+        QUEUE(type, FLOAT, rounded_to_integer, &modes[1], true, "convert_%s@_sat(round(x))", name);
         QUEUE(FLOAT, type, integer_to_float, &modes[0], false, "convert_float@(x)");
         for (const struct mode *mode = modes; mode < modes + COUNT_OF(modes); mode++) {
             QUEUE(type, FLOAT, float_to_integer, mode, true, "convert_%s@_sat%s(x)", name,

@@ -125,6 +125,16 @@ static real remquo_of(real x, real y) {
     X(nan, "nan(as_uint@(z))", 0, true, NAN)                                                       \
     X(nextafter, "nextafter(x, y)", 0, true, nextafterf((float)x, (float)y))                       \
     X(pow, "pow(x, y)", 16, true, powl(x, y))                                                      \
+    X(pow_0, "pow(x, (float@)0.0f)", 16, true, powl(x, 0.0))                                       \
+    X(pow_3, "pow(x, (float@)3.0f)", 16, true, powl(x, 3.0))                                       \
+    X(pow_16, "pow(x, (float@)16.0f)", 16, true, powl(x, 16.0))                                    \
+    X(pow_minus_7, "pow(x, (float@)-7.0f)", 16, true, powl(x, -7.0))                               \
+    X(pow_half, "pow(x, (float@)0.5f)", 16, true, powl(x, 0.5))                                    \
+    X(pow_7_and_a_half, "pow(x, (float@)7.5f)", 16, true, powl(x, 7.5))                            \
+    X(pow_minus_1_and_a_half, "pow(x, (float@)-1.5f)", 16, true, powl(x, -1.5))                    \
+    X(pown_5, "pown(x, (int@)5)", 16, true, powl(x, 5))                                            \
+    X(powr_minus_3, "powr(x, (float@)-3)", 16, true, powr_of(x, -3))                               \
+    X(pow_to_the_limits, "pow(x, convert_float@(z % 300))", 16, true, powl(x, fmodl(n, 300)))      \
     X(pown, "pown(x, z)", 16, true, powl(x, n))                                                    \
     X(powr, "powr(x, y)", 16, true, powr_of(x, y))                                                 \
     X(radians, "radians(x)", 2, true, x / 180 * PI)                                                \

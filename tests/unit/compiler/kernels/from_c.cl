@@ -29,7 +29,7 @@ TEST(builtin_powers) {
     float x = data[ID + 1] * 0.7f;
     SAME(exp, x) SAME(exp2, x) SAME(exp10, x) SAME(expm1, x) SAME(pow, x, 1.5f) SAME(sqrt, x)
     SAME(log, x) SAME(log2, x) SAME(log10, x) SAME(log1p, x) SAME(cbrt, x) SAME(hypot, x, 2.0f)
-    EXPECT(__builtin_powif(x, data[3]) == pown(x, 3));
+    EXPECT(__builtin_powif(x, data[3]) == pown(x, data[3]));
     EXPECT(__builtin_exp(x) == exp(x) && __builtin_sqrt(x) == sqrt(x) && __builtin_fabsl(-x) == x);
     EXPECT(all(__builtin_elementwise_log((float2)(x, 2)) == log((float2)(x, 2))));
 }
