@@ -21,6 +21,9 @@ struct Options {
     std::vector<std::pair<std::string, std::string>> Headers;
     /// The OpenCL options as they were given, for the binary.
     std::string OpenCLOptions;
+    /// The one kernel that --variant names, and the formats and samplers that it is built for.
+    std::string Variant;
+    std::vector<uint32_t> VariantNumbers;
 };
 
 Options parseCommandLine(llvm::ArrayRef<const char *> Arguments);

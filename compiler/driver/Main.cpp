@@ -133,7 +133,8 @@ std::string produce(ArrayRef<Input> Inputs, const Options &O) {
     }
     const Program &First = Inputs.front();
     bool AsItIs = Inputs.size() == 1 && !O.HasTarget && !O.Check && !O.Unoptimized &&
-                  !First.Kernels.empty() && First.Header.isa_version == HD_ISA_VERSION;
+                  O.Variant.empty() && !First.Kernels.empty() &&
+                  First.Header.isa_version == HD_ISA_VERSION;
     for (const Kernel &K : AsItIs ? First.Kernels : build(Inputs, O).Kernels)
         if (stopsAtMachineIR() && !AsItIs && !Inputs.front().IsAssembly)
             Out << K.Code;

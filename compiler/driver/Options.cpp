@@ -30,6 +30,8 @@ file, a program binary, or - for standard input. Several inputs are linked.
   -D, -I, -w, -Werror, -g, -cl-...
                       OpenCL's build options
   --check             Add the checks of HEDDLE_CHECK to kernels of OpenCL C
+  --variant KERNEL,N,...
+                      Build one kernel, for the given image formats and samplers
   --dependencies      Write the files that were read in front of the binary, for a cache
   --print-ir          Print each kernel's final LLVM IR to standard error
   --verify            Check the compiler's own work after each pass
@@ -118,6 +120,16 @@ void parseOptionString(StringRef Text, Options &O) {
     recordOptions(Text, O);
 }
 
+void parseVariant(StringRef Text, Options &O) {
+    SmallVector<StringRef> Parts;
+    Text.split(Parts, ',');
+    O.Variant = Parts.front();
+    O.VariantNumbers.clear();
+    for (StringRef Part : drop_begin(Parts))
+        if (Part.getAsInteger(0, O.VariantNumbers.emplace_back()))
+            refuse("'" + Part + "' is no number; --variant takes KERNEL,NUMBER,...");
+}
+
 Machine readBoard(StringRef Board) {
     std::string Path = Board.str();
     if (!Board.ends_with_insensitive(".ini")) {
@@ -184,6 +196,8 @@ Options heddle::parseCommandLine(ArrayRef<const char *> Arguments) {
             parseOptionString(Rest.valueOf(Word), O);
         } else if (Word == "--check") {
             O.Check = true;
+        } else if (Word == "--variant") {
+            parseVariant(Rest.valueOf(Word), O);
         } else if (Word == "--dependencies") {
             O.ListDependencies = true;
         } else if (Word == "--print-ir") {

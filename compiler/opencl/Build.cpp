@@ -66,6 +66,7 @@ static Kernel buildKernel(const KernelExtractor &Extractor, Function &Original, 
     K.Name = Original.getName();
     beginStep(placeOf(Original), "compiling kernel '" + K.Name + "'");
     bool Optimizing = !O.Unoptimized && !Original.hasFnAttribute(UnoptimizedAttribute);
+    bool IsVariant = Optimizing && !O.Check && !O.Variant.empty();
     std::unique_ptr<Module> M = extractKernel(Extractor, Original);
     checkKernel(*M->getFunction(K.Name));
     definePoison(*M);
@@ -76,6 +77,8 @@ static Kernel buildKernel(const KernelExtractor &Extractor, Function &Original, 
     fillUnset(*M);
     returnLargeStructsByPointer(*M);
     createEntry(*M->getFunction(K.Name), K);
+    if (IsVariant)
+        fixSamplers(*M->getFunction(K.Name), K, O.VariantNumbers);
     lowerWorkItemFunctions(*M, K);
     lowerPrintf(*M, K);
     fuseMultiplyAdds(*M);
@@ -84,6 +87,8 @@ static Kernel buildKernel(const KernelExtractor &Extractor, Function &Original, 
     limitInlining(*M->getFunction(K.Name));
     if (Optimizing)
         optimize(*M);
+    if (IsVariant)
+        fixImageFormats(*M, K, O.VariantNumbers);
     revealDivisions(*M);
     dropUnusedFills(*M);
     lowerAndGenerate(*M, O, Optimizing, K);
@@ -106,8 +111,11 @@ std::vector<Kernel> heddle::buildKernels(Module &Whole, const Options &O) {
     KernelExtractor Extractor(Whole);
     std::vector<Kernel> Kernels;
     for (Function &F : Whole)
-        if (isKernel(F))
+        if (isKernel(F) && (O.Variant.empty() || F.getName() == O.Variant))
             Kernels.push_back(buildKernel(Extractor, F, O));
+    if (Kernels.empty() && !O.Variant.empty())
+        fail("--variant names '" + O.Variant + "', which is no kernel of the program",
+             HD_CC_BAD_OPTIONS);
     return Kernels;
 }
 

@@ -96,6 +96,9 @@ void addPrivateMarks(Kernel &K);
 
 /// Describes the kernel's interface, and turns it into a function that fetches its own arguments.
 void createEntry(Function &Body, Kernel &K);
+/// For --variant: the first runs before the optimiser, and the second after it.
+void fixSamplers(Function &Entry, const Kernel &K, ArrayRef<uint32_t> Numbers);
+void fixImageFormats(Module &M, const Kernel &K, ArrayRef<uint32_t> Numbers);
 bool isWorkItemFunction(StringRef Name);
 void lowerWorkItemFunctions(Module &M, const Kernel &K);
 void lowerPrintf(Module &M, Kernel &K);

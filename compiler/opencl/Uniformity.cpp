@@ -151,6 +151,7 @@ std::optional<Uniformity::Cost> Uniformity::ownCost(const Instruction &I) const 
     case Instruction::BitCast:
     case Instruction::PtrToInt:
     case Instruction::IntToPtr:
+    case Instruction::AddrSpaceCast:
     case Instruction::Trunc:
     case Instruction::Freeze:
         return Cost{};

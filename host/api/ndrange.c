@@ -166,6 +166,7 @@ static cl_int prepare(struct kernel_work *work, struct hd_kernel *kernel, struct
         (status = set_local_size(kernel, config, launch, range)) ||
         (status = validate_fit(kernel, config, launch)))
         return status;
+    hd_use_variant(&kernel->program->variants, config, launch);
     if (!launch->local[0])
         hd_choose_group_size(config, launch);
     return CL_SUCCESS;

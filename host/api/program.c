@@ -11,6 +11,7 @@ static void destroy_program(void *object) {
         hd_binary_drop(program->builds[i].binary);
     }
     free(program->source.data);
+    hd_free_variants(&program->variants);
     pthread_mutex_destroy(&program->lock);
 }
 
@@ -27,6 +28,7 @@ cl_int hd_create_program(cl_context handle, enum hd_origin origin, cl_uint devic
     if (!program)
         return HD_OUT_OF_MEMORY;
     pthread_mutex_init(&program->lock, NULL);
+    hd_init_variants(&program->variants);
     program->origin = origin;
     for (cl_uint i = 0; !status && i < (devices ? device_count : context->device_count); i++) {
         cl_device_id device = devices ? devices[i] : context->devices[i];

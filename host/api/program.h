@@ -3,6 +3,7 @@
 #define HEDDLE_API_PROGRAM_H
 
 #include "host/api/context.h"
+#include "host/api/variants.h"
 #include "host/driver/launch/launch.h"
 
 #include <pthread.h>
@@ -29,6 +30,8 @@ struct hd_program {
     struct hd_build builds[HD_MAX_DEVICES];
     unsigned kernel_count;
     bool building;
+
+    struct hd_variants variants;
 };
 
 /* What clSetKernelArg was last given. OpenCL forbids holding the memory object. */

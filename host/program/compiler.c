@@ -44,6 +44,10 @@ static bool write_command_line(struct command_line *line, const struct hd_compil
         add(line, "-c");
     else if (hd_checking())
         add(line, "--check");
+    if (job->variant) {
+        add(line, "--variant");
+        add(line, job->variant);
+    }
     for (size_t i = 0; i < job->file_count; i++) {
         if (job->files[i].name) {
             add(line, "--header");

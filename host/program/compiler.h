@@ -19,7 +19,8 @@ struct hd_compiler_job {
     struct hd_bytes input; /* Source or a binary; nothing for a link */
     const struct hd_compiler_file *files;
     size_t file_count;
-    const char *path; /* Unless NULL, the input is this file, and the cache is not used. */
+    const char *variant; /* Unless NULL, the value of --variant */
+    const char *path;    /* Unless NULL, the input is this file, and the cache is not used. */
 };
 
 /* The caller frees both. */

@@ -2,50 +2,60 @@
 #include "compiler/library/half.h"
 #include "compiler/library/image.h"
 
-/* Stores `convert` of each `channel` that the format has. */
-#define STORE_CHANNELS(stored, convert)                                                            \
-    for (uint i = 0; i < image->pixel_bytes / sizeof(stored); i++, pixel = pixel.yzwx) {           \
-        __auto_type channel = pixel.x;                                                             \
-        ((global stored *)address)[i] = convert;                                                   \
-    }
-#define STORE_NORMALIZED(stored, most)                                                             \
-    STORE_CHANNELS(stored, convert_##stored##_sat_rte(channel * most))
+/* Stores the low bits of each channel that the format has, in as few accesses as can be. */
+static INLINE void store_channels(uint order, uint type, uint address, uint4 channels) {
+    uint size = channel_bytes(type), bytes = channel_count(order) * size;
+    uint4 words = channels;
+    if (size == 1)
+        words.x = (channels.x & 0xff) + ((channels.y & 0xff) << 8) + ((channels.z & 0xff) << 16) + (channels.w << 24);
+    else if (size == 2)
+        words.xy = (channels.even & 0xffff) + (channels.odd << 16);
 
-static OUT_OF_LINE void store_float(descriptor image, uint address, float4 pixel) {
-    uint type = image->channel_type;
-    if (image->channel_order == CLK_BGRA)
-        pixel = pixel.zyxw;
-    if (type == CLK_FLOAT)
-        STORE_CHANNELS(float, channel)
-    else if (type == CLK_UNORM_INT8)
-        STORE_NORMALIZED(uchar, UCHAR_MAX)
-    else if (type == CLK_UNORM_INT16)
-        STORE_NORMALIZED(ushort, USHRT_MAX)
-    else if (type == CLK_SNORM_INT8)
-        STORE_NORMALIZED(char, CHAR_MAX)
-    else if (type == CLK_SNORM_INT16)
-        STORE_NORMALIZED(short, SHRT_MAX)
-    else if (type == CLK_HALF_FLOAT)
-        STORE_CHANNELS(ushort, float_to_half(channel, ROUND_rte))
+    global uint *to = (global uint *)address;
+    if (bytes == 1)
+        *(global uchar *)to = channels.x;
+    else if (bytes == 2)
+        *(global ushort *)to = size == 1 ? (channels.x & 0xff) + (channels.y << 8) : channels.x;
+    else
+        to[0] = words.x;
+    if (bytes > 4)
+        to[1] = words.y;
+    if (bytes > 8)
+        to[2] = words.z, to[3] = words.w;
 }
 
-#define STORE_INTEGERS(u, SIGNEDNESS)                                                              \
-    static OUT_OF_LINE void store_##u##int(descriptor image, uint address, u##int4 pixel) {        \
-        if (image->channel_type == CLK_##SIGNEDNESS##_INT32)                                       \
-            STORE_CHANNELS(u##int, channel)                                                        \
-        else if (image->channel_type == CLK_##SIGNEDNESS##_INT16)                                  \
-            STORE_CHANNELS(u##short, convert_##u##short_sat(channel))                              \
-        else                                                                                       \
-            STORE_CHANNELS(u##char, convert_##u##char_sat(channel))                                \
-    }
-STORE_INTEGERS(, SIGNED)
-STORE_INTEGERS(u, UNSIGNED)
+#define NORMALIZED(stored, most) convert_uint4(convert_##stored##4_sat_rte(pixel * most))
 
-#define WRITE(name, type, image_type, width, ...)                                                  \
-    BUILTIN INLINE void name(write_only image_type image, int##width at, type##4 pixel) {          \
-        uint address = pixel_address(DESCRIPTOR(image), WIDEN##width(int, at), __VA_ARGS__);       \
-        if (address)                                                                               \
-            store_##type(DESCRIPTOR(image), address, pixel);                                       \
+void FOR_FORMAT(write_float, uint address, float4 pixel) {
+    pixel = order == CLK_BGRA ? pixel.zyxw : pixel;
+    uint4 channels = as_uint4(pixel);
+    if (type == CLK_UNORM_INT8)
+        channels = NORMALIZED(uchar, UCHAR_MAX);
+    else if (type == CLK_UNORM_INT16)
+        channels = NORMALIZED(ushort, USHRT_MAX);
+    else if (type == CLK_SNORM_INT8)
+        channels = NORMALIZED(char, CHAR_MAX);
+    else if (type == CLK_SNORM_INT16)
+        channels = NORMALIZED(short, SHRT_MAX);
+    else if (type == CLK_HALF_FLOAT)
+        channels = (uint4)(float_to_half(pixel.x, ROUND_rte), float_to_half(pixel.y, ROUND_rte), float_to_half(pixel.z, ROUND_rte), float_to_half(pixel.w, ROUND_rte));
+    store_channels(order, type, address, channels);
+}
+
+void FOR_FORMAT(write_int, uint address, int4 pixel) {
+    int most = INT_MAX >> (32 - 8 * channel_bytes(type));
+    store_channels(order, type, address, as_uint4(min(max(pixel, ~most), most)));
+}
+
+void FOR_FORMAT(write_uint, uint address, uint4 pixel) {
+    store_channels(order, type, address, min(pixel, UINT_MAX >> (32 - 8 * channel_bytes(type))));
+}
+
+#define WRITE(name, type, image_type, width, ...) \
+    BUILTIN INLINE void name(write_only image_type image, int##width at, type##4 pixel) { \
+        descriptor d = DESCRIPTOR(image); \
+        if (is_inside(d, WIDEN##width(int, at), __VA_ARGS__)) \
+            IN_FORMAT_OF(d, write_##type, pixel_address(d, WIDEN##width(int, at), __VA_ARGS__), pixel); \
     }
 #define WRITES(...)                                                                                \
     WRITE(write_imagef, float, __VA_ARGS__)                                                        \

@@ -53,6 +53,35 @@ static void a_second_build_needs_no_compiler(void) {
     free(log);
 }
 
+/* Reads the one pixel of an image, whose bytes are all 0xff. */
+static float red_of(cl_kernel kernel, cl_channel_type type) {
+    uint32_t pixel = UINT32_MAX;
+    cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 1};
+    cl_mem image = clCreateImage(gpu.context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_R, type},
+                                 &shape, &pixel, NULL);
+    cl_mem out = gpu_buffer(&gpu, NULL, sizeof(float));
+    gpu_set_buffer(kernel, 0, image);
+    gpu_set_buffer(kernel, 1, out);
+    long before = child_faults();
+    gpu_run(&gpu, kernel, (struct range){.global = {1}});
+    compiled = child_faults() != before;
+    float red;
+    gpu_read(&gpu, out, &red, sizeof red);
+    return red;
+}
+
+/* With a folder that cannot be made, it is the program that has to remember. */
+static void a_variant_is_built_once_for_each_format(void) {
+    setenv("HEDDLE_CACHE_DIR", "/dev/null/cache", 1);
+    cl_kernel kernel = build_kernel("kernel void k(read_only image1d_t image, global float *out) {"
+                                    "    *out = read_imagef(image, 0).x; }",
+                                    "");
+    for (int turn = 0; turn < 2; turn++) {
+        CHECK(red_of(kernel, CL_UNORM_INT8) == 1 && compiled == !turn);
+        CHECK(red_of(kernel, CL_SNORM_INT8) == -1.0F / 127 && compiled == !turn);
+    }
+}
+
 static void a_changed_header_is_noticed(void) {
     static const char *const sources[] = {
         "#include \"value.h\"\nkernel void k(global uint *out) { *out = VALUE; }",
@@ -210,5 +239,6 @@ int main(void) {
     RUN(the_time_is_never_remembered);
     RUN(a_truncated_entry_is_replaced);
     RUN(an_unwritable_folder_only_costs_time);
+    RUN(a_variant_is_built_once_for_each_format);
     return check_finish();
 }
