@@ -53,6 +53,7 @@ struct KernelChecks {
 struct Kernel {
     std::string Name, Attributes, Code, Data;
     uint32_t Entry = 0, Registers = 0, PrivateBytes = 0, LocalBytes = 0, BlockBytes = 0;
+    uint32_t Freedoms = 0;
     uint32_t DataAlignment = HD_DATA_ALIGNMENT;
     std::array<uint32_t, 3> GroupSize{};
     std::vector<KernelArgument> Arguments;

@@ -87,6 +87,9 @@ class BinaryReader {
         K.BlockBytes = Entry.block_bytes;
         copy(Entry.group_size, K.GroupSize.begin());
         K.Code = bytes(HD_SECTION_CODE, Entry.code);
+        K.Freedoms = Entry.freedoms;
+        if (K.Freedoms & HD_FREE_LANES)
+            K.Code.resize(std::min<size_t>(K.Code.size(), Entry.guard));
         K.Data = bytes(HD_SECTION_DATA, Entry.data);
         K.DataAlignment = std::max(K.DataAlignment, DataAlignment);
         K.Literals = table<hd_binary_literal>(HD_SECTION_LITERALS, Entry.literals);

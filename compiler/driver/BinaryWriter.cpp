@@ -1,5 +1,6 @@
 // Writes a program binary: see docs/reference/binary-format.md.
 #include "compiler/driver/Driver.h"
+#include "hw/abi/encode.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/BinaryFormat/ELF.h"
@@ -18,6 +19,31 @@ template <typename T> hd_binary_range append(std::string &Section, ArrayRef<T> I
     hd_binary_range Range = {uint32_t(Section.size() / sizeof(T)), uint32_t(Items.size())};
     Section.append(reinterpret_cast<const char *>(Items.data()), Items.size() * sizeof(T));
     return Range;
+}
+
+/// The code that follows the kernel's own, and ends each lane that lies outside the range.
+std::vector<uint32_t> guardOf(const Kernel &K) {
+    auto ReadId = [](int32_t Instruction, unsigned Dimension) {
+        return hd_encode(Instruction, 0, 0, HD_OPERAND_CONSTANT | (HD_BANK_GROUP_BASE + Dimension));
+    };
+    auto Test = [](int32_t Branch, unsigned Dimension, int Distance) {
+        return hd_encode_branch(Branch, 0, HD_OPERAND_CONSTANT | (HD_BANK_GLOBAL_SIZE + Dimension),
+                                Distance);
+    };
+    constexpr int LastTest = 3 * HD_GUARD_TEST_WORDS - 1;
+    int ToEntry = (int(K.Entry) - int(K.Code.size())) / int(WordBytes) - LastTest;
+    bool IsNear = isIntN(HD_FIELD_RC_BITS + HD_FIELD_RD_BITS, ToEntry);
+    int Exit = LastTest + (IsNear ? 1 : 2);
+    std::vector<uint32_t> Guard = {ReadId(HD_ENCODED_LID_Z, 2), Test(HD_ENCODED_BGEU, 2, Exit - 1),
+                                   ReadId(HD_ENCODED_LID_Y, 1), Test(HD_ENCODED_BGEU, 1, Exit - 3),
+                                   ReadId(HD_ENCODED_LID_X, 0)};
+    if (IsNear)
+        Guard.push_back(Test(HD_ENCODED_BLTU, 0, ToEntry));
+    else
+        Guard.insert(Guard.end(), {Test(HD_ENCODED_BGEU, 0, Exit - LastTest),
+                                   HD_ENCODED_JMP | HD_PLACE(uint32_t(ToEntry - 1), IMM20)});
+    Guard.push_back(HD_ENCODED_EXIT);
+    return Guard;
 }
 
 class StringTable {
@@ -58,6 +84,11 @@ struct Tables {
         Entry.block_bytes = K.BlockBytes;
         copy(K.GroupSize, Entry.group_size);
         Entry.code = append(Code, ArrayRef(K.Code.data(), K.Code.size()));
+        Entry.freedoms = K.Freedoms;
+        if (K.Freedoms & HD_FREE_LANES) {
+            Entry.guard = K.Code.size();
+            Entry.code.count += append(Code, ArrayRef(guardOf(K))).count * WordBytes;
+        }
         Entry.data = append(Data, ArrayRef(K.Data.data(), K.Data.size()));
         Entry.literals = append(Literals, ArrayRef(K.Literals));
         Entry.uniforms = append(Uniforms, ArrayRef(K.Uniforms));

@@ -61,6 +61,10 @@ static void printDirectives(const Kernel &K, formatted_raw_ostream &Out) {
     if (K.GroupSize[0])
         Out << ".group_size " << K.GroupSize[0] << ", " << K.GroupSize[1] << ", " << K.GroupSize[2]
             << '\n';
+    for (auto [Bit, Name] : enumerate(FreedomNames))
+        if (K.Freedoms >> Bit & 1)
+            Out << (K.Freedoms % (1 << Bit) ? ", " : ".free ") << Name
+                << (K.Freedoms >> Bit == 1 ? "\n" : "");
     Out << ".private_bytes " << K.PrivateBytes << "\n.local_bytes " << K.LocalBytes << '\n';
     for (const KernelArgument &Argument : K.Arguments)
         printArgument(Argument, Out);

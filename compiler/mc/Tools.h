@@ -34,6 +34,7 @@ constexpr std::array<llvm::StringRef, 6> ArgumentKinds = {"value", "global", "co
                                                           "local", "image",  "sampler"};
 constexpr std::array<llvm::StringRef, 4> AccessNames = {"none", "read_only", "write_only",
                                                         "read_write"};
+constexpr std::array<llvm::StringRef, 3> FreedomNames = {"order", "lanes", "groups"};
 constexpr std::array<llvm::StringRef, 3> QualifierNames = {"const", "restrict", "volatile"};
 constexpr std::array<llvm::StringRef, 3> ValueKinds = {"i", "f", "p"};
 #define HEDDLE_UNIFORM_NAME(NAME, name, operands) name,
@@ -58,6 +59,7 @@ class DirectiveParser {
     bool more();
     bool parseText(std::string &Text);
     bool parseNumber(uint32_t &Number, uint32_t Least = 0, uint32_t Most = HD_WINDOW_LOCAL);
+    bool parseFreedoms();
     bool parseArgument();
     bool parseArgumentQualifier(hd_binary_argument &Fields);
     bool parseLiteral();

@@ -101,6 +101,8 @@ void fixSamplers(Function &Entry, const Kernel &K, ArrayRef<uint32_t> Numbers);
 void fixImageFormats(Module &M, const Kernel &K, ArrayRef<uint32_t> Numbers);
 bool isWorkItemFunction(StringRef Name);
 void lowerWorkItemFunctions(Module &M, const Kernel &K);
+/// The HD_FREE_ bits of an optimised kernel.
+uint32_t findFreedoms(Module &M, const Kernel &K);
 void lowerPrintf(Module &M, Kernel &K);
 /// Replaces operations that the target lacks by calls, or by the called code if `MayInline`.
 void lowerToHelpers(Module &M, const Machine &Target, bool SoftFloat, bool MayInline);

@@ -105,6 +105,7 @@ case $action in
         trap 'rm -rf "$scratch"' EXIT
         cd "$scratch"
         unset HEDDLE_CHECK HEDDLE_SHUFFLE HEDDLE_SOURCE_DIR
+        export HEDDLE_RESHAPE=0
         : > messages
         examine
         tail -n 40 messages > output

@@ -77,6 +77,13 @@ static bool valid_argument(const struct hd_binary_argument *argument,
                      in_bank ? 4 * HD_BANK_WORDS : kernel->block_bytes);
 }
 
+static bool valid_freedoms(const struct hd_binary_kernel *kernel) {
+    return kernel->freedoms <= HD_FREE_ALL &&
+           (!(kernel->freedoms & HD_FREE_LANES) ||
+            (kernel->guard % 4 == 0 &&
+             hd_within(kernel->guard, 3 * 4 * HD_GUARD_TEST_WORDS, kernel->code.count)));
+}
+
 static bool valid_kernel(const struct hd_binary *binary, const struct hd_binary_kernel *kernel) {
 #define IN_TABLE(name) in_table(kernel->name, binary->name##_count)
     bool valid = IN_TABLE(code) && IN_TABLE(data) && IN_TABLE(arguments) && IN_TABLE(literals) &&
@@ -124,7 +131,7 @@ static bool validate_tables(const struct hd_binary *binary, struct hd_error *err
     if (!valid_checks(binary))
         return HD_ERROR(error, "the tables of its checks are damaged");
     for (size_t i = 0; i < binary->kernels_count; i++)
-        if (!valid_kernel(binary, &binary->kernels[i]))
+        if (!valid_kernel(binary, &binary->kernels[i]) || !valid_freedoms(&binary->kernels[i]))
             return HD_ERROR(error, "the tables of kernel %zu are damaged", i);
     for (size_t i = 0; i < binary->formats_count; i++)
         if (!in_table(binary->formats[i].values, binary->values_count))

@@ -76,6 +76,18 @@ struct hd_binary_range {
  * needs that of its section, if that is larger. */
 #define HD_DATA_ALIGNMENT 128
 
+/* What the driver may change of a launch, since the kernel cannot notice. */
+enum {
+    HD_FREE_ORDER = 1,  /* which work-items share a warp, and how many groups are resident */
+    HD_FREE_LANES = 2,  /* it may add lanes that lie outside the range, which the guard ends */
+    HD_FREE_GROUPS = 4, /* the size of a group */
+    HD_FREE_ALL = 7,
+};
+
+/* A guard ends the code of a kernel with HD_FREE_LANES. It has a test each for z, y and x, at any
+ * of which a launch may start, and then goes on to the entry. */
+#define HD_GUARD_TEST_WORDS 2
+
 struct hd_binary_kernel {
     uint32_t name;       /* string */
     uint32_t attributes; /* string, for CL_KERNEL_ATTRIBUTES */
@@ -85,6 +97,8 @@ struct hd_binary_kernel {
     uint32_t local_bytes;   /* its local variables, which start the local window */
     uint32_t block_bytes;   /* its argument block; 0 when all arguments are in the bank */
     uint32_t group_size[3]; /* reqd_work_group_size, or zeros */
+    uint32_t freedoms;      /* HD_FREE_ bits */
+    uint32_t guard;         /* byte offset in the kernel's code, with HD_FREE_LANES */
     struct hd_binary_range code;
     struct hd_binary_range data;
     struct hd_binary_range arguments;

@@ -33,6 +33,17 @@ bool DirectiveParser::parseNumber(uint32_t &Number, uint32_t Least, uint32_t Mos
                         "expected a number from " + Twine(Least) + " to " + Twine(Most));
 }
 
+bool DirectiveParser::parseFreedoms() {
+    do {
+        std::optional<uint32_t> Bit = indexOf(FreedomNames, Parser.getTok().getString());
+        if (!Bit)
+            return Parser.TokError("expected order, lanes or groups");
+        K.Freedoms |= 1u << *Bit;
+        Parser.Lex();
+    } while (more());
+    return Parser.check(!(K.Freedoms & HD_FREE_ORDER), "the other freedoms need order too");
+}
+
 bool DirectiveParser::parseArgumentQualifier(hd_binary_argument &Fields) {
     StringRef Word = Parser.getTok().getString();
     if (std::optional<uint32_t> Access = indexOf(AccessNames, Word))
@@ -189,6 +200,8 @@ std::optional<bool> DirectiveParser::parse(StringRef Directive) {
         Failed = parseNumber(K.GroupSize[0], 1) || Parser.parseComma() ||
                  parseNumber(K.GroupSize[1], 1) || Parser.parseComma() ||
                  parseNumber(K.GroupSize[2], 1);
+    else if (Directive == ".free")
+        Failed = parseFreedoms();
     else if (Directive == ".argument")
         Failed = parseArgument();
     else if (Directive == ".literal")

@@ -5,8 +5,37 @@
 #include "host/driver/hooks.h"
 #include "host/driver/launch/run.h"
 #include "host/driver/memory/wipe.h"
+#include "host/driver/shape/shape.h"
 
 #include <stdlib.h>
+
+/* In the debugger, a lane's number must say which work-item it has. */
+static bool may_reshape(const struct hd_launch *launch) {
+    return launch->kernel->freedoms && hd_setting_is_on(HD_SETTING_RESHAPE) &&
+           !hd_setting_text(HD_RUN_DEBUG) &&
+           (launch->global[0] > 1 || launch->global[1] > 1 || launch->global[2] > 1);
+}
+
+static bool choose_shape(struct hd_run *run, struct hd_shape *shape) {
+    const struct hd_config *config = &run->device->config;
+    *shape = hd_plain_shape(config, run->launch);
+    if (may_reshape(run->launch)) {
+        struct hd_run trial = *run;
+        hd_place_nominally(&trial);
+        hd_lay_out_arguments(&trial);
+        struct hd_scene scene = {.config = config,
+                                 .launch = run->launch,
+                                 .placement = &trial.placement,
+                                 .bank = trial.constant_bank.values,
+                                 .block = trial.block,
+                                 .block_bytes = trial.footprint.block,
+                                 .data_address = hd_data_address(&trial)};
+        if (!hd_choose_shape(&scene, shape, run->error))
+            return false;
+    }
+    run->warps = shape->slots * hd_shape_warps(config, shape);
+    return true;
+}
 
 static bool execute(struct hd_run *run) {
     struct hd_device *device = run->device;
@@ -29,18 +58,15 @@ static bool execute(struct hd_run *run) {
 
 static bool run_on_open_device(struct hd_device *device, const struct hd_launch *launch,
                                struct hd_error *error) {
-    struct hd_run run = {.device = device,
-                         .launch = launch,
-                         .footprint = hd_footprint(launch),
-                         .slots = hd_group_slots(&device->config, launch),
-                         .error = error};
-    run.warps = run.slots * hd_group_warps(&device->config, hd_group_size(launch));
+    struct hd_launch shaped = *launch;
+    struct hd_run run = {
+        .device = device, .launch = &shaped, .footprint = hd_footprint(launch), .error = error};
     run.claims = calloc(HD_CLAIM_ARGUMENTS + launch->kernel->arguments.count, sizeof *run.claims);
     run.regions = calloc(HD_CLAIM_ARGUMENTS + launch->kernel->arguments.count, sizeof *run.regions);
     run.block = calloc(run.footprint.block + 1, 1);
     run.placement.arguments = calloc(launch->kernel->arguments.count + 1, sizeof(uint32_t));
     bool succeeded = run.claims && run.regions && run.block && run.placement.arguments
-                         ? execute(&run)
+                         ? choose_shape(&run, &shaped.shape) && execute(&run)
                          : HD_NO_MEMORY(error);
     succeeded =
         hd_collect_marks(device, launch, succeeded ? hd_marks_address(&run) : 0, succeeded, error);

@@ -23,12 +23,20 @@ struct hd_launch_argument {
     enum hd_mapped mapped;
 };
 
+/* How a launch lies on the core. A kernel sees only the program's own groups. */
+struct hd_shape {
+    uint32_t group[3]; /* The core's groups, which may overhang the range */
+    uint32_t order[3]; /* The dimensions, from the one that changes from lane to lane */
+    uint32_t slots;    /* Resident groups */
+};
+
 struct hd_launch {
     const struct hd_binary *binary;
     const struct hd_binary_kernel *kernel;
     struct hd_launch_argument *arguments;
     uint32_t dimensions;
     uint32_t global[3], local[3], offset[3]; /* 1, 1 and 0 in an unused dimension */
+    struct hd_shape shape;                   /* Chosen when it runs */
 };
 
 /* The kernel's memory apart from buffers and stacks, in bytes. */
@@ -77,6 +85,23 @@ static inline uint32_t hd_group_size(const struct hd_launch *launch) {
 uint32_t hd_max_group_size(const struct hd_config *config, const struct hd_binary_kernel *kernel);
 uint32_t hd_group_warps(const struct hd_config *config, uint32_t group_size);
 
+static inline uint32_t hd_shape_items(const struct hd_shape *shape) {
+    return shape->group[0] * shape->group[1] * shape->group[2];
+}
+
+static inline uint32_t hd_shape_warps(const struct hd_config *config,
+                                      const struct hd_shape *shape) {
+    return hd_group_warps(config, hd_shape_items(shape));
+}
+
+/* Where a lane lies in the core's group. The lanes count on from warp to warp. */
+static inline void hd_shape_ids(const struct hd_shape *shape, uint32_t lane, uint32_t ids[3]) {
+    for (int i = 0; i < 3; i++) {
+        ids[shape->order[i]] = lane % shape->group[shape->order[i]];
+        lane /= shape->group[shape->order[i]];
+    }
+}
+
 /* A group's local memory in bytes, with the first `count` arguments. */
 uint64_t hd_local_bytes(const struct hd_launch *launch, size_t count);
 uint32_t hd_local_shift(const struct hd_config *config, const struct hd_launch *launch);
@@ -90,7 +115,9 @@ enum hd_fit_error hd_validate_fit(const struct hd_config *config, const struct h
 /* The memory that is left for stacks, and then for the marks of buffers. */
 uint64_t hd_spare_bytes(const struct hd_config *config, const struct hd_launch *launch);
 
-uint32_t hd_group_slots(const struct hd_config *config, const struct hd_launch *launch);
+/* How many groups of this size can be resident. */
+uint32_t hd_group_slots(const struct hd_config *config, const struct hd_launch *launch,
+                        const uint32_t group[3]);
 void hd_choose_group_size(const struct hd_config *config, struct hd_launch *launch);
 
 /* A warp's stack has a row for each private word, with a word in it for each lane. */

@@ -2,6 +2,7 @@
 #include "host/base/numbers.h"
 #include "host/driver/check/marks.h"
 #include "host/driver/launch/run.h"
+#include "host/driver/shape/shape.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +28,9 @@ uint32_t hd_marks_address(const struct hd_run *run) {
 
 static bool claim_memory(struct hd_run *run) {
     const struct hd_launch *launch = run->launch;
-    uint64_t key = (launch->binary->hash + 2 * (launch->kernel - launch->binary->kernels)) | 1;
+    uint64_t variant = 9 * (launch->kernel - launch->binary->kernels) + 3 * launch->shape.order[0] +
+                       launch->shape.order[1];
+    uint64_t key = (launch->binary->hash + 2 * variant) | 1;
     run->claims[HD_CLAIM_CODE] = (struct hd_claim){.code_key = key, .size = run->footprint.code};
     run->claims[HD_CLAIM_BLOCK].size = run->footprint.block;
     run->claims[HD_CLAIM_STACKS].size =
@@ -57,6 +60,7 @@ static bool load_code(struct hd_run *run) {
         return HD_NO_MEMORY(run->error);
     uint8_t *data = image + (hd_data_address(run) - run->claims[HD_CLAIM_CODE].address);
     memcpy(image, binary->code + kernel->code.first, kernel->code.count);
+    hd_reorder_ids(&run->launch->shape, image, kernel->code.count);
     memcpy(data, binary->data + kernel->data.first, kernel->data.count);
     for (size_t i = 0; i < kernel->relocations.count; i++) {
         uint8_t *place = data + binary->relocations[kernel->relocations.first + i];
@@ -80,6 +84,10 @@ static void narrow_to_argument(struct hd_region *region,
     bool is_last = argument->number + argument->size == hd_bo_size(argument->bo);
     region->address += argument->number;
     region->size = is_last ? region->size - argument->number : hd_claimed_bytes(argument->size);
+}
+
+static uint32_t local_pointer(const struct hd_launch *launch, size_t index) {
+    return HD_WINDOW_LOCAL + hd_local_bytes(launch, index + 1) - launch->arguments[index].number;
 }
 
 static bool map_memory(struct hd_run *run) {
@@ -109,7 +117,7 @@ static bool map_memory(struct hd_run *run) {
         const struct hd_launch_argument *argument = &launch->arguments[i];
         uint32_t *word = &run->placement.arguments[i];
         if (hd_declared_argument(launch, i)->kind == HD_ARGUMENT_LOCAL)
-            *word = HD_WINDOW_LOCAL + hd_local_bytes(launch, i + 1) - argument->number;
+            *word = local_pointer(launch, i);
         else if (argument->bo && !argument->image)
             *word = regions[HD_CLAIM_ARGUMENTS + i].pointer;
         else
@@ -120,4 +128,26 @@ static bool map_memory(struct hd_run *run) {
 
 bool hd_place_launch(struct hd_run *run) {
     return claim_memory(run) && load_code(run) && map_memory(run);
+}
+
+void hd_place_nominally(struct hd_run *run) {
+    const struct hd_launch_argument *arguments = run->launch->arguments;
+    uint32_t *words = run->placement.arguments;
+    run->claims[HD_CLAIM_CODE].address = HD_WINDOW_FIRST_MAPPED;
+    run->placement.block = HD_WINDOW_FIRST_MAPPED + hd_claimed_bytes(run->footprint.code);
+    uint32_t next = run->placement.block + hd_claimed_bytes(run->footprint.block);
+    for (size_t i = 0; i < run->launch->kernel->arguments.count; i++) {
+        size_t first = 0;
+        while (arguments[first].bo != arguments[i].bo)
+            first++;
+        words[i] = arguments[i].number;
+        if (hd_declared_argument(run->launch, i)->kind == HD_ARGUMENT_LOCAL) {
+            words[i] = local_pointer(run->launch, i);
+        } else if (arguments[i].bo && first < i) {
+            words[i] += words[first] - arguments[first].number;
+        } else if (arguments[i].bo) {
+            words[i] += next;
+            next += hd_claimed_bytes(hd_bo_size(arguments[i].bo));
+        }
+    }
 }

@@ -125,20 +125,21 @@ static uint32_t affordable_warps(const struct hd_config *config, const struct hd
 }
 
 static uint32_t resident_groups(const struct hd_config *config, const struct hd_launch *launch,
-                                uint32_t warps) {
+                                const uint32_t group[3], uint32_t warps) {
     uint64_t groups = 1;
     for (int d = 0; d < 3; d++)
-        groups = hd_multiply_add(groups, launch->global[d] / launch->local[d], 0);
-    uint32_t by_warps = warps / hd_group_warps(config, hd_group_size(launch));
+        groups = hd_multiply_add(groups, hd_divide_up(launch->global[d], group[d]), 0);
+    uint32_t by_warps = warps / hd_group_warps(config, group[0] * group[1] * group[2]);
     uint32_t by_local = config->local_bytes >> hd_local_shift(config, launch);
     return hd_min(hd_min(groups, config->groups), hd_min(by_warps, by_local));
 }
 
 /* A group cannot tell its slot, so there is only one shadow. */
-uint32_t hd_group_slots(const struct hd_config *config, const struct hd_launch *launch) {
+uint32_t hd_group_slots(const struct hd_config *config, const struct hd_launch *launch,
+                        const uint32_t group[3]) {
     return hd_footprint(launch).shadow
                ? 1
-               : resident_groups(config, launch, affordable_warps(config, launch));
+               : resident_groups(config, launch, group, affordable_warps(config, launch));
 }
 
 /* The merits of a group size, the weightiest first. */
@@ -148,7 +149,7 @@ struct merits {
 
 static struct merits judge(const struct hd_config *config, const struct hd_launch *launch,
                            uint32_t warps) {
-    int64_t resident = resident_groups(config, launch, warps);
+    int64_t resident = resident_groups(config, launch, launch->local, warps);
     int64_t size = hd_group_size(launch);
     int64_t fair_share = usable_warps(config, launch->kernel) * config->lanes / config->groups;
     return (struct merits){{

@@ -13,7 +13,7 @@ struct hd_run {
     struct hd_device *device;
     const struct hd_launch *launch;
     struct hd_footprint footprint;
-    uint32_t slots, warps;
+    uint32_t warps;
     struct hd_claim *claims;
     struct hd_region *regions; /* One for each claim */
     struct hd_placement placement;
@@ -27,6 +27,9 @@ struct hd_run {
 /* place.c: claims memory, loads the code, and works out the kernel's pointers. */
 bool hd_place_launch(struct hd_run *run);
 
+/* Gives the launch made-up pointers, which do not depend on what the device holds. */
+void hd_place_nominally(struct hd_run *run);
+
 /* Where the kernel's constant data and its borrowed marks lie, once the launch is placed. */
 uint32_t hd_data_address(const struct hd_run *run);
 uint32_t hd_marks_address(const struct hd_run *run);
@@ -35,6 +38,9 @@ uint32_t hd_marks_address(const struct hd_run *run);
  */
 bool hd_set_up_launch(struct hd_run *run);
 bool hd_start_launch(struct hd_run *run);
+
+/* Fills the argument block and the constant bank of a placed launch, and sends nothing. */
+void hd_lay_out_arguments(struct hd_run *run);
 
 /* uniforms.c: completes the constant bank, which must have the sizes and the arguments. */
 void hd_set_uniforms(struct hd_run *run);

@@ -4,6 +4,7 @@
 #include "host/driver/check/check.h"
 #include "host/driver/launch/run.h"
 #include "host/driver/report/inspection.h"
+#include "host/driver/shape/shape.h"
 
 #include <string.h>
 
@@ -31,7 +32,7 @@ static uint32_t argument_word(struct hd_run *run, size_t index, size_t *descript
     return word;
 }
 
-static bool pass_arguments(struct hd_run *run) {
+static void pass_arguments(struct hd_run *run) {
     const struct hd_launch *launch = run->launch;
     size_t descriptor_offset = run->footprint.descriptors_offset;
     if (hd_kernel_checks(launch))
@@ -51,15 +52,13 @@ static bool pass_arguments(struct hd_run *run) {
             memset(run->constant_bank.valid + declared->offset / 4, true,
                    hd_divide_up(declared->size, 4));
     }
-    if (!run->footprint.block)
-        return true;
-    hd_set_word(&run->constant_bank, HD_BANK_ARGUMENT_BLOCK, run->placement.block);
-    return hd_link_store(run->device->link, run->claims[HD_CLAIM_BLOCK].address, run->block,
-                         run->footprint.block, run->error);
+    if (run->footprint.block)
+        hd_set_word(&run->constant_bank, HD_BANK_ARGUMENT_BLOCK, run->placement.block);
 }
 
-static bool write_constant_bank(struct hd_run *run) {
+void hd_lay_out_arguments(struct hd_run *run) {
     const struct hd_launch *launch = run->launch;
+    pass_arguments(run);
     for (size_t d = 0; d < 3; d++) {
         hd_set_word(&run->constant_bank, HD_BANK_LOCAL_SIZE + d, launch->local[d]);
         hd_set_word(&run->constant_bank, HD_BANK_GLOBAL_SIZE + d, launch->global[d]);
@@ -75,7 +74,14 @@ static bool write_constant_bank(struct hd_run *run) {
                     literal->value + (literal->is_address ? hd_data_address(run) : 0));
     }
     hd_set_uniforms(run);
-    return hd_device_update(run->device, HD_CONTROL_BANK, &run->device->constant_bank,
+}
+
+static bool write_arguments(struct hd_run *run) {
+    hd_lay_out_arguments(run);
+    return (!run->footprint.block ||
+            hd_link_store(run->device->link, run->claims[HD_CLAIM_BLOCK].address, run->block,
+                          run->footprint.block, run->error)) &&
+           hd_device_update(run->device, HD_CONTROL_BANK, &run->device->constant_bank,
                             &run->constant_bank, run->error);
 }
 
@@ -83,19 +89,19 @@ static bool write_grid(struct hd_run *run) {
     const struct hd_launch *launch = run->launch;
     uint32_t grid[3][HD_GRID_WORDS] = {0};
     for (size_t d = 0; d < 3; d++) {
-        uint32_t last = launch->global[d] / launch->local[d] - 1;
+        uint32_t size = launch->shape.group[d], last = (launch->global[d] - 1) / size;
         grid[d][HD_GRID_ID_LAST] = last;
         grid[d][HD_GRID_ID_STEP] = 1;
         grid[d][HD_GRID_ID_REWIND] = -last;
         grid[d][HD_GRID_BASE] = launch->offset[d];
-        grid[d][HD_GRID_BASE_STEP] = launch->local[d];
-        grid[d][HD_GRID_BASE_REWIND] = -last * launch->local[d];
+        grid[d][HD_GRID_BASE_STEP] = size;
+        grid[d][HD_GRID_BASE_REWIND] = -last * size;
     }
     return hd_link_write(run->device->link, HD_CONTROL_GRID, grid, sizeof grid / 4, run->error);
 }
 
 bool hd_set_up_launch(struct hd_run *run) {
-    return write_stacks(run) && pass_arguments(run) && write_constant_bank(run) && write_grid(run);
+    return write_stacks(run) && write_arguments(run) && write_grid(run);
 }
 
 static bool read_watchdog(const struct hd_config *config, uint32_t *units, struct hd_error *error) {
@@ -119,13 +125,14 @@ bool hd_start_launch(struct hd_run *run) {
         return false;
     struct hd_words words = {0};
     hd_set_word(&words, HD_LAUNCH_CODE_BASE, run->claims[HD_CLAIM_CODE].address);
-    hd_set_word(&words, HD_LAUNCH_ENTRY, launch->kernel->entry);
+    hd_set_word(&words, HD_LAUNCH_ENTRY, hd_shape_entry(launch, &launch->shape));
     hd_set_word(&words, HD_LAUNCH_PRIVATE_BYTES, launch->kernel->private_bytes);
     hd_set_word(&words, HD_LAUNCH_LOCAL_SHIFT, hd_local_shift(&device->config, launch));
-    hd_set_word(&words, HD_LAUNCH_LOCAL_LAST,
-                (launch->local[0] - 1) | (launch->local[1] - 1) << 8 |
-                    (launch->local[2] - 1) << 16);
-    hd_set_word(&words, HD_LAUNCH_SLOTS, run->slots);
+    uint32_t local_last = 0;
+    for (int i = 0; i < 3; i++)
+        local_last |= (launch->shape.group[launch->shape.order[i]] - 1) << 8 * i;
+    hd_set_word(&words, HD_LAUNCH_LOCAL_LAST, local_last);
+    hd_set_word(&words, HD_LAUNCH_SLOTS, launch->shape.slots);
     hd_set_word(&words, HD_LAUNCH_WATCHDOG, watchdog);
     hd_set_word(&words, HD_LAUNCH_COMMAND, HD_COMMAND_START);
     device->launch_words.valid[HD_LAUNCH_COMMAND] = false;

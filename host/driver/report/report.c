@@ -12,13 +12,22 @@ enum { MAX_QUOTED_BYTES = 240 };
 
 struct hd_work_item hd_resident_item(struct hd_device *device, const struct hd_launch *launch,
                                      uint32_t place) {
-    uint32_t slot_items =
-        hd_group_warps(&device->config, hd_group_size(launch)) * device->config.lanes;
+    const struct hd_shape *shape = &launch->shape;
+    uint32_t slot_items = hd_shape_warps(&device->config, shape) * device->config.lanes;
     uint32_t slot_word = HD_BANK_WORDS + HD_BANK_GROUP_WORDS * (place / slot_items);
-    struct hd_work_item item = {.index = place % slot_items};
+    struct hd_work_item item = {0};
     struct hd_error ignored;
     item.known = hd_link_read(device->link, HD_CONTROL_BANK + 4 * (slot_word + HD_BANK_GROUP_ID),
                               item.group, 3, &ignored);
+    /* From the core's group to the program's. A lane that the guard has yet to end stands for the
+     * nearest work-item. */
+    uint32_t ids[3];
+    hd_shape_ids(shape, place % slot_items, ids);
+    for (int d = 2; d >= 0; d--) {
+        uint32_t id = hd_min(item.group[d] * shape->group[d] + ids[d], launch->global[d] - 1);
+        item.group[d] = id / launch->local[d];
+        item.index = item.index * launch->local[d] + id % launch->local[d];
+    }
     return item;
 }
 

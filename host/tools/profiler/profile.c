@@ -242,19 +242,18 @@ static void add_roofline(cJSON *object, const struct kernel *kernel) {
 static void add_occupancy(cJSON *object, const struct kernel *kernel) {
     const struct hd_launch_record *longest = kernel->longest;
     const struct hd_config *config = &longest->identity.config;
-    uint64_t groups = 1, group_size = 1;
-    for (int d = 0; d < 3; d++) {
-        groups = hd_multiply_add(groups, longest->global[d] / longest->local[d], 0);
-        group_size *= longest->local[d];
-    }
-    uint64_t resident = hd_min(groups, longest->resident_groups);
-    uint64_t group_warps = hd_group_warps(config, group_size), warps = resident * group_warps;
+    const struct hd_shape *shape = &longest->shape;
+    uint64_t groups = 1, resident = shape->slots;
+    for (int d = 0; d < 3; d++)
+        groups = hd_multiply_add(groups, hd_divide_up(longest->global[d], shape->group[d]), 0);
+    uint64_t group_warps = hd_shape_warps(config, shape), warps = resident * group_warps;
     bool room_for_a_group = warps + group_warps <= config->warps;
     cJSON *occupancy = cJSON_AddObjectToObject(object, "occupancy");
     add_number(occupancy, "resident_warps", warps);
     cJSON_AddStringToObject(occupancy, "limited_by",
-                            warps == config->warps                            ? "nothing"
-                            : groups <= longest->resident_groups              ? "the range's size"
+                            warps == config->warps           ? "nothing"
+                            : groups <= resident             ? "the range's size"
+                            : resident < longest->most_slots ? "the driver's choice"
                             : !room_for_a_group || resident == config->groups ? "the group's size"
                             : (resident + 1) * longest->local_bytes > config->local_bytes
                                 ? "local memory"
@@ -306,6 +305,9 @@ static cJSON *describe_kernel(struct profile *profile, const struct kernel *kern
     cJSON_AddNumberToObject(object, "seconds", ratio(kernel->cycles, config->clock_mhz) / 1e6);
     add_sizes(object, "global", longest->global);
     add_sizes(object, "local", longest->local);
+    cJSON *shape = cJSON_AddObjectToObject(object, "shape");
+    add_sizes(shape, "group", longest->shape.group);
+    add_sizes(shape, "order", longest->shape.order);
     add_number(object, "registers", kernel->launch.kernel->registers);
 
     cJSON *counters = cJSON_AddObjectToObject(object, "counters");

@@ -182,7 +182,8 @@ static bool start_recording(struct recorder *recorder, const struct hd_launch *l
              device->endpoint.backend->name);
     memcpy(record->global, launch->global, sizeof record->global);
     memcpy(record->local, launch->local, sizeof record->local);
-    record->resident_groups = hd_group_slots(&device->config, launch);
+    record->shape = launch->shape;
+    record->most_slots = hd_group_slots(&device->config, launch, launch->shape.group);
     record->local_bytes = 1U << hd_local_shift(&device->config, launch);
     save_binary(recorder, launch->binary);
 

@@ -3,6 +3,7 @@
 #ifndef HEDDLE_TOOLS_PROFILER_RECORDS_H
 #define HEDDLE_TOOLS_PROFILER_RECORDS_H
 
+#include "host/driver/launch/launch.h"
 #include "hw/abi/counters.h"
 #include "hw/inspector.h"
 
@@ -63,7 +64,9 @@ struct hd_cell {
 /* Cells follow, and then the timeline: `columns` letters for each warp of the core. */
 struct hd_launch_record {
     struct hd_launch_identity identity;
-    uint32_t global[3], local[3], resident_groups, local_bytes, fault;
+    uint32_t global[3], local[3], local_bytes, fault;
+    struct hd_shape shape;
+    uint32_t most_slots; /* That would fit */
     uint64_t cycles, counters[HD_MAX_COUNTERS];
     bool unfinished; /* Then the counters are 0, and the cells stand for them. */
     bool observed;   /* The rest is only for simulators. */

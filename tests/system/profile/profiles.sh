@@ -26,7 +26,7 @@ holds an_access_has_its_transactions stride4.json \
 holds the_verdict_names_the_conflict_and_its_line stride4.json \
     '.kernels[0].verdict | test("bank conflict, most at line 4")'
 
-launch rtl:ulx3s --profile gather.json --kernel gather --global 16 out=zeros:16 in=range:256 stride=16
+HEDDLE_RESHAPE=0 launch rtl:ulx3s --profile gather.json --kernel gather --global 16 out=zeros:16 in=range:256 stride=16
 holds sixteen_lines_miss_once_each gather.json '[.kernels[0].instructions[] | select(.transactions) |
     [.transactions, .counters.stall_miss]] == [[16, 16], [1, 1]]'
 holds traffic_is_counted_in_words gather.json \

@@ -138,7 +138,7 @@ static size_t launches_run_once(uint32_t bytes_per_fault) {
     uint32_t count = 0;
     struct hd_launch_argument counter = {.bo = hd_bo_create(4, &count, 4), .size = 4};
     const struct hd_binary *binary = counting_kernel();
-    struct hd_launch launch = {binary, binary->kernels, &counter, 1, {1, 1, 1}, {1, 1, 1}, {0}};
+    struct hd_launch launch = {binary, binary->kernels, &counter, 1, {1, 1, 1}, .local = {1, 1, 1}};
 
     struct capture capture = capture_begin(STDOUT_FILENO);
     bool ran = true;
