@@ -84,7 +84,10 @@ static void pose_transpose(struct problem *problem, struct shape shape) {
     zeros(problem, rows * columns, OUTPUT);
     problem->numbers[0] = columns, problem->numbers[1] = rows;
     SIZE("%u x %u", rows, columns);
-    LAUNCH("transpose", .global = {columns, rows}, .local = {shape.side, shape.side});
+    if (shape.is_small)
+        LAUNCH("transpose_uncached", .global = {shape.group}, .local = {shape.group});
+    else
+        LAUNCH("transpose", .global = {columns, rows}, .local = {shape.side, shape.side});
 }
 
 static void pose_reduce(struct problem *problem, struct shape shape) {
@@ -98,6 +101,10 @@ static void pose_scan(struct problem *problem, struct shape shape) {
     problem->operations = stream_length(problem, shape);
     random_words(problem, problem->numbers[0], INPUT);
     zeros(problem, problem->numbers[0], OUTPUT);
+    if (shape.is_small) {
+        LAUNCH("scan_uncached", .global = {shape.group}, .local = {shape.group});
+        return;
+    }
     zeros(problem, 3, SCRATCH);
     LAUNCH("scan", .global = {problem->numbers[0] / 8}, .local = {shape.group});
 }

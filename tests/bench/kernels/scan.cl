@@ -42,3 +42,23 @@ kernel void scan(global const uint *in, global uint *out, volatile global uint *
     for (uint i = 0; i < RUN; i++)
         out[start + i * GROUP] = words[PADDED(id) + i * PADDED(GROUP)];
 }
+
+// Without a cache, local memory is no faster than global. So each work-item of one group reads its
+// run twice: to add it up, and to write its sums.
+kernel void scan_uncached(global const uint *in, global uint *out, uint n) {
+    local uint runs[GROUP];
+    uint id = get_local_id(0), length = n / GROUP, sum = 0;
+    global const uint *first = in + id * length, *end = first + length;
+    for (global const uint *word = first; word < end; word += 16)
+        for (uint i = 0; i < 16; i++)
+            sum += word[i];
+    runs[id] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    sum = 0;
+    for (uint before = 0; before < id; before++)
+        sum += runs[before];
+    out += id * length;
+    for (global const uint *word = first; word < end; word += 16, out += 16)
+        for (uint i = 0; i < 16; i++)
+            out[i] = sum += word[i];
+}

@@ -7,3 +7,20 @@ kernel void transpose(global const uint *in, global uint *out, uint columns, uin
     barrier(CLK_LOCAL_MEM_FENCE);
     out[(left + y) * rows + top + x] = tile[x][y];
 }
+
+// Without a cache, a word costs the same wherever it lies. So each work-item of one group moves
+// strips of rows, in blocks of 4 x 4 words whose addresses are constants away from 8 pointers.
+kernel void transpose_uncached(global const uint *in, global uint *out, uint columns, uint rows) {
+    for (uint y = get_local_id(0) * 4; y < rows; y += GROUP * 4) {
+        global const uint *from[4], *end = in + (y + 1) * columns;
+        global uint *to[4];
+        for (uint i = 0; i < 4; i++)
+            from[i] = in + (y + i) * columns, to[i] = out + i * rows + y;
+        while (from[0] < end) {
+            for (uint i = 0; i < 16; i++)
+                to[i / 4][i % 4] = from[i % 4][i / 4];
+            for (uint i = 0; i < 4; i++)
+                from[i] += 4, to[i] += 4 * rows;
+        }
+    }
+}
