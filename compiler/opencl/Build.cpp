@@ -32,14 +32,26 @@ static std::unique_ptr<Module> extractKernel(const KernelExtractor &Extractor, F
     return M;
 }
 
+static void tune(Module &M, Kernel &K) {
+    for (Function &F : M) {
+        if (F.isDeclaration() || isLarge(F))
+            continue;
+        rebuildAddresses(F, K);
+        regroupUniforms(F, K);
+        tidyCounters(F);
+        skipIdleExtremes(F, K);
+    }
+    extractUniforms(M, K);
+}
+
 static void lowerAndGenerate(Module &M, const Options &O, bool Optimizing, Kernel &K) {
     checkOperations(*M.getFunction(K.Name));
     if (Optimizing)
         inlineMaths(M);
     if (Optimizing && O.Target.HasFPU)
         shortenConversions(M);
-    bool HasUniforms = Optimizing && !O.Check;
-    if (HasUniforms) {
+    bool Tuning = Optimizing && !O.Check;
+    if (Tuning) {
         useReciprocals(M, O.Target, K);
         extractCostlyUniforms(M, K);
     }
@@ -51,8 +63,8 @@ static void lowerAndGenerate(Module &M, const Options &O, bool Optimizing, Kerne
     lowerToHelpers(M, O.Target, !O.Target.HasFPU, /*MayInline=*/false);
     guardFloatOperands(M);
     layOutMemory(M, K);
-    if (HasUniforms)
-        extractUniforms(M, K);
+    if (Tuning)
+        tune(M, K);
 
     if (O.PrintIR)
         errs() << M;
@@ -85,8 +97,12 @@ static Kernel buildKernel(const KernelExtractor &Extractor, Function &Original, 
     guardFloatIntrinsics(*M);
 
     limitInlining(*M->getFunction(K.Name));
-    if (Optimizing)
+    if (Optimizing && O.Check) {
         optimize(*M);
+    } else if (Optimizing) {
+        describeBuffers(*M, K);
+        optimizeAndTune(*M);
+    }
     if (IsVariant)
         fixImageFormats(*M, K, O.VariantNumbers);
     revealDivisions(*M);

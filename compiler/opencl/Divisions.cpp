@@ -5,7 +5,7 @@
 //   %q = sdiv i32 %x, %n   ->   %divisor = call i32 @heddle.hidden.32(i32 %n)
 //                               %result = sdiv i32 %x, %divisor
 //                               %q = call i32 @heddle.hidden.32(i32 %result)
-#include "compiler/opencl/OpenCL.h"
+#include "compiler/opencl/Tuning.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/KnownBits.h"
@@ -35,7 +35,7 @@ static bool isHarmless(const Instruction &Division, Value *Divisor) {
            isKnownNonNegative(Division.getOperand(0), Layout);
 }
 
-static Value *hidden(IRBuilder<> &B, Value *V) {
+Value *heddle::hideValue(IRBuilder<> &B, Value *V) {
     Type *T = V->getType();
     return B.CreateCall(declareOpaque(*B.GetInsertBlock()->getModule(),
                                       HiderPrefix + Twine(T->getIntegerBitWidth()), T, T),
@@ -45,7 +45,7 @@ static Value *hidden(IRBuilder<> &B, Value *V) {
 static void hide(BinaryOperator &Division) {
     IRBuilder<> B(&Division);
     auto Divide = [&](Value *X, Value *Y) {
-        return hidden(B, B.CreateBinOp(Division.getOpcode(), X, hidden(B, Y)));
+        return hideValue(B, B.CreateBinOp(Division.getOpcode(), X, hideValue(B, Y)));
     };
     Value *X = Division.getOperand(0), *Y = Division.getOperand(1);
     auto *Vector = dyn_cast<FixedVectorType>(Division.getType());

@@ -1,7 +1,9 @@
 // LLVM's optimisation passes, as a GPU without vector registers wants them.
-#include "compiler/opencl/OpenCL.h"
+#include "compiler/opencl/Tuning.h"
+#include "compiler/opencl/Uniformity.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Transforms/Scalar/Scalarizer.h"
@@ -10,16 +12,25 @@ using namespace heddle;
 
 namespace {
 
-/// Without generic pointers, pointers to different address spaces never meet.
+/// Without generic pointers, pointers to different address spaces never meet. Nor do those to
+/// different local arrays, whether they are variables or arguments.
 struct AddressSpaceAA : AnalysisInfoMixin<AddressSpaceAA> {
     struct Result : AAResultBase {
         Result() = default;
         static unsigned spaceOf(const MemoryLocation &At) {
             return At.Ptr->getType()->getPointerAddressSpace();
         }
+        static const Value *localArrayOf(const MemoryLocation &At) {
+            const Value *Object = spaceOf(At) == LocalSpace ? getUnderlyingObject(At.Ptr) : nullptr;
+            if (Object && bankWordOf(Object))
+                return cast<CallInst>(Object)->getCalledOperand();
+            return dyn_cast_or_null<GlobalVariable>(Object);
+        }
         AliasResult alias(const MemoryLocation &A, const MemoryLocation &B, AAQueryInfo &,
                           const Instruction *) {
-            return spaceOf(A) == spaceOf(B) ? AliasResult::MayAlias : AliasResult::NoAlias;
+            const Value *First = localArrayOf(A), *Second = First ? localArrayOf(B) : nullptr;
+            return spaceOf(A) != spaceOf(B) || (Second && First != Second) ? AliasResult::NoAlias
+                                                                           : AliasResult::MayAlias;
         }
         ModRefInfo getModRefInfoMask(const MemoryLocation &At, AAQueryInfo &, bool) {
             return spaceOf(At) == ConstantSpace ? ModRefInfo::NoModRef : ModRefInfo::ModRef;
@@ -44,6 +55,26 @@ struct FoldMaths : PassInfoMixin<FoldMaths> {
     }
 };
 
+/// Runs a rewrite, and if that has changed anything, the passes that make use of it.
+struct Rewrite : PassInfoMixin<Rewrite> {
+    bool (*Change)(Function &, FunctionAnalysisManager &);
+    FunctionPassManager Then;
+
+    PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
+        if (!Change(F, Analyses))
+            return PreservedAnalyses::all();
+        Analyses.invalidate(F, PreservedAnalyses::none());
+        Then.run(F, Analyses);
+        return PreservedAnalyses::none();
+    }
+};
+
+Rewrite rewrite(decltype(Rewrite::Change) Change, PassBuilder &Builder, StringRef Then) {
+    Rewrite Pass{{}, Change, FunctionPassManager()};
+    cantFail(Builder.parsePassPipeline(Pass.Then, Then));
+    return Pass;
+}
+
 PipelineTuningOptions tuning() {
     PipelineTuningOptions Tuning;
     Tuning.LoopVectorization = Tuning.LoopInterleaving = Tuning.SLPVectorization = false;
@@ -53,7 +84,7 @@ PipelineTuningOptions tuning() {
 
 /// Runs passes that are named as for `opt`. Spaces are told apart only if `BySpace`, since helpers
 /// take all pointers as private ones.
-void run(Module &M, StringRef Pipeline, bool BySpace = false) {
+void run(Module &M, StringRef Pipeline, bool BySpace = false, bool Tunes = false) {
     static std::unique_ptr<TargetMachine> Costs = createCostModel();
     LoopAnalysisManager Loops;
     FunctionAnalysisManager Functions;
@@ -91,7 +122,20 @@ void run(Module &M, StringRef Pipeline, bool BySpace = false) {
         Everything.ScalarizeLoadStore = true;
         Passes.addPass(ScalarizerPass(Everything));
         cantFail(Builder.parsePassPipeline(Passes, "early-cse<memssa>,adce"));
+        if (!Tunes)
+            return;
+        Rewrite Versions = rewrite(addFastVersion, Builder, "loop-mssa(licm),gvn,dse");
+        // At once, or LLVM would find the two versions alike and join them again.
+        Versions.Then.addPass(rewrite(mergeNarrowAccesses, Builder, "adce"));
+        Passes.addPass(std::move(Versions));
+        cantFail(Builder.parsePassPipeline(Passes, "loop-simplify,lcssa"));
+        Passes.addPass(rewrite(lookAhead, Builder, "mem2reg"));
     });
+    if (Tunes)
+        Builder.registerOptimizerLastEPCallback([&](ModulePassManager &Passes, OptimizationLevel) {
+            Passes.addPass(
+                createModuleToFunctionPassAdaptor(rewrite(mergeNarrowAccesses, Builder, "adce")));
+        });
     ModulePassManager Passes;
     cantFail(Builder.parsePassPipeline(Passes, Pipeline));
     Passes.run(M, Modules);
@@ -109,6 +153,10 @@ void heddle::inlineRequired(Module &M) {
 
 void heddle::optimize(Module &M) {
     run(M, "default<O2>", /*BySpace=*/true);
+}
+
+void heddle::optimizeAndTune(Module &M) {
+    run(M, "default<O2>", /*BySpace=*/true, /*Tunes=*/true);
 }
 
 void heddle::tidy(Module &M) {

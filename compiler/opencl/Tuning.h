@@ -6,8 +6,26 @@
 
 namespace heddle {
 
+/// A copy of the value that the optimiser cannot see through, until revealDivisions.
+Value *hideValue(IRBuilder<> &B, Value *V);
+
+/// Tells the optimiser which pointers are buffers. The next three run among its passes, and need
+/// this.
+void describeBuffers(Module &M, const Kernel &K);
+bool addFastVersion(Function &F, FunctionAnalysisManager &Analyses);
+bool lookAhead(Function &F, FunctionAnalysisManager &Analyses);
+bool mergeNarrowAccesses(Function &F, FunctionAnalysisManager &Analyses);
+/// LLVM's optimiser, with those three.
+void optimizeAndTune(Module &M);
+
 /// Divides by a divisor that is known beforehand with a multiplication.
 void useReciprocals(Module &M, const Machine &Target, const Kernel &K);
+
+/// These run once every variable has its place.
+void rebuildAddresses(Function &F, const Kernel &K);
+void regroupUniforms(Function &F, const Kernel &K);
+void skipIdleExtremes(Function &F, const Kernel &K);
+void tidyCounters(Function &F);
 
 /// Leaves to the driver what is the same for a whole launch. The first call takes only what would
 /// become a helper's work, and leaves plain sums and products for other passes to rearrange.

@@ -85,8 +85,9 @@ class CandidateFinder {
         const auto *Element = dyn_cast<GetElementPtrInst>(&I);
         if (Element && Element->hasAllConstantIndices())
             return getLoadStorePointerOperand(By.getUser()) == Element;
-        return isa<ICmpInst>(I) && isa<BranchInst>(By.getUser()) &&
-               Uniforms.costOf(&I)->Instructions == 1 && bitsOf(I.getOperand(0)) == 32;
+        // A branch compares the word with a constant as cheaply as with 0.
+        return isa<ICmpInst>(I) && isa<BranchInst>(By.getUser()) && bitsOf(I.getOperand(0)) == 32 &&
+               (Uniforms.costOf(&I)->Instructions == 1 || isa<ConstantInt>(I.getOperand(1)));
     }
 
     void consider(const Use &Operand, unsigned Depth) {

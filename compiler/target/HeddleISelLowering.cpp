@@ -16,7 +16,6 @@ HeddleTargetLowering::HeddleTargetLowering(const TargetMachine &TM, const Heddle
     setBooleanContents(ZeroOrOneBooleanContent);
     // Other warps hide all latency, and the source's order seldom needs more registers than others.
     setSchedulingPreference(Sched::Source);
-    setJumpIsExpensive();
     setHasMultipleConditionRegisters();
     setMaxAtomicSizeInBitsSupported(32);
     setMinFunctionAlignment(Align(WordBytes));

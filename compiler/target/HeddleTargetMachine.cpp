@@ -51,10 +51,8 @@ struct HeddlePassConfig : TargetPassConfig {
         disablePass(&PostRASchedulerID);
         disablePass(&ShrinkWrapID);
     }
+    // opencl/Addresses.cpp and opencl/Counters.cpp stand for LLVM's strength reduction.
     void addIRPasses() override {
-        // The analyses for strength reduction run even on optnone functions, and are quadratic.
-        if (getOptLevel() != CodeGenOptLevel::Less)
-            return TargetPassConfig::addIRPasses();
         addPass(createLowerConstantIntrinsicsPass());
         addPass(createUnreachableBlockEliminationPass());
         addPass(createExpandReductionsPass());

@@ -2,6 +2,7 @@
 // all boards get the same arithmetic from it. Each number says where it comes from; `make bench`
 // shows what a change does.
 #include "compiler/target/HeddleTargetMachine.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/BasicTTIImpl.h"
 
@@ -11,6 +12,18 @@ namespace {
 
 bool isPrivateObject(const Value *Pointer) {
     return isa<AllocaInst>(getUnderlyingObject(Pointer));
+}
+
+/// Whether the number of iterations comes from an array. It then differs between lanes, and a warp
+/// would run the longest unrolled part and the longest remainder.
+bool isRagged(const Loop &L, ScalarEvolution &Evolution) {
+    const SCEV *Count = Evolution.getBackedgeTakenCount(&L);
+    return !isa<SCEVCouldNotCompute>(Count) && SCEVExprContains(Count, [](const SCEV *Part) {
+        const auto *Unknown = dyn_cast<SCEVUnknown>(Part);
+        const auto *Load = Unknown ? dyn_cast<LoadInst>(Unknown->getValue()) : nullptr;
+        return Load &&
+               isa<GetElementPtrInst>(Load->getPointerOperand()->stripInBoundsConstantOffsets());
+    });
 }
 
 class HeddleTTIImpl : public BasicTTIImplBase<HeddleTTIImpl> {
@@ -61,18 +74,6 @@ class HeddleTTIImpl : public BasicTTIImplBase<HeddleTTIImpl> {
                    : 0;
     }
 
-    // Every instruction takes one issue slot, so their number comes before LLVM's usual order.
-    bool isLSRCostLess(const TTI::LSRCost &A, const TTI::LSRCost &B) const {
-        auto Rank = [](const TTI::LSRCost &C) {
-            return std::tie(C.Insns, C.NumRegs, C.AddRecCost, C.NumIVMuls, C.NumBaseAdds,
-                            C.ScaleCost, C.ImmCost, C.SetupCost);
-        };
-        return Rank(A) < Rank(B);
-    }
-    bool canMacroFuseCmp() const {
-        return true;
-    }
-
     InstructionCost getArithmeticInstrCost(unsigned Opcode, Type *Ty, TTI::TargetCostKind,
                                            TTI::OperandValueInfo = {},
                                            TTI::OperandValueInfo Second = {},
@@ -99,7 +100,8 @@ class HeddleTTIImpl : public BasicTTIImplBase<HeddleTTIImpl> {
         return Base::getIntrinsicInstrCost(Call, Kind);
     }
 
-    void getUnrollingPreferences(Loop *L, ScalarEvolution &, TTI::UnrollingPreferences &Limits,
+    void getUnrollingPreferences(Loop *L, ScalarEvolution &Evolution,
+                                 TTI::UnrollingPreferences &Limits,
                                  OptimizationRemarkEmitter *) const {
         bool IndexesPrivate = false, HasCall = false;
         for (const BasicBlock *Block : L->blocks())
@@ -107,17 +109,20 @@ class HeddleTTIImpl : public BasicTTIImplBase<HeddleTTIImpl> {
                 if (const auto *Element = dyn_cast<GetElementPtrInst>(&I))
                     IndexesPrivate |=
                         isSmallPrivateArray(*Element) && !L->hasLoopInvariantOperands(&I);
-                HasCall |= isa<CallInst>(I) && !isa<IntrinsicInst>(I);
+                HasCall |= (isa<CallInst>(I) && !isa<IntrinsicInst>(I)) ||
+                           I.getOpcode() == Instruction::FDiv;
             }
         // Whole unrolling moves a private array to registers. Otherwise it saves only the two
         // instructions that count and branch, which matter in short loops.
         // 300 is LLVM's own threshold at -O3. 1200 instructions are a little over half of the
         // ULX3S's instruction cache. In a body of 64, the two instructions are down to 3%.
         Limits.Threshold = IndexesPrivate ? 1200 : 300;
-        Limits.Partial = Limits.Runtime = L->getNumBlocks() == 1 && !HasCall;
+        Limits.Partial = L->getNumBlocks() == 1 && !HasCall;
+        Limits.Runtime = Limits.Partial && !isRagged(*L, Evolution);
         Limits.PartialThreshold = 64;
         Limits.MaxCount = 8;
-        Limits.DefaultUnrollRuntimeCount = 4;
+        // Inner loops are often short, and would then spend their time in the remainder.
+        Limits.DefaultUnrollRuntimeCount = L->isOutermost() ? 8 : 4;
     }
 
   private:

@@ -8,7 +8,7 @@ TEST_PROGRAMS += $(OPERATION_TESTS)
 $(OPERATION_TESTS): $(call compiler_test_objects,accuracy operands operations)
 
 TOOL_TESTS := $(addprefix $(COMPILER_TESTS)/,assembler driver meaning)
-TEST_PROGRAMS += $(TOOL_TESTS) $(addprefix $(COMPILER_TESTS)/,images language rounding uniforms)
+TEST_PROGRAMS += $(TOOL_TESTS) $(addprefix $(COMPILER_TESTS)/,images language rounding tuning uniforms)
 
 $(TOOL_TESTS): $(call compiler_test_objects,tool)
 $(COMPILER_TESTS)/assembler: TEST_LIBS += $(CONFIG_LIBS)

@@ -28,11 +28,10 @@ KERNEL(clamp_and_shift) {
 
 // CHECK-LABEL: neighbours:
 // CHECK-NEXT: lid.x {{.*}}
-// CHECK-NEXT: add4 {{.*}}
-// CHECK-NEXT: ldw {{.*}}
-// CHECK-NEXT: ldw {{.*}}
+// CHECK-NEXT: ldx {{.*}}
+// CHECK-NEXT: ldx {{.*}}
 // CHECK-NEXT: add {{.*}}
-// CHECK-NEXT: stw {{.*}}
+// CHECK-NEXT: stx {{.*}}
 // CHECK-NEXT: exit
 KERNEL(neighbours) {
     a[i] = a[i - 1] + a[i + 1];
