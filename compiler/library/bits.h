@@ -9,7 +9,7 @@
 
 /* For the operands that a short sequence does not serve. */
 #define RARELY(condition) __builtin_expect(condition, false)
-#define RARE __attribute__((noinline, cold))
+#define RARE __attribute__((noinline, cold, const))
 /* A helper's integer code, which is all that a board without an FPU runs. */
 #if HAS_FPU
 #define EXACT_ROUTINE RARE
@@ -93,6 +93,15 @@ static INLINE inline bool is_positive_moderate(uint x) {
     return x - MODERATE_FIRST < MODERATE_SPAN;
 }
 
+/* Under twice the span for a moderate number of either sign. */
+static INLINE inline uint moderation(uint x) {
+    return (x - MODERATE_FIRST) << 1;
+}
+
+static INLINE inline bool are_moderate(uint x, uint y) {
+    return larger(moderation(x), moderation(y)) < MODERATE_SPAN << 1;
+}
+
 /* Whether the magnitude is from 2^-126 to 2^125. */
 static INLINE inline bool has_reciprocal(uint x) {
     return (x & ~SIGN) - SMALLEST_NORMAL < as_uint(0x1p125f) - SMALLEST_NORMAL;
@@ -122,6 +131,13 @@ static INLINE inline float root_correction(float x, float estimate) {
 /* Half of a number whose half is normal, without the FPU. */
 static INLINE inline float halved(float x) {
     return as_float(as_uint(x) - SMALLEST_NORMAL);
+}
+
+/* 1 / sqrt(x) within 1.1 ulp, for a positive normal x. */
+static INLINE inline float inverse_root(float x) {
+    float estimate = inverse_root_estimate(x);
+    float y = estimate * root_correction(x, estimate);
+    return fused(halved(y), fused(-(x * y), y, 1), y);
 }
 
 /* 2^63 / divisor, or up to 6 less, for a divisor with bit 31 set. A straight line gives four bits,

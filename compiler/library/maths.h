@@ -63,11 +63,4 @@ static INLINE inline float log2_slope(float f) {
                       0x1.715476p0f);
 }
 
-/* 1 / sqrt(x) within 1.1 ulp, for a positive normal x. */
-static INLINE inline float inverse_root(float x) {
-    float estimate = inverse_root_estimate(x);
-    float y = estimate * root_correction(x, estimate);
-    return fused(halved(y), fused(-(x * y), y, 1), y);
-}
-
 #endif

@@ -18,7 +18,8 @@ constexpr StringRef HelperPrefix = "__heddle_";
 
 class HelperCalls {
   public:
-    HelperCalls(Instruction &I, bool SoftFloat) : I(I), B(&I), SoftFloat(SoftFloat) {}
+    HelperCalls(Instruction &I, bool HasFPU, bool SoftFloat)
+        : I(I), B(&I), HasFPU(HasFPU), SoftFloat(SoftFloat) {}
 
     /// The instruction's replacement, or null if it can stay.
     Value *lower() {
@@ -37,7 +38,7 @@ class HelperCalls {
         case Instruction::FMul:
             return SoftFloat ? callAlike(I.getOpcodeName()) : nullptr;
         case Instruction::FDiv:
-            return callAlike(I.hasApproxFunc() ? "fdiv_relaxed" : "fdiv");
+            return eachElement(&HelperCalls::divideFloats);
         case Instruction::FRem:
             return callAlike("frem");
         case Instruction::FCmp:
@@ -120,6 +121,17 @@ class HelperCalls {
                     : call(I.getOpcodeName() + utostr(Wide->getIntegerBitWidth()), Wide, {X, Y});
             return B.CreateTrunc(Result, resultElement());
         });
+    }
+
+    // A root comes before its uses, so it is a call by now.
+    Value *divideFloats(Values Operands) {
+        StringRef Suffix = I.hasApproxFunc() ? "_relaxed" : "";
+        auto *Cast = dyn_cast<BitCastInst>(Operands[1]);
+        auto *Root = Cast ? dyn_cast<CallInst>(Cast->getOperand(0)) : nullptr;
+        if (HasFPU && Root && Root->getCalledOperand()->getName() == (HelperPrefix + "sqrt").str())
+            return call("fdiv_by_root" + Suffix, resultElement(),
+                        {Operands[0], Root->getArgOperand(0)});
+        return call("fdiv" + Suffix, resultElement(), Operands);
     }
 
     // The helper's result has one of the four bits that make up LLVM's predicates.
@@ -216,14 +228,14 @@ class HelperCalls {
 
     Instruction &I;
     IRBuilder<> B;
-    bool SoftFloat;
+    bool HasFPU, SoftFloat;
 };
 
-bool replaceOperations(Module &M, bool SoftFloat) {
+bool replaceOperations(Module &M, bool HasFPU, bool SoftFloat) {
     bool Changed = false;
     for (Function &F : M)
         for (Instruction &I : make_early_inc_range(instructions(F)))
-            if (Value *Replacement = HelperCalls(I, SoftFloat).lower()) {
+            if (Value *Replacement = HelperCalls(I, HasFPU, SoftFloat).lower()) {
                 I.replaceAllUsesWith(Replacement);
                 I.eraseFromParent();
                 Changed = true;
@@ -235,7 +247,7 @@ bool replaceOperations(Module &M, bool SoftFloat) {
 
 void heddle::lowerToHelpers(Module &M, const Machine &Target, bool SoftFloat, bool MayInline) {
     // Replacements and helpers may need helpers in their turn.
-    while (replaceOperations(M, SoftFloat))
+    while (replaceOperations(M, Target.HasFPU, SoftFloat))
         linkHelpers(M, Target);
     auto IsHelper = [](const Function &F) {
         return F.getName().starts_with(HelperPrefix) && !F.isDeclaration();

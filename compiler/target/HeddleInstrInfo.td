@@ -75,6 +75,7 @@ class OnlyUse<SDNode op> : PatFrag<(ops node:$a, node:$b), (op node:$a, node:$b)
 }]>;
 def only_mul : OnlyUse<mul>;
 def only_shl : OnlyUse<shl>;
+def only_fmul : OnlyUse<fmul>;
 def PowerOfTwo : SDNodeXForm<imm, [{
   return CurDAG->getTargetConstant(1u << (N->getZExtValue() & 31), SDLoc(N), MVT::i32);
 }]>;
@@ -127,6 +128,9 @@ let Predicates = [HasFPU] in {
   def : Pat<(fma f32:$a, f32:$b, f32:$c), (FMA $a, $b, $c)>;
   def : Pat<(fma f32:$a, f32:$b, (fneg f32:$c)), (FMS $a, $b, $c)>;
   def : Pat<(fma (fneg f32:$a), f32:$b, f32:$c), (FNMA $a, $b, $c)>;
+  // The optimiser turns a * b - c * d into this.
+  def : Pat<(fma f32:$a, f32:$b, (only_fmul (fneg f32:$c), f32:$d)),
+            (FMS $a, $b, (f32 (FMUL $c, $d)))>;
   def : Pat<(f32 (sint_to_fp i32:$a)), (ITOF $a)>;
   def : Pat<(f32 (uint_to_fp i32:$a)), (UTOF $a)>;
   def : Pat<(i32 (fp_to_sint_sat f32:$a, i32)), (FTOI $a)>;

@@ -1,5 +1,12 @@
-/* Reciprocals and roots that need not be correctly rounded. */
+/* Reciprocals and roots. */
 #include "compiler/library/maths.h"
+
+/* libclc's tests for a negative number, which the helper does anyway. */
+#define SQRT(width, unused) \
+    BUILTIN float##width sqrt(float##width x) { \
+        return __builtin_elementwise_sqrt(x); \
+    }
+EACH_WIDTH(SQRT, )
 
 /* The root of a number that is not positive and normal is a zero, infinity or NaN. */
 static INLINE uint special_root(uint x) {

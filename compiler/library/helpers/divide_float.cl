@@ -53,7 +53,7 @@ uint __heddle_fdiv(uint x, uint y) {
     }
     float first = a * inverse;
     uint quotient = as_uint(fused(fused(-first, b, a), inverse, first));
-    if (RARELY(larger((x - MODERATE_FIRST) << 1, (y - MODERATE_FIRST) << 1) >= MODERATE_SPAN << 1)) {
+    if (RARELY(!are_moderate(x, y))) {
         /* Zero times the reciprocal of any divisor is either right or NaN. */
         quotient = as_uint(first);
         if (RARELY((x | quotient) << 1 != 0))
@@ -68,17 +68,41 @@ INLINE uint __heddle_fdiv_relaxed(uint x, uint y) {
 
 /* Goldschmidt's method refines the root and half its reciprocal together, and the remainder then
  * corrects the root. That works for +0 too. The same test tries every significand. */
-uint __heddle_sqrt(uint x) {
-    float a = as_float(x), estimate = inverse_root_estimate(a);
-    float correction = root_correction(a, estimate);
-    float root = a * estimate * correction, half_inverse = halved(estimate) * correction;
-    float error = fused(-root, half_inverse, 0.5f);
+static INLINE float moderate_root(float a, float *half_inverse) {
+    float estimate = inverse_root_estimate(a), correction = root_correction(a, estimate);
+    float root = a * estimate * correction, rough = halved(estimate) * correction;
+    float error = fused(-root, rough, 0.5f);
     root = fused(root, error, root);
-    half_inverse = fused(half_inverse, error, half_inverse);
-    uint result = as_uint(fused(fused(-root, root, a), half_inverse, root));
+    *half_inverse = fused(rough, error, rough);
+    return fused(fused(-root, root, a), *half_inverse, root);
+}
+
+uint __heddle_sqrt(uint x) {
+    float half_inverse;
+    uint result = as_uint(moderate_root(as_float(x), &half_inverse));
     if (RARELY(!is_positive_moderate(x)) && RARELY(x != 0))
         result = root_exactly(x);
     return result;
+}
+
+/* x / sqrt(y), with both roundings. The root comes with most of its reciprocal. Newton's step would
+ * stop short of that of the root just under 2, unless it starts from an odd number. */
+uint __heddle_fdiv_by_root(uint x, uint y) {
+    float a = as_float(x), half_inverse, b = moderate_root(as_float(y), &half_inverse);
+    float inverse = as_float((as_uint(half_inverse) + SMALLEST_NORMAL) | 1);
+    inverse = fused(inverse, fused(-inverse, b, 1.0f), inverse);
+    float first = a * inverse;
+    uint quotient = as_uint(fused(fused(-first, b, a), inverse, first));
+    if (RARELY(larger(moderation(x) >> 1, y - MODERATE_FIRST) >= MODERATE_SPAN)) {
+        quotient = x;
+        if (RARELY(x << 1 != 0 || !is_positive_moderate(y)))
+            quotient = divide_exactly(x, root_exactly(y));
+    }
+    return quotient;
+}
+
+INLINE uint __heddle_fdiv_by_root_relaxed(uint x, uint y) {
+    return as_uint(as_float(x) * inverse_root(as_float(y)));
 }
 
 #else

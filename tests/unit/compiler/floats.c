@@ -36,6 +36,8 @@ static double fused(double x, double y, double z) {
     X(divide_by_constant, x / 3, x / 3)                                                            \
     X(reciprocal, 1 / x, 1 / x)                                                                    \
     X(root, sqrt(x), sqrt(x))                                                                      \
+    X(divide_by_root, x / sqrt(y), x / float_of(rounded(sqrt(y))))                                 \
+    X(difference_of_products, (x * y - z * x), fused(x, y, -float_of(rounded(z *x))))              \
     X(fma, fma(x, y, z), fused(x, y, z))                                                           \
     X(mad, mad(x, y, z), fused(x, y, z))                                                           \
     X(contracted, (x * y + z), fused(x, y, z))                                                     \

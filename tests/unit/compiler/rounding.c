@@ -8,23 +8,31 @@
  * bits and a small r: m is then nearly the midpoint between two floats. The sequence's error is too
  * small to cross a midpoint that is further off than r = 8. */
 static const char source[] =
-    "kernel void quotients(global uint *wrong, uint step) {\n"
-    "    uint b = 0xffffff - get_global_id(0) * step, zeros = ctz(b), odd = b >> zeros;\n"
+    "__attribute__((always_inline))\n"
+    "void try(global uint *wrong, uint b, float radicand, bool by_root) {\n"
+    "    uint zeros = ctz(b), odd = b >> zeros;\n"
     "    uint inverse = odd;\n"
     "    for (int i = 0; i < 4; i++)\n"
     "        inverse *= 2 - odd * inverse;\n"
     "    for (int s = 24; s <= 25 && zeros <= 3; s++)\n"
     "        for (int r = -(8 >> zeros); r <= 8 >> zeros; r++) {\n"
     "            uint period = 1 << (s - zeros);\n"
-    "            for (uint m = -r * inverse % period | 1 << 24; m & 1 && m < 1 << 25; m += period) "
-    "{\n"
+    "            uint m = -r * inverse % period | 1 << 24;\n"
+    "            for (; m & 1 && m < 1 << 25; m += period) {\n"
     "                uint a = ((ulong)b * m + 8) >> s;\n"
-    "                float got = (float)a / (float)b * (1 << s);\n"
+    "                float got = (by_root ? a / sqrt(radicand) : a / (float)b) * (1 << s);\n"
     "                long off = ((long)a << s) - (long)(int)got * b;\n"
     "                if (a < 1 << 24 && abs(off) > b)\n"
     "                    atomic_max(wrong, b);\n"
     "            }\n"
     "        }\n"
+    "}\n"
+    "kernel void quotients(global uint *wrong, uint step) {\n"
+    "    try(wrong, 0xffffff - get_global_id(0) * step, 0, false);\n"
+    "}\n"
+    "kernel void quotients_by_roots(global uint *wrong, uint step) {\n"
+    "    float radicand = as_float(as_uint(0x1p48f) - 1 - get_global_id(0) * step);\n"
+    "    try(wrong, sqrt(radicand), radicand, true);\n"
     "}\n"
     "kernel void roots(global uint *wrong, uint step) {\n"
     "    uint bits = as_uint(0x1p46f) + get_global_id(0) * step;\n"
@@ -55,8 +63,10 @@ int main(void) {
     cl_program program = gpu_build(&gpu, source, "-cl-std=CL3.0");
     /* The reciprocal has least room for divisors near 2, so all of those are always tried. */
     check_none_wrong(&gpu, program, "quotients", 1 << 13, 1);
+    check_none_wrong(&gpu, program, "quotients_by_roots", 1 << 13, 1);
     cl_uint step = getenv("SAMPLE_FACTOR") ? 1 : 511;
     check_none_wrong(&gpu, program, "quotients", (1 << 23) / step, step);
+    check_none_wrong(&gpu, program, "quotients_by_roots", (1 << 24) / step, step);
     check_none_wrong(&gpu, program, "roots", 1 << 24, 1);
     clReleaseProgram(program);
     return check_finish();

@@ -43,3 +43,23 @@ kernel void shares(global float *a, global const float *totals, int n) {
     for (int i = 0; i < n; i++)
         a[get_global_id(0) * n + i] /= total;
 }
+
+// A root that only divides has no test of its own, and lends the division its reciprocal.
+// CHECK-LABEL: {{^}}inverse_length:
+// CHECK-NOT: {{call|^ *b}}
+// CHECK: {{b[lg]tu}}
+// CHECK: call r30, root_exactly
+// CHECK-NOT: root_exactly
+// CHECK: exit
+kernel void inverse_length(global float *a) {
+    a[get_global_id(0)] = 1 / sqrt(a[get_global_id(0)]);
+}
+
+// CHECK-LABEL: {{^}}determinant:
+// CHECK-NOT: xor
+// CHECK: fmul
+// CHECK-NEXT: fms
+kernel void determinant(global float *out, global const float4 *m) {
+    float4 v = m[get_global_id(0)];
+    out[get_global_id(0)] = v.x * v.w - v.y * v.z;
+}
