@@ -106,7 +106,7 @@ LEAN float cosh(float x) {
 /* With t = exp(a) - 1, sinh(a) is (t + t / (t + 1)) / 2. */
 LEAN float sinh(float x) {
     float t = exp2_less_one(fabs(x), M_LOG2E_F, LOG2E_LOW);
-    float result = t * fused(float_reciprocal(t + 1), 0.5f, 0.5f);
+    float result = fused(t, float_reciprocal(t + 1), t) * 0.5f;
     return signed_like(RARELY(exceeds(x, LARGEST_HYPERBOLIC)) ? far_hyperbolic(x) : result, x);
 }
 
