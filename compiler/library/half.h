@@ -12,18 +12,23 @@
 
 enum rounding { ROUND, ROUND_rte = ROUND, ROUND_rtz, ROUND_rtp, ROUND_rtn };
 
+/* Turns the exponent of a normal half, once it is in a float's place, into the float's. */
+#define REBIAS ((BIAS - HALF_BIAS) << FRACTION_BITS)
+
 static inline float half_to_float(uint bits) {
-    uint magnitude = bits & 0x7fff;
-    uint result = (magnitude << HALF_SHIFT) + ((BIAS - HALF_BIAS) << FRACTION_BITS);
-    if (magnitude >= HALF_INFINITE)
-        result |= INFINITE;
-    if (magnitude >> HALF_FRACTION_BITS == 0)
-        result = as_uint((float)magnitude * 0x1p-24f);
+    uint magnitude = bits & 0x7fff, result = (magnitude << HALF_SHIFT) + REBIAS;
+    if (RARELY(magnitude - (1 << HALF_FRACTION_BITS) >= HALF_INFINITE - (1 << HALF_FRACTION_BITS)))
+        result =
+            magnitude >= HALF_INFINITE ? result | INFINITE : as_uint((float)magnitude * 0x1p-24f);
     return as_float(result | (bits << 16 & SIGN));
 }
 
 static inline uint float_to_half(float value, enum rounding mode) {
     uint x = as_uint(value), sign = (x & SIGN) >> 16;
+    uint normal = (x & ~SIGN) - REBIAS;
+    if (mode == ROUND_rte &&
+        !RARELY(normal - SMALLEST_NORMAL >= (HALF_INFINITE << HALF_SHIFT) - SMALLEST_NORMAL))
+        return sign | (normal + (1 << (HALF_SHIFT - 1)) - 1 + (x >> HALF_SHIFT & 1)) >> HALF_SHIFT;
     if (!is_finite(x))
         return sign | HALF_INFINITE | (is_nan(x) ? HALF_QUIET : 0);
 

@@ -42,6 +42,11 @@ static INLINE uint4 load_channels(uint order, uint type, uint address, bool exis
 READ_INTEGERS()
 READ_INTEGERS(u)
 
+/* A call keeps the build of a kernel for any format short. */
+static OUT_OF_LINE __attribute__((const)) float from_half(uint channel) {
+    return half_to_float(channel);
+}
+
 /* The channels in some unit. A filter blends these, and then needs only one `to_colour`. */
 float4 FOR_FORMAT(read_levels, uint address, bool exists) {
     if (type == CLK_UNORM_INT8) {
@@ -52,14 +57,14 @@ float4 FOR_FORMAT(read_levels, uint address, bool exists) {
     uint4 channels = load_channels(order, type, address, exists);
     if (type == CLK_FLOAT)
         return as_float4(channels);
-    if (type == CLK_SNORM_INT8)
-        return convert_float4(max(as_int4(channels) >> 24, -CHAR_MAX));
-    if (type == CLK_SNORM_INT16)
-        return convert_float4(max(as_int4(channels) >> 16, -SHRT_MAX));
+    if (type == CLK_SNORM_INT8 || type == CLK_SNORM_INT16) {
+        int spare = type == CLK_SNORM_INT8 ? 24 : 16;
+        return convert_float4(max(as_int4(channels) >> spare, -(INT_MAX >> spare)));
+    }
     channels >>= 16;
     if (type == CLK_UNORM_INT16)
         return convert_float4(channels);
-    return (float4)(half_to_float(channels.x), half_to_float(channels.y), half_to_float(channels.z), half_to_float(channels.w));
+    return (float4)(from_half(channels.x), from_half(channels.y), from_half(channels.z), from_half(channels.w));
 }
 
 float4 FOR_FORMAT(to_colour, float4 levels) {

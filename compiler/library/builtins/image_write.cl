@@ -24,21 +24,23 @@ static INLINE void store_channels(uint order, uint type, uint address, uint4 cha
         to[2] = words.z, to[3] = words.w;
 }
 
-#define NORMALIZED(stored, most) convert_uint4(convert_##stored##4_sat_rte(pixel * most))
+/* A call keeps the build of a kernel for any format short. */
+static OUT_OF_LINE __attribute__((const)) uint to_half(float channel) {
+    return float_to_half(channel, ROUND_rte);
+}
 
 void FOR_FORMAT(write_float, uint address, float4 pixel) {
     pixel = order == CLK_BGRA ? pixel.zyxw : pixel;
     uint4 channels = as_uint4(pixel);
-    if (type == CLK_UNORM_INT8)
-        channels = NORMALIZED(uchar, UCHAR_MAX);
-    else if (type == CLK_UNORM_INT16)
-        channels = NORMALIZED(ushort, USHRT_MAX);
-    else if (type == CLK_SNORM_INT8)
-        channels = NORMALIZED(char, CHAR_MAX);
-    else if (type == CLK_SNORM_INT16)
-        channels = NORMALIZED(short, SHRT_MAX);
-    else if (type == CLK_HALF_FLOAT)
-        channels = (uint4)(float_to_half(pixel.x, ROUND_rte), float_to_half(pixel.y, ROUND_rte), float_to_half(pixel.z, ROUND_rte), float_to_half(pixel.w, ROUND_rte));
+    int most = channel_bytes(type) == 1 ? UCHAR_MAX : USHRT_MAX;
+    if (type == CLK_UNORM_INT8 || type == CLK_UNORM_INT16) {
+        channels = min(convert_uint4(convert_ushort4_sat_rte(pixel * (float)most)), (uint)most);
+    } else if (type == CLK_SNORM_INT8 || type == CLK_SNORM_INT16) {
+        most /= 2;
+        channels = as_uint4(clamp(convert_int4(convert_short4_sat_rte(pixel * (float)most)), (int4)~most, (int4)most));
+    } else if (type == CLK_HALF_FLOAT) {
+        channels = (uint4)(to_half(pixel.x), to_half(pixel.y), to_half(pixel.z), to_half(pixel.w));
+    }
     store_channels(order, type, address, channels);
 }
 
