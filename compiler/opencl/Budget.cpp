@@ -50,7 +50,8 @@ void heddle::limitInlining(Function &Root) {
 }
 
 /// Helpers and maths functions are inlined until a kernel has this many operations, which is three
-/// quarters of the ULX3S's instruction cache. Larger kernels may still grow by the second number.
+/// quarters of the ULX3S's instruction cache, and a twentieth of the iCEBreaker's memory. Larger
+/// kernels may still grow by the second number.
 static constexpr unsigned FullKernel = 1500, LeastGrowth = 320;
 
 /// Without those that become no instruction.

@@ -60,7 +60,7 @@ static void lowerAndGenerate(Module &M, const Options &O, bool Optimizing, Kerne
         tidy(M);
     passStructsByPointer(M);
     // Last, because the optimiser can turn work on bits back into float operations.
-    lowerToHelpers(M, O.Target, !O.Target.HasFPU, /*MayInline=*/false);
+    lowerToHelpers(M, O.Target, !O.Target.HasFPU, Optimizing && !O.Target.HasFPU);
     guardFloatOperands(M);
     layOutMemory(M, K);
     if (Tuning)
