@@ -107,8 +107,10 @@ static Kernel buildKernel(const KernelExtractor &Extractor, Function &Original, 
         fixImageFormats(*M, K, O.VariantNumbers);
     revealDivisions(*M);
     dropUnusedFills(*M);
-    if (Optimizing && !O.Check)
+    if (Optimizing && !O.Check) {
+        recogniseGlobalIds(*M);
         K.Freedoms = findFreedoms(*M, K);
+    }
     lowerAndGenerate(*M, O, Optimizing, K);
     if (O.Check)
         addPrivateMarks(K);

@@ -6,6 +6,8 @@
 
 namespace heddle {
 
+void recogniseGlobalIds(Module &M);
+
 /// A copy of the value that the optimiser cannot see through, until revealDivisions.
 Value *hideValue(IRBuilder<> &B, Value *V);
 

@@ -19,11 +19,12 @@ struct hd_device {
 
     struct hd_link *link; /* NULL until it is needed */
     struct hd_words constant_bank, launch_words, stacks, segments;
-    struct hd_heap *heap;     /* NULL until its memory is first used */
-    bool wiped;               /* Nothing of an earlier program is left. */
-    bool unguarded;           /* A stray store may have changed any buffer. */
-    uint64_t sequence;        /* The running command's sequence number */
-    uint64_t cycles, time_ns; /* All launches so far */
+    struct hd_heap *heap;          /* NULL until its memory is first used */
+    struct hd_known_shape *shapes; /* Of its latest launches; NULL until one is chosen */
+    bool wiped;                    /* Nothing of an earlier program is left. */
+    bool unguarded;                /* A stray store may have changed any buffer. */
+    uint64_t sequence;             /* The running command's sequence number */
+    uint64_t cycles, time_ns;      /* All launches so far */
 };
 
 /* Hands each device that HEDDLE_DEVICE names to `take`, if that is not NULL, and explains on stderr

@@ -9,10 +9,10 @@
 
 #include <stdlib.h>
 
-/* In the debugger, a lane's number must say which work-item it has. */
+/* The debugger and the search for races take a lane's number for its work-item's. */
 static bool may_reshape(const struct hd_launch *launch) {
     return launch->kernel->freedoms && hd_setting_is_on(HD_SETTING_RESHAPE) &&
-           !hd_setting_text(HD_RUN_DEBUG) &&
+           !hd_setting_text(HD_RUN_DEBUG) && !hd_checking() &&
            (launch->global[0] > 1 || launch->global[1] > 1 || launch->global[2] > 1);
 }
 
@@ -30,7 +30,7 @@ static bool choose_shape(struct hd_run *run, struct hd_shape *shape) {
                                  .block = trial.block,
                                  .block_bytes = trial.footprint.block,
                                  .data_address = hd_data_address(&trial)};
-        if (!hd_choose_shape(&scene, shape, run->error))
+        if (!hd_recall_shape(run->device, &scene, shape, run->error))
             return false;
     }
     run->warps = shape->slots * hd_shape_warps(config, shape);

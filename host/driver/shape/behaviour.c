@@ -13,11 +13,18 @@ struct history {
     } visits[HISTORY + 1];
 };
 
-static bool is_busy(struct hd_probe *probe, const uint32_t item[3], struct hd_behaviour *scratch) {
+/* A work-item is followed no further. One that runs so long keeps the device busy for about ten
+ * times as long as it takes the host. */
+enum { MOST_INSTRUCTIONS = 1 << 14 };
+
+/* A work-item without work ends after a few comparisons, and at most a division or two. */
+enum { IDLE_INSTRUCTIONS = 128 };
+
+static bool is_busy(struct hd_probe *probe, const uint32_t item[3]) {
     struct hd_access access;
-    scratch->instructions = 0;
-    hd_probe_start(probe, item);
-    return hd_probe_next(probe, scratch, &access) || scratch->instructions == HD_PROBE_INSTRUCTIONS;
+    hd_probe_start(probe, item, IDLE_INSTRUCTIONS);
+    return hd_probe_next(probe, &access) ||
+           hd_probe_counts(probe).instructions == IDLE_INSTRUCTIONS;
 }
 
 /* Programs round a range up to whole groups, so the work-items with work lie at its start. */
@@ -26,18 +33,18 @@ static bool find_busy_item(struct hd_probe *probe, const uint32_t global[3],
     for (uint64_t share = 2; share <= 2 * HD_MAX_GROUP_SIZE; share *= 4) {
         for (int d = 0; d < 3; d++)
             behaviour->item[d] = global[d] / share;
-        if (is_busy(probe, behaviour->item, behaviour))
+        if (is_busy(probe, behaviour->item))
             return true;
     }
     return false;
 }
 
-static uint32_t busy_extent(struct hd_probe *probe, struct hd_behaviour *behaviour, int dimension,
-                            uint32_t extent) {
+static uint32_t busy_extent(struct hd_probe *probe, const struct hd_behaviour *behaviour,
+                            int dimension, uint32_t extent) {
     uint32_t item[3], busy = behaviour->item[dimension], idle = extent;
     memcpy(item, behaviour->item, sizeof item);
     for (item[dimension] = extent - 1; idle - busy > 1; item[dimension] = busy + (idle - busy) / 2)
-        *(is_busy(probe, item, behaviour) ? &busy : &idle) = item[dimension];
+        *(is_busy(probe, item) ? &busy : &idle) = item[dimension];
     return idle;
 }
 
@@ -51,7 +58,7 @@ static void choose_item(struct hd_probe *probe, const uint32_t global[3],
         behaviour->busy[d] = busy_extent(probe, behaviour, d, global[d]);
         middle[d] = behaviour->busy[d] / 2;
     }
-    if (is_busy(probe, middle, behaviour))
+    if (is_busy(probe, middle))
         memcpy(behaviour->item, middle, sizeof middle);
 }
 
@@ -64,6 +71,10 @@ static void find_buffer(const struct hd_scene *scene, uint32_t address, struct h
         if (address - stream->buffer < stream->buffer_bytes)
             return;
     }
+    stream->buffer = scene->data_address;
+    stream->buffer_bytes = scene->placement->block + scene->block_bytes - scene->data_address;
+    if (address - stream->buffer < stream->buffer_bytes)
+        return;
     stream->buffer = stream->buffer_bytes = 0;
     if (address - HD_WINDOW_PRIVATE < launch->kernel->private_bytes)
         stream->space = HD_PRIVATE_SPACE;
@@ -137,11 +148,12 @@ bool hd_study_launch(const struct hd_scene *scene, struct hd_behaviour *behaviou
     if (!probe)
         return false;
     choose_item(probe, scene->launch->global, behaviour);
-    behaviour->instructions = behaviour->float_instructions = behaviour->stream_count = 0;
+    behaviour->stream_count = 0;
     struct history history = {0};
-    hd_probe_start(probe, behaviour->item);
-    for (struct hd_access access; hd_probe_next(probe, behaviour, &access);)
+    hd_probe_start(probe, behaviour->item, MOST_INSTRUCTIONS);
+    for (struct hd_access access; hd_probe_next(probe, &access);)
         record(scene, behaviour, &access, &history);
+    behaviour->counts = hd_probe_counts(probe);
     free(probe);
     return true;
 }

@@ -28,10 +28,14 @@ struct hd_stream {
     struct hd_reuses reuses[HD_REUSE_BUCKETS]; /* Bucket n: after fewer than 2^n other lines */
 };
 
+struct hd_counts {
+    uint32_t instructions, float_instructions;
+};
+
 struct hd_behaviour {
     uint32_t item[3]; /* The one that was followed, counted from the offset */
     uint32_t busy[3]; /* Past these, work-items end without an access, as after `if (i < n)`. */
-    uint32_t instructions, float_instructions;
+    struct hd_counts counts;
     uint32_t stream_count;
     struct hd_stream streams[HD_MAX_STREAMS];
 };
@@ -44,28 +48,30 @@ struct hd_access {
 
 /* probe.c: follows a work-item through the kernel's code, with made-up contents for the buffers. */
 struct hd_probe;
-struct hd_probe *hd_probe_create(const struct hd_scene *scene);
-void hd_probe_start(struct hd_probe *probe, const uint32_t item[3]);
-/* Runs to the next access, and counts instructions in `behaviour`. Returns false at the end. */
-bool hd_probe_next(struct hd_probe *probe, struct hd_behaviour *behaviour,
-                   struct hd_access *access);
-
-/* It follows no more instructions than this: a work-item that needs them keeps the device busy for
- * ten times as long as they take the host. */
-enum { HD_PROBE_INSTRUCTIONS = 1 << 14 };
+struct hd_probe *hd_probe_create(const struct hd_scene *scene); /* The caller frees it. */
+void hd_probe_start(struct hd_probe *probe, const uint32_t item[3], uint32_t most_instructions);
+/* Runs to the next access. Returns false at the end. */
+bool hd_probe_next(struct hd_probe *probe, struct hd_access *access);
+struct hd_counts hd_probe_counts(const struct hd_probe *probe);
 
 /* behaviour.c. Returns false if the host has no memory. */
 bool hd_study_launch(const struct hd_scene *scene, struct hd_behaviour *behaviour);
 
-/* traffic.c: the lines that a whole launch moves. */
-struct hd_traffic {
-    double fetched, written;
+/* How one access of a warp is served, on average. */
+struct hd_service {
+    double transactions, lanes;
 };
 
-/* Bit n of `whole_lines` says that a warp's accesses to stream n cover their lines. */
+struct hd_traffic {
+    double fetched, written; /* Lines, in the whole launch */
+    double waits;            /* Of one warp for a line, whichever warp asked for it first */
+};
+
+/* traffic.c. Each stream has a service. */
 struct hd_traffic hd_estimate_traffic(const struct hd_config *config,
                                       const struct hd_behaviour *behaviour,
-                                      const struct hd_shape *shape, uint32_t whole_lines);
+                                      const struct hd_shape *shape,
+                                      const struct hd_service *services);
 
 /* cycles.c: sets the shape's slots, up to the number given, and returns the launch's cycles. It may
  * give up on a shape that cannot take less than `bound`. */
@@ -74,7 +80,7 @@ double hd_estimate_cycles(const struct hd_scene *scene, const struct hd_behaviou
 
 /* code.c */
 bool hd_can_guard(const struct hd_launch *launch, const struct hd_shape *shape);
-uint32_t hd_guard_instructions(const struct hd_launch *launch, const struct hd_shape *shape);
+uint32_t hd_guard_ops(const struct hd_launch *launch, const struct hd_shape *shape);
 
 static inline uint32_t hd_line_bytes(const struct hd_config *config) {
     return 4 * config->lanes;

@@ -4,7 +4,7 @@
 #include "hw/float_rules.h"
 
 /* The estimates are rough, so the plain shape stays unless another promises to take less than this
- * share of its time. */
+ * share of its time. Spaced lanes must promise as much again. */
 #define WORTHWHILE 0.95
 
 /* A shape is searched for by these. */
@@ -52,8 +52,9 @@ static bool make_shape(const struct search *search, struct recipe recipe, struct
     memcpy(shape->group, launch->local, sizeof shape->group);
     for (int i = 0; i < 3 && launch->kernel->freedoms & HD_FREE_GROUPS; i++) {
         uint32_t d = recipe.order[i], busy = search->behaviour.busy[d];
-        uint32_t size = hd_max(hd_min(hd_min(room, busy), i ? room : recipe.width), 1);
-        shape->group[d] = i ? hd_divide_up(busy, hd_divide_up(busy, size)) : size;
+        room = hd_max(room, 1);
+        shape->group[d] = i ? hd_divide_up(busy, hd_divide_up(busy, room))
+                            : hd_min(hd_min(room, recipe.width), launch->global[d]);
         room /= shape->group[d];
     }
     if ((recipe.spacing > 1 && !space_lanes(launch, recipe.spacing, shape)) ||
@@ -69,8 +70,10 @@ static void consider(struct search *search, struct recipe recipe, struct hd_shap
     if (!make_shape(search, recipe, &shape) || !memcmp(&shape, last, sizeof shape))
         return;
     *last = shape;
+    double share = recipe.spacing > 1 ? WORTHWHILE : 1;
     double cycles =
-        hd_estimate_cycles(search->scene, &search->behaviour, &shape, 1, search->cycles);
+        hd_estimate_cycles(search->scene, &search->behaviour, &shape, 1, share * search->cycles) /
+        share;
     if (cycles < search->cycles)
         search->recipe = recipe, search->shape = shape, search->cycles = cycles;
 }
@@ -89,6 +92,8 @@ static void vary_layout(struct search *search) {
         uint32_t narrowest = global[order[1]] > 1 ? 2 : HD_MAX_GROUP_SIZE;
         for (recipe.width = HD_MAX_GROUP_SIZE; recipe.width >= narrowest; recipe.width /= 2)
             consider(search, recipe, &last);
+        recipe.width = search->behaviour.busy[order[0]];
+        consider(search, recipe, &last);
     }
 }
 

@@ -20,8 +20,10 @@ bool hd_can_guard(const struct hd_launch *launch, const struct hd_shape *shape) 
     return true;
 }
 
-uint32_t hd_guard_instructions(const struct hd_launch *launch, const struct hd_shape *shape) {
-    return guarded_dimensions(launch, shape) * HD_GUARD_TEST_WORDS;
+/* Where the guard ends some lanes of a warp, those take an exit and a change of leader too. */
+uint32_t hd_guard_ops(const struct hd_launch *launch, const struct hd_shape *shape) {
+    bool is_spaced = shape->group[shape->order[0]] > launch->global[shape->order[0]];
+    return guarded_dimensions(launch, shape) * HD_GUARD_TEST_WORDS + (is_spaced ? 2 : 0);
 }
 
 uint32_t hd_shape_entry(const struct hd_launch *launch, const struct hd_shape *shape) {

@@ -10,14 +10,21 @@
 enum {
     TURN = 18,      /* From one micro-op of a warp to its next, with an issue queue */
     SHORT_TURN = 8, /* And without */
-    MISS = 50,      /* The wait for a line, apart from its transfer */
+    MISS = 40,      /* The wait for a line, apart from its transfer */
     DISPATCH = 24,  /* To start a group */
     WARP_SETUP = 3, /* For each resident warp, beside a cycle for each lane */
+    CACHES = 1000,  /* To empty them, fetch the first code and write back */
     IDLE_WARP = 4,  /* The instructions of a warp that finds nothing to do */
 };
 
-/* A slot waits for the slowest warp of its group, so of two equal shapes the smaller groups win. */
-#define WAIT_FOR_EACH_WARP 0.005
+/* A slot waits for the slowest warp of its group, which costs about this share of the time for each
+ * warp: as measured on dense kernels, and on those that follow indices in their data. */
+#define EVEN_WAIT 0.005
+#define UNEVEN_WAIT 0.02
+
+/* Fewer slots are tried until they are this much worse. A last, partial round makes smaller bumps.
+ */
+#define PAST_THE_BEST 1.05
 
 /* The lanes of one warp: which have work, and how far each is from the typical work-item. */
 struct warp {
@@ -80,25 +87,21 @@ static uint32_t transactions(const struct hd_config *config, const struct hd_str
     return count;
 }
 
-/* A warp's transactions beyond one for each access. */
-static double count_replays(const struct hd_config *config, const struct hd_behaviour *behaviour,
-                            const struct hd_shape *shape, uint32_t *whole_lines) {
-    double replays = 0, samples = 0;
-    *whole_lines = UINT32_MAX;
+static void find_services(const struct hd_config *config, const struct hd_behaviour *behaviour,
+                          const struct hd_shape *shape, struct hd_service *services) {
+    double samples = 0;
     for (uint32_t n = 0; n < HD_STREAM_SAMPLES; n++) {
         struct warp warp;
         sample_warp(config, behaviour, shape, n, &warp);
         samples += warp.lanes != 0;
         for (size_t s = 0; warp.lanes && s < behaviour->stream_count; s++) {
             const struct hd_stream *stream = &behaviour->streams[s];
-            uint32_t count = transactions(config, stream, &warp, stream->samples[n]);
-            replays += (double)stream->accesses * (count - 1);
-            if (__builtin_popcount(warp.lanes) * stream->access_bytes <
-                count * hd_line_bytes(config))
-                *whole_lines &= ~(1U << s);
+            services[s].transactions += transactions(config, stream, &warp, stream->samples[n]);
+            services[s].lanes += __builtin_popcount(warp.lanes);
         }
     }
-    return replays / samples;
+    for (size_t s = 0; s < behaviour->stream_count; s++)
+        services[s].transactions /= samples, services[s].lanes /= samples;
 }
 
 /* The warps with a busy lane. Bit i of a corner picks the last, partial group along order[i]. */
@@ -134,49 +137,86 @@ static double round_cycles(struct demand demand, double warps) {
     return cbrt(pow(core, 3) + pow(warps * demand.memory, 3));
 }
 
+/* What a launch has to do in one size and order of group. */
+struct work {
+    double groups, busy_groups, busy_warps;
+    double wait;
+    double ops, idle_ops; /* The micro-ops of a busy warp without its misses, and of another */
+    struct hd_service services[HD_MAX_STREAMS];
+};
+
+static double turn_cycles(const struct hd_config *config) {
+    return hd_features(config) & HD_FEATURE_ISSUE_QUEUE ? TURN : SHORT_TURN;
+}
+
+static double fixed_cycles(const struct hd_config *config) {
+    return config->cache_bytes ? CACHES : 0;
+}
+
+static struct demand demand_of(const struct hd_config *config, const struct hd_behaviour *behaviour,
+                               const struct hd_shape *shape, const struct work *work) {
+    struct hd_traffic traffic = {0};
+    if (config->cache_bytes)
+        traffic = hd_estimate_traffic(config, behaviour, shape, work->services);
+    double line = (double)hd_line_bytes(config) / hd_memory_bytes_per_cycle(config);
+    double floats =
+        behaviour->counts.float_instructions * config->lanes / fmax(config->fma_units, 1);
+    return (struct demand){.issue = fmax(work->ops + traffic.waits, floats),
+                           .memory = (traffic.fetched + traffic.written) / work->busy_warps * line,
+                           .alone = work->ops * turn_cycles(config) +
+                                    traffic.waits * (MISS + line) + DISPATCH};
+}
+
+static double cycles_of(const struct hd_config *config, const struct hd_behaviour *behaviour,
+                        const struct hd_shape *shape, const struct work *work) {
+    struct demand demand = demand_of(config, behaviour, shape, work);
+    double slots = shape->slots, group_warps = hd_shape_warps(config, shape);
+    double each = work->busy_warps / work->busy_groups, left = fmod(work->busy_groups, slots);
+    double full = floor(work->busy_groups / slots) * round_cycles(demand, slots * each);
+    double last = left ? round_cycles(demand, left * each) : 0;
+
+    /* Groups without work pass through whichever slots are free. */
+    double idle_group = work->idle_ops * fmax(turn_cycles(config), group_warps) + DISPATCH;
+    double idle_slots = (work->groups - work->busy_groups) * idle_group;
+    double cycles = full + fmax(last, (last * left + idle_slots) / slots) +
+                    work->busy_groups * (group_warps - each) * work->idle_ops;
+    return fmax(cycles, work->groups * DISPATCH) * (1 + work->wait * group_warps) +
+           slots * group_warps * (config->lanes + WARP_SETUP) + fixed_cycles(config);
+}
+
 double hd_estimate_cycles(const struct hd_scene *scene, const struct hd_behaviour *behaviour,
                           struct hd_shape *shape, uint32_t fewest_slots, double bound) {
     const struct hd_config *config = scene->config;
-    const struct hd_launch *launch = scene->launch;
-    double groups = 1, busy_groups = 1, group_warps = hd_shape_warps(config, shape);
-    for (int d = 0; d < 3; d++) {
-        groups *= (double)hd_divide_up(launch->global[d], shape->group[d]);
-        busy_groups *= (double)hd_divide_up(behaviour->busy[d], shape->group[d]);
-    }
-    double warps = count_busy_warps(config, behaviour, shape);
-    double guard = hd_guard_instructions(launch, shape), ops = behaviour->instructions + guard;
-    if (warps * ops >= bound)
+    uint32_t guard = hd_guard_ops(scene->launch, shape);
+    struct work work = {.groups = 1,
+                        .busy_groups = 1,
+                        .busy_warps = count_busy_warps(config, behaviour, shape),
+                        .wait = EVEN_WAIT,
+                        .ops = behaviour->counts.instructions + guard,
+                        .idle_ops = IDLE_WARP + guard};
+    if (work.busy_warps * work.ops + fixed_cycles(config) >= bound)
         return INFINITY;
-
-    uint32_t whole_lines;
-    ops += count_replays(config, behaviour, shape, &whole_lines);
-    double turn = hd_features(config) & HD_FEATURE_ISSUE_QUEUE ? TURN : SHORT_TURN;
-    double float_cycles =
-        behaviour->float_instructions * config->lanes / fmax(config->fma_units, 1);
-    double line_cycles = (double)hd_line_bytes(config) / hd_memory_bytes_per_cycle(config);
-    double idle =
-        (groups * group_warps - warps) * (guard + IDLE_WARP) + (groups - busy_groups) * DISPATCH;
+    for (int d = 0; d < 3; d++) {
+        work.groups *= (double)hd_divide_up(scene->launch->global[d], shape->group[d]);
+        work.busy_groups *= (double)hd_divide_up(behaviour->busy[d], shape->group[d]);
+    }
+    find_services(config, behaviour, shape, work.services);
+    for (size_t s = 0; s < behaviour->stream_count; s++) {
+        work.ops += behaviour->streams[s].accesses * (work.services[s].transactions - 1);
+        if (behaviour->streams[s].space == HD_UNKNOWN_SPACE)
+            work.wait = UNEVEN_WAIT;
+    }
 
     double best = INFINITY;
-    struct hd_shape trial = *shape;
-    for (; trial.slots >= fewest_slots; trial.slots--) {
-        struct hd_traffic traffic = {0};
-        if (config->cache_bytes)
-            traffic = hd_estimate_traffic(config, behaviour, &trial, whole_lines);
-        double misses = traffic.fetched / warps;
-        struct demand demand = {fmax(ops + misses, float_cycles),
-                                (traffic.fetched + traffic.written) / warps * line_cycles,
-                                ops * turn + misses * (MISS + line_cycles) + DISPATCH};
-        double each = warps / busy_groups, left = fmod(busy_groups, trial.slots);
-        double cycles =
-            floor(busy_groups / trial.slots) * round_cycles(demand, trial.slots * each) +
-            (left ? round_cycles(demand, left * each) : 0);
-        cycles = fmax(cycles + idle, groups * DISPATCH) * (1 + WAIT_FOR_EACH_WARP * group_warps) +
-                 trial.slots * group_warps * (config->lanes + WARP_SETUP);
+    for (struct hd_shape trial = *shape; trial.slots >= fewest_slots; trial.slots--) {
+        /* With fewer slots still, the warps' turns alone would take too long. */
+        double rounds = ceil(work.busy_groups / trial.slots);
+        if (rounds * work.ops * turn_cycles(config) + fixed_cycles(config) >= fmin(best, bound))
+            break;
+        double cycles = cycles_of(config, behaviour, &trial, &work);
         if (cycles < best)
             best = cycles, *shape = trial;
-        /* Fewer warps can only take longer from here on. */
-        if (warps / ((trial.slots - 1) * each) * ops * turn >= fmin(best, bound))
+        else if (cycles > PAST_THE_BEST * best)
             break;
     }
     return best;

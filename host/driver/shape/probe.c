@@ -13,7 +13,8 @@ enum { ITEMS = 7, REGISTERS = 1 << HD_FIELD_RD_BITS, STACK_BYTES = 1024, DECODED
 
 struct hd_probe {
     const struct hd_scene *scene;
-    uint32_t pc, group_words[HD_BANK_GROUP_WORDS];
+    struct hd_counts counts;
+    uint32_t most_instructions, pc, group_words[HD_BANK_GROUP_WORDS];
     uint32_t local_ids[3][ITEMS], registers[REGISTERS][ITEMS];
     uint8_t stacks[ITEMS][STACK_BYTES];
     struct hd_instruction decoded[DECODED]; /* A cache, by the pc */
@@ -26,9 +27,11 @@ struct hd_probe *hd_probe_create(const struct hd_scene *scene) {
     return probe;
 }
 
-void hd_probe_start(struct hd_probe *probe, const uint32_t item[3]) {
+void hd_probe_start(struct hd_probe *probe, const uint32_t item[3], uint32_t most_instructions) {
     const struct hd_launch *launch = probe->scene->launch;
     probe->pc = launch->kernel->entry;
+    probe->counts = (struct hd_counts){0};
+    probe->most_instructions = most_instructions;
     for (int d = 0; d < 3; d++) {
         uint32_t local_id = item[d] % launch->local[d], step = launch->global[d] > 1;
         probe->group_words[HD_BANK_GROUP_ID + d] = item[d] / launch->local[d];
@@ -187,14 +190,13 @@ static void read_b(const struct hd_probe *probe, const struct hd_instruction *in
         b[i] = instruction->b_kind == HD_OPERAND_REGISTER ? probe->registers[value][i] : value;
 }
 
-bool hd_probe_next(struct hd_probe *probe, struct hd_behaviour *behaviour,
-                   struct hd_access *access) {
-    while (behaviour->instructions < HD_PROBE_INSTRUCTIONS) {
+bool hd_probe_next(struct hd_probe *probe, struct hd_access *access) {
+    while (probe->counts.instructions < probe->most_instructions) {
         const struct hd_instruction *instruction = fetch(probe);
         uint32_t b[ITEMS], *rd = probe->registers[instruction->rd], pc = probe->pc;
         read_b(probe, instruction, b);
-        behaviour->instructions++;
-        behaviour->float_instructions += instruction->unit == HD_UNIT_FLOAT;
+        probe->counts.instructions++;
+        probe->counts.float_instructions += instruction->unit == HD_UNIT_FLOAT;
         probe->pc += 4;
         if (instruction->unit == HD_UNIT_MEMORY) {
             *access = access_memory(probe, instruction, b);
@@ -217,4 +219,8 @@ bool hd_probe_next(struct hd_probe *probe, struct hd_behaviour *behaviour,
         }
     }
     return false;
+}
+
+struct hd_counts hd_probe_counts(const struct hd_probe *probe) {
+    return probe->counts;
 }

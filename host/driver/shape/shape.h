@@ -5,7 +5,8 @@
 
 #include "host/driver/launch/launch.h"
 
-/* What a kernel would find at its start, if it were placed. */
+/* What a kernel would find at its start, if it were placed with its argument block after its data.
+ */
 struct hd_scene {
     const struct hd_config *config;
     const struct hd_launch *launch;
@@ -20,6 +21,10 @@ struct hd_shape hd_plain_shape(const struct hd_config *config, const struct hd_l
 
 /* The fastest shape that the kernel's freedoms allow. It depends on nothing but the scene. */
 bool hd_choose_shape(const struct hd_scene *scene, struct hd_shape *shape, struct hd_error *error);
+
+/* The same, but a launch like one of the device's latest costs no search. */
+bool hd_recall_shape(struct hd_device *device, const struct hd_scene *scene, struct hd_shape *shape,
+                     struct hd_error *error);
 
 /* Where the launch's shape must start: in the guard, if any lane lies outside the range. */
 uint32_t hd_shape_entry(const struct hd_launch *launch, const struct hd_shape *shape);

@@ -119,13 +119,15 @@ static double span_of(const struct hd_stream *stream, const double box[3], uint3
 
 struct hd_traffic hd_estimate_traffic(const struct hd_config *config,
                                       const struct hd_behaviour *behaviour,
-                                      const struct hd_shape *shape, uint32_t whole_lines) {
+                                      const struct hd_shape *shape,
+                                      const struct hd_service *services) {
     const struct hd_stream *streams = behaviour->streams;
     uint32_t line = hd_line_bytes(config);
     double warps = shape->slots * hd_shape_warps(config, shape), box[3], total = 0;
     double lines[HD_MAX_STREAMS], lost[HD_MAX_STREAMS];
     struct spread spread;
     resident_box(behaviour, shape, box);
+    double rounds = count_boxes(behaviour, box);
     for (size_t s = 0; s < behaviour->stream_count; s++) {
         spread.at_once[s] = streams[s].space == HD_PRIVATE_SPACE
                                 ? warps
@@ -134,8 +136,8 @@ struct hd_traffic hd_estimate_traffic(const struct hd_config *config,
         total += lines[s] = spread.in_all[s] = footprint(config, &streams[s], box, warps);
     }
     for (size_t s = 0; s < behaviour->stream_count; s++)
-        lost[s] = count_boxes(behaviour, box) * spread.at_once[s] *
-                  count_lost_reuses(config, behaviour, &streams[s], &spread);
+        lost[s] =
+            rounds * spread.at_once[s] * count_lost_reuses(config, behaviour, &streams[s], &spread);
 
     /* While a box's lines fit with room to spare, the next box finds those that they share. */
     for (int d = 0; d < 3 && total * line <= ROOMY_SHARE * config->cache_bytes; d++) {
@@ -148,8 +150,13 @@ struct hd_traffic hd_estimate_traffic(const struct hd_config *config,
     struct hd_traffic traffic = {0};
     for (size_t s = 0; s < behaviour->stream_count; s++) {
         double moved = count_boxes(behaviour, box) * lines[s] + lost[s];
-        traffic.fetched += streams[s].loads || !(whole_lines >> s & 1) ? moved : 0;
         traffic.written += streams[s].stores ? moved : 0;
+        /* A store that covers its lines fetches nothing. */
+        if (!streams[s].loads &&
+            services[s].lanes * streams[s].access_bytes >= services[s].transactions * line)
+            continue;
+        traffic.fetched += moved;
+        traffic.waits += moved / rounds * fmin(services[s].transactions / spread.at_once[s], 1);
     }
     return traffic;
 }

@@ -110,6 +110,11 @@ int main(int argc, char **argv) {
     int launches = argc > 1 ? (int)strtol(argv[1], NULL, 10) : LAUNCHES;
     gpu = gpu_open(NULL);
     try_kernel("a_kernel_with_global_ids_alone", false, "", launches);
+    try_kernel("a_kernel_that_works_out_a_global_id", false,
+               "rows[row * 17 + 1] = (get_group_id(1) * get_local_size(1) + get_local_id(1)) ^ 1;"
+               "atomic_xor(&rows[row * 17 + 1], 1);"
+               "atomic_add(&rows[row * 17 + 1], get_global_offset(1))",
+               launches);
     try_kernel("a_kernel_that_sees_its_group", true, "", launches);
     try_kernel("a_kernel_with_a_barrier", true, "barrier(CLK_GLOBAL_MEM_FENCE)", launches);
     try_kernel("a_kernel_too_long_for_a_branch_from_its_guard", false,

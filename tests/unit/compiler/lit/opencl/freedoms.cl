@@ -17,6 +17,20 @@ kernel void draws_once(global int *a) {
     a[atomic_inc(a)] = get_global_id(0);
 }
 
+// CHECK-LABEL: .kernel "from_cuda"
+// CHECK-NEXT: .free order, lanes, groups{{$}}
+kernel void from_cuda(global int *a, int n) {
+    int i = get_group_id(0) * get_local_size(0) + get_local_id(0);
+    if (i < n)
+        a[i] = get_local_id(1) + get_local_size(1) * get_group_id(1);
+}
+
+// CHECK-LABEL: .kernel "mixed_dimensions"
+// CHECK-NEXT: .free order, lanes{{$}}
+kernel void mixed_dimensions(global int *a) {
+    a[get_group_id(0) * get_local_size(1) + get_local_id(0)] = 1;
+}
+
 // CHECK-LABEL: .kernel "local_id"
 // CHECK-NEXT: .free order, lanes{{$}}
 kernel void local_id(global int *a) {
