@@ -84,6 +84,16 @@ static void find_buffer(const struct hd_scene *scene, uint32_t address, struct h
         stream->space = HD_UNKNOWN_SPACE;
 }
 
+static void sort_dimensions(struct hd_stream *stream) {
+    for (int d = 0; d < 3; d++) {
+        int i = d;
+        for (; i && llabs(stream->strides[stream->by_stride[i - 1]]) > llabs(stream->strides[d]);
+             i--)
+            stream->by_stride[i] = stream->by_stride[i - 1];
+        stream->by_stride[i] = d;
+    }
+}
+
 /* The last stream takes the accesses for which there is no room. */
 static struct hd_stream *stream_of(const struct hd_scene *scene, struct hd_behaviour *behaviour,
                                    const struct hd_access *access) {
@@ -99,10 +109,26 @@ static struct hd_stream *stream_of(const struct hd_scene *scene, struct hd_behav
     *stream = (struct hd_stream){.space = found.space,
                                  .buffer = found.buffer,
                                  .buffer_bytes = found.buffer_bytes,
-                                 .access_bytes = access->bytes,
-                                 .lowest = UINT32_MAX};
+                                 .access_bytes = access->bytes};
     memcpy(stream->strides, access->strides, sizeof stream->strides);
+    sort_dimensions(stream);
     return stream;
+}
+
+static void widen(struct hd_interval *interval, int64_t value) {
+    interval->least = value < interval->least ? value : interval->least;
+    interval->most = value > interval->most ? value : interval->most;
+}
+
+static void record_offset(struct hd_stream *stream, int64_t offset) {
+    widen(&stream->offsets, offset);
+    for (int i = 2; i >= 0 && stream->strides[stream->by_stride[i]]; i--) {
+        int64_t stride = llabs(stream->strides[stream->by_stride[i]]);
+        int64_t steps = (offset + (offset < 0 ? -stride : stride) / 2) / stride;
+        widen(&stream->halo[stream->by_stride[i]], steps);
+        offset -= steps * stride;
+    }
+    widen(&stream->rest, offset);
 }
 
 static void record_visit(struct hd_stream *stream, struct visit visit, struct history *history) {
@@ -133,8 +159,7 @@ static void record(const struct hd_scene *scene, struct hd_behaviour *behaviour,
     stream->accesses++;
     stream->loads |= access->loads;
     stream->stores |= access->stores;
-    stream->lowest = hd_min(stream->lowest, access->address);
-    stream->highest = hd_max(stream->highest, access->address);
+    record_offset(stream, (int64_t)access->address - stream->samples[0]);
 
     /* A warp's stack has a line for each word. */
     uint32_t unit = stream->space == HD_PRIVATE_SPACE ? 4 : hd_line_bytes(scene->config);

@@ -9,6 +9,14 @@ enum { HD_MAX_STREAMS = 16, HD_STREAM_SAMPLES = 4, HD_REUSE_BUCKETS = 9 };
 /* HD_UNKNOWN_SPACE is global memory at an address that came from a buffer's contents. */
 enum hd_space { HD_GLOBAL_SPACE, HD_UNKNOWN_SPACE, HD_LOCAL_SPACE, HD_PRIVATE_SPACE };
 
+struct hd_interval {
+    int64_t least, most;
+};
+
+static inline double hd_length(struct hd_interval interval) {
+    return (double)(interval.most - interval.least);
+}
+
 /* Accesses that came back to a line. */
 struct hd_reuses {
     uint32_t count;
@@ -20,10 +28,12 @@ struct hd_stream {
     enum hd_space space;
     uint32_t buffer, buffer_bytes, access_bytes;
     int32_t strides[3]; /* In bytes, to the next work-item in each dimension */
+    int by_stride[3];   /* The dimensions, from the shortest stride to the longest */
     uint32_t accesses;
     bool loads, stores;
     uint32_t samples[HD_STREAM_SAMPLES]; /* The first addresses */
-    uint32_t lowest, highest;
+    /* Of the other addresses from the first: in bytes, and as so many strides and a rest */
+    struct hd_interval offsets, halo[3], rest;
     uint32_t lines;                            /* That it touches */
     struct hd_reuses reuses[HD_REUSE_BUCKETS]; /* Bucket n: after fewer than 2^n other lines */
 };

@@ -17,10 +17,15 @@ enum {
     IDLE_WARP = 4,  /* The instructions of a warp that finds nothing to do */
 };
 
-/* A slot waits for the slowest warp of its group, which costs about this share of the time for each
- * warp: as measured on dense kernels, and on those that follow indices in their data. */
-#define EVEN_WAIT 0.005
-#define UNEVEN_WAIT 0.02
+/* A slot waits for the slowest warp of its group. With all slots in use, that costs about this
+ * share of the time: as measured on dense kernels, and on those that follow indices in their data.
+ */
+#define EVEN_WAIT 0.02
+#define UNEVEN_WAIT 0.08
+
+/* The real data may make a work-item far longer than the probe's, and then every warp counts. So a
+ * shape is also charged this share of the time that it would take if only latency mattered. */
+#define DOUBT 0.125
 
 /* Fewer slots are tried until they are this much worse. A last, partial round makes smaller bumps.
  */
@@ -180,7 +185,9 @@ static double cycles_of(const struct hd_config *config, const struct hd_behaviou
     double idle_slots = (work->groups - work->busy_groups) * idle_group;
     double cycles = full + fmax(last, (last * left + idle_slots) / slots) +
                     work->busy_groups * (group_warps - each) * work->idle_ops;
-    return fmax(cycles, work->groups * DISPATCH) * (1 + work->wait * group_warps) +
+    double rounds = ceil(work->busy_groups / slots);
+    cycles *= 1 + work->wait * (rounds > 1 ? config->groups / slots : 1);
+    return fmax(cycles, work->groups * DISPATCH) + DOUBT * rounds * demand.alone +
            slots * group_warps * (config->lanes + WARP_SETUP) + fixed_cycles(config);
 }
 

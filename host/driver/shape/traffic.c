@@ -8,8 +8,9 @@
 
 enum { WAYS = 4 };
 
-/* Lines outlast their box while they leave a way of each set to the next. */
-#define ROOMY_SHARE ((WAYS - 1.0) / WAYS)
+/* Lines leave in the order of their arrival, so one that two boxes share must outlast the rest of
+ * its own box and about half of the next. */
+#define OVERLAP 1.5
 
 /* Lines count as adjacent if they are this share of their span. */
 #define ADJACENT_SHARE 0.7
@@ -17,12 +18,7 @@ enum { WAYS = 4 };
 /* The lines that hold `run` bytes for each work-item of a box, on average over its places. */
 static double lines_of_box(const struct hd_stream *stream, const double box[3], double run,
                            uint32_t line) {
-    int by_stride[3] = {0, 1, 2};
-    for (int i = 0; i < 3; i++) {
-        int *pair = by_stride + i % 2, first = pair[0];
-        if (llabs(stream->strides[first]) > llabs(stream->strides[pair[1]]))
-            pair[0] = pair[1], pair[1] = first;
-    }
+    const int *by_stride = stream->by_stride;
     double runs = 1;
     uint32_t alignment = line;
     for (int i = 0; i < 3; i++) {
@@ -36,16 +32,12 @@ static double lines_of_box(const struct hd_stream *stream, const double box[3], 
     return runs * (1 + floor((run - 1) / alignment) * alignment / line);
 }
 
-/* The lines that a box of work-items touches in all. */
-static double footprint(const struct hd_config *config, const struct hd_stream *stream,
-                        const double box[3], double warps) {
-    uint32_t line = hd_line_bytes(config);
-    if (stream->space != HD_GLOBAL_SPACE)
-        return stream->space == HD_PRIVATE_SPACE ? warps * stream->lines : 0;
-    double apart = stream->lines * lines_of_box(stream, box, stream->access_bytes, line);
-    double span = (double)stream->highest - stream->lowest + stream->access_bytes;
-    return fmin(fmin(apart, lines_of_box(stream, box, span, line)),
-                ceil((double)stream->buffer_bytes / line));
+/* A stencil's accesses are those of its neighbours, so they only make the box larger. */
+static double lines_with_halo(const struct hd_stream *stream, const double box[3], uint32_t line) {
+    double larger[3];
+    for (int d = 0; d < 3; d++)
+        larger[d] = box[d] + hd_length(stream->halo[d]);
+    return lines_of_box(stream, larger, hd_length(stream->rest) + stream->access_bytes, line);
 }
 
 /* The core takes groups x first. */
@@ -72,25 +64,64 @@ static double chance_of_at_least(int count, double mean) {
     return 1 - fewer;
 }
 
-/* The share of reuses that miss. A line is at risk if others fill its set: adjacent lines spread
- * evenly over the sets, and scattered ones as if by chance. Warps drift apart, so not every such
- * reuse misses: the last factor is fitted to kernels that walk 128 to 512 rows at once. */
-static double loss(const struct hd_config *config, double adjacent, double scattered) {
-    double sets = (double)config->cache_bytes / WAYS / hd_line_bytes(config);
-    double taken = fmin(fmax(adjacent / sets - adjacent / (adjacent + scattered), 0), WAYS);
-    int free_ways = WAYS - (int)taken;
-    double part = taken - floor(taken);
-    double at_risk = (1 - part) * chance_of_at_least(free_ways, scattered / sets) +
-                     part * chance_of_at_least(free_ways - 1, scattered / sets);
-    return at_risk * fmin(1, 0.1 + 0.1 * (adjacent + scattered) / sets);
+/* Lines in use at one time. Adjacent ones spread evenly over the sets, and others as if by chance.
+ */
+struct crowd {
+    double adjacent, scattered;
+};
+
+static void join(struct crowd *crowd, double lines, double span) {
+    *(lines >= ADJACENT_SHARE * span ? &crowd->adjacent : &crowd->scattered) += lines;
 }
 
-/* The lines that the resident work-items touch of each stream: in one access, in all, and those
- * from their first to their last. */
+static double count_sets(const struct hd_config *config) {
+    return (double)config->cache_bytes / WAYS / hd_line_bytes(config);
+}
+
+/* The share of the lines whose set is filled by others. */
+static double at_risk(const struct hd_config *config, struct crowd crowd) {
+    double sets = count_sets(config),
+           own = crowd.adjacent / fmax(crowd.adjacent + crowd.scattered, 1);
+    double taken = fmin(fmax(crowd.adjacent / sets - own, 0), WAYS), part = taken - floor(taken);
+    int free_ways = WAYS - (int)taken;
+    return (1 - part) * chance_of_at_least(free_ways, crowd.scattered / sets) +
+           part * chance_of_at_least(free_ways - 1, crowd.scattered / sets);
+}
+
+/* Warps drift apart, so not every reuse of a line at risk misses. The share is fitted to kernels
+ * that walk 128 to 512 rows at once. */
+static double loss(const struct hd_config *config, struct crowd crowd) {
+    double for_each_set = (crowd.adjacent + crowd.scattered) / count_sets(config);
+    return at_risk(config, crowd) * fmin(1, 0.1 + 0.1 * for_each_set);
+}
+
+/* The lines that a box of work-items touches of each stream: in one access, in all, and those from
+ * its first to its last. */
 struct spread {
     double at_once[HD_MAX_STREAMS], in_all[HD_MAX_STREAMS], span[HD_MAX_STREAMS];
 };
 
+static void find_spread(const struct hd_config *config, const struct hd_behaviour *behaviour,
+                        const double box[3], double warps, struct spread *spread) {
+    uint32_t line = hd_line_bytes(config);
+    for (size_t s = 0; s < behaviour->stream_count; s++) {
+        const struct hd_stream *stream = &behaviour->streams[s];
+        double span = hd_length(stream->offsets) + stream->access_bytes, reach = 0;
+        for (int d = 0; d < 3; d++)
+            reach += fabs((double)stream->strides[d]) * (box[d] - 1);
+        spread->span[s] = (span + reach) / line;
+        spread->at_once[s] = warps;
+        spread->in_all[s] = warps * stream->lines;
+        if (stream->space != HD_GLOBAL_SPACE)
+            continue;
+        spread->at_once[s] = lines_of_box(stream, box, stream->access_bytes, line);
+        spread->in_all[s] =
+            fmin(fmin(stream->lines * spread->at_once[s], lines_with_halo(stream, box, line)),
+                 ceil((double)stream->buffer_bytes / line));
+    }
+}
+
+/* The times that a work-item comes back to a line of this stream and finds it gone. */
 static double count_lost_reuses(const struct hd_config *config,
                                 const struct hd_behaviour *behaviour,
                                 const struct hd_stream *stream, const struct spread *spread) {
@@ -99,22 +130,38 @@ static double count_lost_reuses(const struct hd_config *config,
          reuses < stream->reuses + HD_REUSE_BUCKETS; reuses++) {
         if (!reuses->count)
             continue;
-        double adjacent = 0, scattered = 0;
-        for (size_t s = 0; s < behaviour->stream_count; s++) {
-            double lines =
-                fmin(spread->at_once[s] * reuses->between[s] / reuses->count, spread->in_all[s]);
-            *(lines >= ADJACENT_SHARE * spread->span[s] ? &adjacent : &scattered) += lines;
-        }
-        lost += reuses->count * loss(config, adjacent, scattered);
+        struct crowd crowd = {0};
+        for (size_t s = 0; s < behaviour->stream_count; s++)
+            join(&crowd,
+                 fmin(spread->at_once[s] * reuses->between[s] / reuses->count, spread->in_all[s]),
+                 spread->span[s]);
+        lost += reuses->count * loss(config, crowd);
     }
     return lost;
 }
 
-static double span_of(const struct hd_stream *stream, const double box[3], uint32_t line) {
-    double bytes = 0;
-    for (int d = 0; d < 3; d++)
-        bytes += fabs((double)stream->strides[d]) * (box[d] - 1);
-    return (bytes + stream->highest - stream->lowest) / line;
+/* The next box along x finds the lines that it shares with this one, unless they are crowded out.
+ * The same holds for the next row of boxes, and for the next plane. */
+static void deduct_shared_lines(const struct hd_config *config,
+                                const struct hd_behaviour *behaviour, double box[3], double warps,
+                                struct spread spread, double *moved) {
+    double kept = 1;
+    for (int d = 0; d < 3; d++) {
+        if (box[d] == behaviour->busy[d])
+            continue;
+        struct crowd crowd = {0};
+        for (size_t s = 0; s < behaviour->stream_count; s++)
+            join(&crowd, OVERLAP * spread.in_all[s], OVERLAP * spread.span[s]);
+        kept *= 1 - at_risk(config, crowd);
+        double boxes = count_boxes(behaviour, box);
+        struct spread longer;
+        box[d] = behaviour->busy[d];
+        find_spread(config, behaviour, box, warps, &longer);
+        for (size_t s = 0; s < behaviour->stream_count; s++)
+            moved[s] -=
+                kept * (boxes * spread.in_all[s] - count_boxes(behaviour, box) * longer.in_all[s]);
+        spread = longer;
+    }
 }
 
 struct hd_traffic hd_estimate_traffic(const struct hd_config *config,
@@ -122,41 +169,26 @@ struct hd_traffic hd_estimate_traffic(const struct hd_config *config,
                                       const struct hd_shape *shape,
                                       const struct hd_service *services) {
     const struct hd_stream *streams = behaviour->streams;
-    uint32_t line = hd_line_bytes(config);
-    double warps = shape->slots * hd_shape_warps(config, shape), box[3], total = 0;
-    double lines[HD_MAX_STREAMS], lost[HD_MAX_STREAMS];
+    double warps = shape->slots * hd_shape_warps(config, shape), box[3], moved[HD_MAX_STREAMS];
     struct spread spread;
     resident_box(behaviour, shape, box);
+    find_spread(config, behaviour, box, warps, &spread);
     double rounds = count_boxes(behaviour, box);
-    for (size_t s = 0; s < behaviour->stream_count; s++) {
-        spread.at_once[s] = streams[s].space == HD_PRIVATE_SPACE
-                                ? warps
-                                : lines_of_box(&streams[s], box, streams[s].access_bytes, line);
-        spread.span[s] = span_of(&streams[s], box, line);
-        total += lines[s] = spread.in_all[s] = footprint(config, &streams[s], box, warps);
-    }
     for (size_t s = 0; s < behaviour->stream_count; s++)
-        lost[s] =
-            rounds * spread.at_once[s] * count_lost_reuses(config, behaviour, &streams[s], &spread);
-
-    /* While a box's lines fit with room to spare, the next box finds those that they share. */
-    for (int d = 0; d < 3 && total * line <= ROOMY_SHARE * config->cache_bytes; d++) {
-        box[d] = behaviour->busy[d];
-        total = 0;
-        for (size_t s = 0; s < behaviour->stream_count; s++)
-            total += lines[s] = footprint(config, &streams[s], box, warps);
-    }
+        moved[s] = rounds *
+                   (spread.in_all[s] +
+                    spread.at_once[s] * count_lost_reuses(config, behaviour, &streams[s], &spread));
+    deduct_shared_lines(config, behaviour, box, warps, spread, moved);
 
     struct hd_traffic traffic = {0};
     for (size_t s = 0; s < behaviour->stream_count; s++) {
-        double moved = count_boxes(behaviour, box) * lines[s] + lost[s];
-        traffic.written += streams[s].stores ? moved : 0;
+        traffic.written += streams[s].stores ? moved[s] : 0;
         /* A store that covers its lines fetches nothing. */
-        if (!streams[s].loads &&
-            services[s].lanes * streams[s].access_bytes >= services[s].transactions * line)
+        if (!streams[s].loads && services[s].lanes * streams[s].access_bytes >=
+                                     services[s].transactions * hd_line_bytes(config))
             continue;
-        traffic.fetched += moved;
-        traffic.waits += moved / rounds * fmin(services[s].transactions / spread.at_once[s], 1);
+        traffic.fetched += moved[s];
+        traffic.waits += moved[s] / rounds * fmin(services[s].transactions / spread.at_once[s], 1);
     }
     return traffic;
 }
