@@ -13,8 +13,7 @@ struct history {
     } visits[HISTORY + 1];
 };
 
-/* A work-item is followed no further. One that runs so long keeps the device busy for about ten
- * times as long as it takes the host. */
+/* A work-item is followed no further. Its loops have shown their strides by then. */
 enum { MOST_INSTRUCTIONS = 1 << 14 };
 
 /* A work-item without work ends after a few comparisons, and at most a division or two. */
