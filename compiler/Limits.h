@@ -1,5 +1,5 @@
 // What the compiler refuses, so that no build takes long or fills the host's memory.
-// docs/compiler.md lists these for users.
+// docs/reference/compiler.md lists these for users.
 #ifndef HEDDLE_LIMITS_H
 #define HEDDLE_LIMITS_H
 

@@ -1,5 +1,5 @@
 /* A configuration of the core: read from a file, checked, and turned to and from identity words.
- * docs/configuration.md explains the keys. Link with -linih. */
+ * docs/hardware/configuration.md explains the keys. Link with -linih. */
 #ifndef HEDDLE_CONFIG_H
 #define HEDDLE_CONFIG_H
 

@@ -1,4 +1,4 @@
-/* The float instructions of docs/isa.md, bit for bit, on the words that registers hold.
+/* The float instructions of docs/reference/isa.md, bit for bit, on the words that registers hold.
  *
  * The host's FPU must round to nearest. Doubles hold every product exactly and never underflow
  * here. Nothing branches, so that loops over lanes vectorise. */

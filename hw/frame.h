@@ -1,4 +1,4 @@
-/* The framing of docs/link.md, for both ends: escapes, CRC and flag. Link with -lz. */
+/* The framing of docs/reference/link.md, for both ends: escapes, CRC and flag. Link with -lz. */
 #ifndef HEDDLE_FRAME_H
 #define HEDDLE_FRAME_H
 

@@ -68,8 +68,9 @@ static INLINE inline uint high_product(uint x, uint y) {
     return (ulong)x * y >> 32;
 }
 
-/* Rounds to nearest even, as docs/isa.md says. The significand's leading one is bit 30, and its
- * bit 0 is set if anything was lost below it. The exponent is biased, and may be out of range. */
+/* Rounds to nearest even, as docs/reference/isa.md says. The significand's leading one is bit 30,
+ * and its bit 0 is set if anything was lost below it. The exponent is biased, and may be out of
+ * range. */
 static INLINE inline uint pack(uint sign, int exponent, uint significand) {
     uint rounded = (significand + 0x3f + (significand >> 7 & 1)) >> 7;
     uint magnitude =

@@ -1,5 +1,5 @@
 // Notes all that Clang learns from outside the source and the options, for the runtime's cache.
-// hw/binary.h gives the format.
+// hw/abi/binary.h gives the format.
 #include "compiler/opencl/Frontend.h"
 #include "compiler/opencl/OpenCL.h"
 #include "clang/Lex/Preprocessor.h"

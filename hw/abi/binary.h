@@ -1,7 +1,8 @@
 /* The program binary that heddle-cc writes and the runtime loads, and what else the two agree on.
  *
- * docs/binary-format.md explains it. Every field is a little-endian word. A field marked "string"
- * is the offset of a zero-terminated string in HD_SECTION_STRINGS; offset 0 is the empty string. */
+ * docs/reference/binary-format.md explains it. Every field is a little-endian word. A field marked
+ * "string" is the offset of a zero-terminated string in HD_SECTION_STRINGS; offset 0 is the empty
+ * string. */
 #ifndef HEDDLE_BINARY_H
 #define HEDDLE_BINARY_H
 

@@ -1,5 +1,5 @@
-/* What a checked kernel and the runtime agree on; docs/debugging.md explains the checks. This is
- * also OpenCL C, for the functions that checked kernels call. */
+/* What a checked kernel and the runtime agree on; docs/guide/debugging.md explains the checks. This
+ * is also OpenCL C, for the functions that checked kernels call. */
 #ifndef HEDDLE_CHECK_H
 #define HEDDLE_CHECK_H
 

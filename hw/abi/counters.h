@@ -1,4 +1,4 @@
-/* The performance counters as the host sees them. docs/profiling.md explains them. */
+/* The performance counters as the host sees them. docs/guide/profiling.md explains them. */
 #ifndef HEDDLE_COUNTERS_H
 #define HEDDLE_COUNTERS_H
 

@@ -1,5 +1,5 @@
 /* Lock-step comparison: the model executes each instruction as the RTL commits it, and the first
- * difference fails the simulation. docs/simulators.md describes the events. */
+ * difference fails the simulation. docs/hardware/simulators.md describes the events. */
 #ifndef HEDDLE_SIM_HARNESS_LOCKSTEP_H
 #define HEDDLE_SIM_HARNESS_LOCKSTEP_H
 
