@@ -81,6 +81,7 @@ module heddle_gpu
       .request_valid_o,
       .request_write_o(request_o.write),
       .request_address_o(request_o.address),
+      .request_bytes_o(request_o.bytes),
       .request_data_o(request_o.data),
       .request_ready_i,
       .response_valid_i,

@@ -16,6 +16,7 @@ module system
 
     output sdram_command_t sdram_command_o,
     output logic [15:0]    sdram_data_o,
+    output logic [1:0]     sdram_mask_o,
     output logic           sdram_drive_o,
     // verilator lint_off UNUSEDSIGNAL
     input  logic [15:0]    sdram_data_i,
@@ -94,13 +95,14 @@ module system
         .host_o(host_reply),
         .command_o(sdram_command_o),
         .data_o(sdram_data_o),
+        .mask_o(sdram_mask_o),
         .drive_o(sdram_drive_o),
         .data_i(sdram_data_i)
     );
   end else begin : g_no_sdram
     assign memory_ready = 1'b1;
     assign {request_ready, response_valid, response_data, host_reply} = '0;
-    assign {sdram_command_o, sdram_data_o, sdram_drive_o} = {SDRAM_NOP, 32'b0};
+    assign {sdram_command_o, sdram_data_o, sdram_mask_o, sdram_drive_o} = {SDRAM_NOP, 34'b0};
   end
 
   // One beat takes between half a second and a second.

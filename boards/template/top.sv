@@ -33,6 +33,7 @@ module top
       .fault_o(fault_led_o),
       .sdram_command_o(),
       .sdram_data_o(),
+      .sdram_mask_o(),
       .sdram_drive_o(),
       .sdram_data_i('0),
       .ram_o(request),

@@ -10,6 +10,7 @@ module sdram_pads
     input  logic           rst_i,
     input  sdram_command_t command_i,
     input  logic [15:0]    data_i,
+    input  logic [1:0]     mask_i,
     input  logic           drive_i,
     output logic [15:0]    data_o,
 
@@ -32,11 +33,14 @@ module sdram_pads
 
   // The chips want DQM high from power-up until their mode is set.
   logic starting_q;
+  logic [1:0] mask;
+
+  assign mask = rst_i || starting_q ? '1 : mask_i;
 
   always_ff @(posedge clk_i) starting_q <= rst_i || (starting_q && command_i.kind != SDRAM_MODE);
 
   for (genvar n = 0; n < 2; n++) begin : g_mask
-    OFS1P3BX pad (.SCLK(clk_i), .SP(1'b1), .PD(1'b0), .D(rst_i || starting_q), .Q(mask_pins_o[n]));
+    OFS1P3BX pad (.SCLK(clk_i), .SP(1'b1), .PD(1'b0), .D(mask[n]), .Q(mask_pins_o[n]));
   end
 
   for (genvar n = 0; n < 16; n++) begin : g_data

@@ -34,6 +34,7 @@ module top
 
   logic clk, sdram_clk, locked, rst, drive;
   logic [15:0] data_out, data_in;
+  logic [1:0] mask;
   sdram_command_t command;
 
   pll #(CLOCK_MHZ, SDRAM_DELAY_PS) pll (
@@ -52,6 +53,7 @@ module top
       .fault_o(fault_led_o),
       .sdram_command_o(command),
       .sdram_data_o(data_out),
+      .sdram_mask_o(mask),
       .sdram_drive_o(drive),
       .sdram_data_i(data_in),
       .ram_o(),
@@ -65,6 +67,7 @@ module top
       .rst_i(rst),
       .command_i(command),
       .data_i(data_out),
+      .mask_i(mask),
       .drive_i(drive),
       .data_o(data_in),
       .clock_pin_o(sdram_clock_o),

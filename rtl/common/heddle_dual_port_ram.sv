@@ -1,25 +1,25 @@
-// RAM of words with two ports that both read and write. Port A writes single bytes. Reads answer in
-// the next cycle. Reading a word while either port writes it gives an undefined value, and the two
-// ports may not write one word in the same cycle.
+// RAM of four 9-bit bytes a word, with two ports that both read and write. Port A writes single
+// bytes. Reads answer in the next cycle. Reading a word while either port writes it gives an
+// undefined value, and the two ports may not write one word in the same cycle.
 module heddle_dual_port_ram #(
     parameter int unsigned DEPTH = 1024
 ) (
     input  logic                     clk_i,
     input  logic [$clog2(DEPTH)-1:0] a_address_i,
     input  logic [3:0]               a_write_i,
-    input  logic [31:0]              a_data_i,
-    output logic [31:0]              a_data_o,
+    input  logic [35:0]              a_data_i,
+    output logic [35:0]              a_data_o,
     input  logic [$clog2(DEPTH)-1:0] b_address_i,
     input  logic                     b_write_i,
-    input  logic [31:0]              b_data_i,
-    output logic [31:0]              b_data_o
+    input  logic [35:0]              b_data_i,
+    output logic [35:0]              b_data_o
 );
-  (* no_rw_check *) logic [31:0] words[DEPTH];
+  (* no_rw_check *) logic [35:0] words[DEPTH];
 
   // One process for each port, so that synthesis sees no priority between their writes.
   always @(posedge clk_i) begin
     a_data_o <= words[a_address_i];
-    for (int k = 0; k < 4; k++) if (a_write_i[k]) words[a_address_i][8*k+:8] <= a_data_i[8*k+:8];
+    for (int k = 0; k < 4; k++) if (a_write_i[k]) words[a_address_i][9*k+:9] <= a_data_i[9*k+:9];
   end
 
   always @(posedge clk_i) begin

@@ -42,6 +42,7 @@ module heddle_core
     output logic                        request_valid_o,
     output logic                        request_write_o,
     output line_address_t               request_address_o,
+    output line_bytes_t                 request_bytes_o,  // That a write changes
     output line_data_t                  request_data_o,
     // verilator lint_off UNUSEDSIGNAL
     input  logic                        request_ready_i,
@@ -198,7 +199,7 @@ module heddle_core
         .wake_o(refilled),
         .traffic_o(traffic),
         .request_valid_o,
-        .request_o({request_write_o, request_address_o, request_data_o}),
+        .request_o({request_write_o, request_address_o, request_bytes_o, request_data_o}),
         .request_ready_i,
         .response_valid_i,
         .response_data_i,
@@ -237,8 +238,8 @@ module heddle_core
         .ram_data_i
     );
     assign {memory_busy, refilled, traffic} = '0;
-    assign {request_valid_o, request_write_o, request_address_o, request_data_o} = '0;
-    assign {response_ready_o, restart_o} = '0;
+    assign {request_valid_o, request_write_o, request_address_o} = '0;
+    assign {request_bytes_o, request_data_o, response_ready_o, restart_o} = '0;
   end
 
 `ifdef HEDDLE_ASSERTIONS
@@ -252,7 +253,7 @@ module heddle_core
     if ($past(request_valid_o && !request_ready_i))
       memory_request_holds_steady:
         assert (request_valid_o && $stable({request_write_o, request_address_o}) &&
-            $stable(request_data_o));
+            $stable(request_bytes_o) && $stable(request_data_o));
     if (HAS_CACHE && $past(response_valid_i && !response_ready_o))
       memory_response_holds_steady: assert (response_valid_i && $stable(response_data_i));
     if (resume) resumes_with_the_memory_idle: assert (!memory_busy);

@@ -51,7 +51,8 @@ package heddle_core_pkg;
   // commits and writes its result in the same stages, so nothing ever stalls.
 
   localparam int unsigned FETCH_CYCLES = HAS_CACHE ? 2 : 1;
-  localparam int unsigned QUEUE_CYCLES = HAS_QUEUE ? 3 : 0;  // At the least
+  localparam int unsigned QUEUE_CYCLES = HAS_QUEUE ? 3 : 0;  // Through the issue queue, at least
+  localparam int unsigned BYPASS_CYCLES = HAS_QUEUE ? 1 : 0;  // Past it, when it is empty
   localparam int unsigned FMA_SUM_CYCLES = 4;
   localparam int unsigned FMA_ROUND_CYCLES = 3;
   localparam int unsigned FMA_CYCLES = FMA_SUM_CYCLES + FMA_ROUND_CYCLES;
@@ -77,7 +78,7 @@ package heddle_core_pkg;
 
   localparam int unsigned WAKE_TO_PICK = 2;
   localparam int unsigned PICK_TO_FETCHED = 1 + 2 * SELECT_REGISTERS + FETCH_CYCLES;
-  localparam int unsigned PICK_TO_ISSUE = PICK_TO_FETCHED + QUEUE_CYCLES;
+  localparam int unsigned PICK_TO_ISSUE = PICK_TO_FETCHED + BYPASS_CYCLES;  // At the least
   localparam int unsigned ISSUE_TO_X0 = 1 + DECODE_REGISTERS;  // X0: the register file answers
 
   // Commit wakes the warp, which may happen before its result is written. It is as early as it can

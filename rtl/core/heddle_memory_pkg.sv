@@ -25,11 +25,13 @@ package heddle_memory_pkg;
     logic  valid;
     logic  dirty;
     logic  reserved;  // For the warp that missed, until it replays its access
+    logic  partial;   // It was not fetched, and holds only the bytes that were stored
     warp_t owner;
     tag_t  tag;
   } tag_entry_t;
 
   typedef struct packed {
+    logic                  listed;  // The sweeper knows that the set may have dirty lines
     way_t                  oldest;
     tag_entry_t [WAYS-1:0] ways;
   } tag_set_t;

@@ -23,12 +23,14 @@ package heddle_port_pkg;
   // ---- The memory port: a line has one word for each lane ----
 
   typedef logic [LANES-1:0][31:0] line_data_t;
+  typedef logic [LANES-1:0][3:0] line_bytes_t;
   typedef logic [$clog2(MEMORY_BYTES)-1:$clog2(4*LANES)] line_address_t;
 
   typedef struct packed {
     logic          write;
     line_address_t address;
-    line_data_t    data;  // Of a write
+    line_bytes_t   bytes;  // That a write changes
+    line_data_t    data;
   } line_request_t;
 
   // ---- The tightly coupled memory of a core without a cache: two RAMs, a half in each ----

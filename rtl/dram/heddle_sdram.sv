@@ -29,6 +29,7 @@ module heddle_sdram
 
     output sdram_command_t command_o,
     output logic [15:0]    data_o,
+    output logic [1:0]     mask_o,
     output logic           drive_o,
     input  logic [15:0]    data_i
 );
@@ -39,7 +40,8 @@ module heddle_sdram
   // verilator lint_off UNUSEDSIGNAL
   beat_t announced, delivered;
   // verilator lint_on UNUSEDSIGNAL
-  logic [31:0] write_word_q, read_word;
+  write_word_t write_word_q;
+  logic [31:0] read_word;
   logic takes;
 
   heddle_sdram_bursts bursts (
@@ -50,11 +52,12 @@ module heddle_sdram
       .burst_i(burst),
       .takes_o(takes),
       .announced_o(announced),
-      .write_data_i(write_word_q),
+      .write_i(write_word_q),
       .delivered_o(delivered),
       .read_data_o(read_word),
       .command_o,
       .data_o,
+      .mask_o,
       .drive_o,
       .data_i
   );
@@ -66,7 +69,7 @@ module heddle_sdram
   // the scheduler has room again, this burst has started and the earlier one has ended: only then
   // is the data copied, and the request made ready.
   logic write_queued_q, host_queued_q, from_core;
-  line_data_t line_q;
+  write_word_t line_q[LANES];
 
   assign from_core = request_valid_i && !write_queued_q;
   assign request_ready_o = takes && (write_queued_q || !request_i.write);
@@ -78,7 +81,8 @@ module heddle_sdram
 
   always_ff @(posedge clk_i) begin
     if (takes) write_queued_q <= from_core && request_i.write;
-    if (takes && write_queued_q) line_q <= request_i.data;
+    if (takes && write_queued_q)
+      for (int n = 0; n < LANES; n++) line_q[n] <= {request_i.bytes[n], request_i.data[n]};
     if (takes && burst.valid && !from_core) host_queued_q <= 1'b1;
     if (host_o.done) host_queued_q <= 1'b0;
     if (rst_i) {write_queued_q, host_queued_q} <= '0;
@@ -88,7 +92,7 @@ module heddle_sdram
 
   localparam int unsigned COLUMNS = LANES < 4 ? LANES : 4;
 
-  logic [COLUMNS-1:0][31:0] row_q;
+  write_word_t row_q[COLUMNS];
   beat_index_t index1_q, index2_q;
   logic [2:1] tags_q;
 
@@ -96,11 +100,11 @@ module heddle_sdram
     {index1_q, index2_q} <= {announced.index, index1_q};
     tags_q <= {tags_q[1], announced.tag};
     for (int column = 0; column < COLUMNS; column++) begin
-      logic [31:0] candidates[LANES/COLUMNS];
+      write_word_t candidates[LANES/COLUMNS];
       for (int row = 0; row < LANES / COLUMNS; row++) candidates[row] = line_q[COLUMNS*row+column];
       row_q[column] <= candidates[32'(index1_q)%LANES/COLUMNS];
     end
-    write_word_q <= tags_q[2] == FOR_HOST ? host_i.data : row_q[32'(index2_q)%COLUMNS];
+    write_word_q <= tags_q[2] == FOR_HOST ? {4'hf, host_i.data} : row_q[32'(index2_q)%COLUMNS];
   end
 
   // ---- A read: gather the words of the line. A write is answered too, once it is in the chip ----

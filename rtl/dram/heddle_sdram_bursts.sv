@@ -14,12 +14,13 @@ module heddle_sdram_bursts
     input  burst_t         burst_i,
     output logic           takes_o,
     output beat_t          announced_o,
-    input  logic [31:0]    write_data_i,
+    input  write_word_t    write_i,
     output beat_t          delivered_o,
     output logic [31:0]    read_data_o,
 
     output sdram_command_t command_o,
     output logic [15:0]    data_o,
+    output logic [1:0]     mask_o,  // DQM: the chip ignores these bytes of data_o
     output logic           drive_o,
     input  logic [15:0]    data_i
 );
@@ -29,6 +30,7 @@ module heddle_sdram_bursts
 
   sdram_command_t planned;
   logic [15:0] high_out_q, low_in_q;
+  logic [1:0] high_mask_q;
   logic second_half_q;
   beat_t [DELIVERY_CYCLES-1:0] beats_q;
 
@@ -50,14 +52,16 @@ module heddle_sdram_bursts
 
   always_ff @(posedge clk_i) begin
     second_half_q <= command_o.kind == SDRAM_WRITE;
-    high_out_q <= write_data_i[31:16];
+    high_out_q <= write_i.data[31:16];
+    high_mask_q <= command_o.kind == SDRAM_WRITE ? ~write_i.bytes[3:2] : '0;
     low_in_q <= data_i;
     beats_q <= {beats_q[DELIVERY_CYCLES-2:0], announced_o};
     if (rst_i) for (int n = 0; n < DELIVERY_CYCLES; n++) beats_q[n].valid <= 1'b0;
   end
 
   assign drive_o = command_o.kind == SDRAM_WRITE || second_half_q;
-  assign data_o = second_half_q ? high_out_q : write_data_i[15:0];
+  assign data_o = second_half_q ? high_out_q : write_i.data[15:0];
+  assign mask_o = command_o.kind == SDRAM_WRITE ? ~write_i.bytes[1:0] : high_mask_q;
   assign read_data_o = {data_i, low_in_q};
 
 `ifdef HEDDLE_ASSERTIONS

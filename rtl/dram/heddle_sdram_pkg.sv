@@ -26,6 +26,11 @@ package heddle_sdram_pkg;
     logic        last;
   } beat_t;
 
+  typedef struct packed {
+    logic [3:0]  bytes;  // Those that are written
+    logic [31:0] data;
+  } write_word_t;
+
   // The levels of RAS#, CAS# and WE#.
   typedef enum logic [2:0] {
     SDRAM_MODE = 3'b000,

@@ -71,11 +71,12 @@ unsigned ledsOf(void *board) {
 } // namespace
 
 extern "C" unsigned hd_chip_edge(unsigned command, unsigned bank, unsigned address, unsigned data,
-                                 uint8_t driven) {
+                                 uint8_t driven, unsigned mask) {
     hd_sdram &sdram = selected->sdram;
-    const unsigned next = hd_sdram_edge(
-        &sdram, {static_cast<uint8_t>(command), static_cast<uint8_t>(bank),
-                 static_cast<uint16_t>(address), static_cast<uint16_t>(data), driven != 0});
+    const unsigned next =
+        hd_sdram_edge(&sdram, {static_cast<uint8_t>(command), static_cast<uint8_t>(bank),
+                               static_cast<uint16_t>(address), static_cast<uint16_t>(data),
+                               driven != 0, static_cast<uint8_t>(mask)});
     const bool drives = sdram.output[sdram.now % HD_SDRAM_PIPELINE].edge == sdram.now;
     return next | (drives ? 1U << 16 : 0);
 }

@@ -164,9 +164,9 @@ class Device {
         if (board->config.cache_bytes && board->stress_seed) {
             setClock(1);
         } else if (board->config.cache_bytes) {
-            uint16_t data = hd_sdram_edge(&board->sdram, {top->sdram_command_o, top->sdram_bank_o,
-                                                          top->sdram_address_o, top->sdram_data_o,
-                                                          top->sdram_drive_o != 0});
+            uint16_t data = hd_sdram_edge(
+                &board->sdram, {top->sdram_command_o, top->sdram_bank_o, top->sdram_address_o,
+                                top->sdram_data_o, top->sdram_drive_o != 0, top->sdram_mask_o});
             setClock(1);
             top->sdram_data_i = data;
         } else {

@@ -13,6 +13,7 @@ enum {
     REFRESH_SIXTEENTHS_OF_US = 125, /* 8192 in 64 ms */
     POSTPONED_REFRESHES = 8,
     BURST_LENGTH = 2,
+    READ_MASK_LATENCY = 2,
     MODE_BURST_OF_2 = 1,
     MODE_CAS_SHIFT = 4,
     COLUMNS = 512,
@@ -137,7 +138,9 @@ static void beat(struct hd_sdram *sdram, struct hd_sdram_pins pins) {
     uint8_t *cell = sdram->memory + sdram->burst.place;
     if (sdram->burst.command == HD_SDRAM_WRITE) {
         require(sdram, pins.drive, "data bus", "write data is not driven");
-        memcpy(cell, &pins.data, sizeof pins.data);
+        for (int i = 0; i < 2; i++)
+            if (!(pins.mask >> i & 1))
+                cell[i] = (uint8_t)(pins.data >> 8 * i);
         sdram->banks[sdram->burst.bank].written = sdram->now;
     } else {
         int64_t edge = sdram->now + sdram->cas_latency;
@@ -216,6 +219,9 @@ uint16_t hd_sdram_edge(struct hd_sdram *sdram, struct hd_sdram_pins pins) {
         for (int64_t edge = sdram->now - 1; edge <= sdram->now + 1; edge++)
             require(sdram, !chip_drives(sdram, edge), "bus contention",
                     "the controller drives the data pins within one cycle of read data");
+
+    require(sdram, !pins.mask || !chip_drives(sdram, sdram->now + READ_MASK_LATENCY), "DQM",
+            "it masks read data");
 
     int64_t next = ++sdram->now;
     return chip_drives(sdram, next) ? sdram->output[next % HD_SDRAM_PIPELINE].data

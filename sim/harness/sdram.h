@@ -30,6 +30,7 @@ struct hd_sdram_pins {
     uint8_t command, bank;
     uint16_t address, data;
     bool drive;
+    uint8_t mask; /* DQM, with a bit for each byte */
 };
 
 /* Times are the numbers of clock edges. */

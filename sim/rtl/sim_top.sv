@@ -25,6 +25,7 @@ module sim_top
     output logic [1:0]  sdram_bank_o,
     output logic [12:0] sdram_address_o,
     output logic [15:0] sdram_data_o,
+    output logic [1:0]  sdram_mask_o,
     output logic        sdram_drive_o,
     // verilator lint_off UNUSEDSIGNAL
     input  logic [15:0] sdram_data_i,
@@ -94,6 +95,7 @@ module sim_top
     bus_reply_t host_replies[2];
     sdram_command_t command;
     logic [15:0] data_out, data_in_q;
+    logic [1:0] mask;
 
     heddle_sdram sdram (
         .clk_i,
@@ -110,6 +112,7 @@ module sim_top
         .host_o(host_replies[SDRAM]),
         .command_o(command),
         .data_o(data_out),
+        .mask_o(mask),
         .drive_o(drive),
         .data_i(data_in_q)
     );
@@ -117,7 +120,8 @@ module sim_top
     // The registers of a board's pads.
     always_ff @(posedge clk_i) begin
       {sdram_command_o, sdram_bank_o, sdram_address_o} <= command;
-      {sdram_data_o, sdram_drive_o, data_in_q} <= {data_out, drive, sdram_data_i};
+      {sdram_data_o, sdram_mask_o, sdram_drive_o} <= {data_out, mask, drive};
+      data_in_q <= sdram_data_i;
     end
 
     slow_memory slow (
@@ -145,6 +149,7 @@ module sim_top
   end else begin : g_ram_only
     assign memory_ready = 1'b1;
     assign {request_ready, response_valid, response_data, host_reply} = '0;
-    assign {sdram_command_o, sdram_bank_o, sdram_address_o, sdram_data_o, sdram_drive_o} = '0;
+    assign {sdram_command_o, sdram_bank_o, sdram_address_o} = '0;
+    assign {sdram_data_o, sdram_mask_o, sdram_drive_o} = '0;
   end
 endmodule

@@ -42,8 +42,10 @@ module slow_memory
   task automatic answer(line_request_t request);
     for (int unsigned n = 0; n < LANES; n++) begin
       int unsigned address = (32'(request.address) * LANES + n) * 4;
-      if (request.write) hd_memory_store(address, request.data[n]);
-      response_data_o[n] <= request.write ? random : hd_memory_load(address);
+      logic [31:0] word = hd_memory_load(address);
+      response_data_o[n] <= request.write ? random : word;
+      for (int k = 0; k < 4; k++) if (request.bytes[n][k]) word[8*k+:8] = request.data[n][8*k+:8];
+      if (request.write) hd_memory_store(address, word);
     end
     response_valid_o <= 1'b1;
   endtask

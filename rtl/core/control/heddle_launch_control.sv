@@ -93,7 +93,7 @@ module heddle_launch_control
     if (rst_i || halt_i) state_q <= IDLE;
   end
 
-  if (PIPELINE_CYCLES < WAKE_TO_PICK + PICK_TO_ISSUE + ISSUE_TO_X0 + WRITE_STAGE)
+  if (PIPELINE_CYCLES < WAKE_TO_PICK + PICK_TO_FETCHED + QUEUE_CYCLES + ISSUE_TO_X0 + WRITE_STAGE)
   begin : g_drain_too_short
     $error("PIPELINE_CYCLES must cover a micro-op from its pick to its write");
   end

@@ -22,7 +22,7 @@ module heddle_reset_stretcher
 
   // The last thing that a micro-op can do is write its result, or store as an atomic.
   localparam int unsigned DRAIN_CYCLES =
-      WAKE_TO_PICK + PICK_TO_ISSUE + ISSUE_TO_X0 + WRITE_STAGE + ATOMIC_CYCLES;
+      WAKE_TO_PICK + PICK_TO_FETCHED + QUEUE_CYCLES + ISSUE_TO_X0 + WRITE_STAGE + ATOMIC_CYCLES;
   localparam int unsigned SWEEP_CYCLES = 2 ** COUNTER_BITS + CONTROL_REGISTERS + 1;
 
   if (CYCLES < DRAIN_CYCLES || CYCLES < SWEEP_CYCLES) begin : g_too_short

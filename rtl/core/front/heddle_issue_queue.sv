@@ -4,7 +4,8 @@
 //
 // Micro-ops wait in a table with an entry for each warp. Four queues, one for each kind, hold the
 // warps' numbers. A warp has only one micro-op in flight, so none of them can overflow. A micro-op
-// comes out QUEUE_CYCLES after it went in, at the earliest.
+// that is queued comes out QUEUE_CYCLES later, at the earliest. One that finds no other here, and
+// its unit free, bypasses the queues and comes out in the next cycle.
 module heddle_issue_queue
   import heddle_config_pkg::*;
   import heddle_pkg::*;
@@ -60,10 +61,10 @@ module heddle_issue_queue
 
   logic [3:0] push, pop, waiting;
   entry_t [3:0] head;
-  logic upper;
+  logic upper, bypasses;
 
   assign upper = uop_i.warp[WARP_BITS-1];
-  assign push = !uop_i.valid ? '0 :
+  assign push = !uop_i.valid || bypasses ? '0 :
       {!is_float && !is_memory, is_memory, is_float && upper, is_float && !upper};
 
   for (genvar n = 0; n < 4; n++) begin : g_queue
@@ -128,16 +129,25 @@ module heddle_issue_queue
     if (clear_i) {other_due_q, float_turn_q} <= '0;
   end
 
+  // A micro-op that bypasses comes out as if it had been chosen in the last cycle, so it keeps that
+  // cycle's rules. Atomics always queue, as the rules for later micro-ops depend on them.
+  logic fma_was_busy_q, was_quiet_q;
+
+  assign bypasses = uop_i.valid && waiting == '0 && !valid_q &&
+      (is_float ? !fma_was_busy_q : !is_memory || (was_quiet_q && !is_add && !is_atomic));
+
   logic [$bits(uop_t)+31:0] fetched[WARPS];
 
   always_ff @(posedge clk_i)
     if (uop_i.valid) fetched[uop_i.warp] <= {uop_i, instruction_i};
 
   always_ff @(posedge clk_i) begin
-    {uop_o, instruction_o} <= fetched[warp_q];
-    uop_o.valid <= valid_q;
-    uop_o.warp <= warp_q;
-    if (!valid_q) uop_o.mask <= '0;
+    fma_was_busy_q <= fma_busy_q || (bypasses && is_float);
+    was_quiet_q <= quiet_q;
+    {uop_o, instruction_o} <= valid_q ? fetched[warp_q] : {uop_i, instruction_i};
+    uop_o.valid <= valid_q || bypasses;
+    if (valid_q) uop_o.warp <= warp_q;
+    if (!valid_q && !bypasses) uop_o.mask <= '0;
   end
 
   localparam logic [5:0][5:0] ACCESSES =
@@ -152,7 +162,7 @@ module heddle_issue_queue
 `ifdef HEDDLE_ASSERTIONS
   always_ff @(posedge clk_i) if (!clear_i) begin
     issues_one_uop_a_cycle: assert ($onehot0(pop));
-    if (uop_i.valid) uop_enters_one_queue: assert ($onehot(push));
+    if (uop_i.valid) uop_enters_one_queue: assert ($onehot({push, bypasses}));
   end
 `endif
 endmodule

@@ -45,12 +45,26 @@ module heddle_scheduler
     localparam int unsigned SIZE = WARPS / PRIORITY_SETS;
     logic [PRIORITY_SETS-1:0] has_batch;
 
+    // One half can fill the pipeline by itself. The other gets one contested pick in 8, so that it
+    // can make its loads meanwhile. With none, the integer matrix product takes 37% longer; with one
+    // in 4 or in 16, about 1%.
+    logic [2:0] contests_q;
+    logic contested, upper_goes_q;
+
+    assign contested = PRIORITY_SETS > 1 && has_batch == '1;
+
+    always_ff @(posedge clk_i) begin
+      if (contested) contests_q <= contests_q + 1'b1;
+      if (!run_i) contests_q <= '0;
+      upper_goes_q <= upper_first_i != (contested && contests_q == '0);
+    end
+
     for (genvar half = 0; half < PRIORITY_SETS; half++) begin : g_half
       logic [SIZE-1:0] batch_q, waiting_q, rest, ready, blocked;
       logic defers;
 
       assign has_batch[half] = batch_q != '0;
-      assign defers = PRIORITY_SETS > 1 && has_batch == '1 && upper_first_i != half[0];
+      assign defers = contested && upper_goes_q != half[0];
       assign rest = batch_q & (batch_q - 1'b1);
       assign ready = waiting_q | wake_i[SIZE*half+:SIZE];
       assign blocked = blocked_warps_i[SIZE*half+:SIZE];

@@ -51,6 +51,7 @@ module heddle_cached_memory
   transfer_t transfer;
   set_way_t fill_set_way;
   line_data_t evicted;
+  line_bytes_t evicted_bytes;
 
   assign busy_o = code_busy || data_busy;
 
@@ -73,7 +74,7 @@ module heddle_cached_memory
       .stored_o(code_stored)
   );
 
-  logic spare, lookup, lookup_store, hit, miss, whole_line;
+  logic spare, lookup, lookup_reads, lookup_writes, hit, miss, whole_line, claims;
   warp_t lookup_warp;
   line_t lookup_line;
   set_way_t set_way;
@@ -92,7 +93,8 @@ module heddle_cached_memory
       .address_i,
       .spare_o(spare),
       .lookup_o(lookup),
-      .lookup_store_o(lookup_store),
+      .lookup_reads_o(lookup_reads),
+      .lookup_writes_o(lookup_writes),
       .lookup_warp_o(lookup_warp),
       .lookup_line_o(lookup_line),
       .hit_i(hit),
@@ -116,12 +118,14 @@ module heddle_cached_memory
       .busy_o(data_busy),
       .spare_i(spare),
       .valid_i(lookup),
-      .store_i(lookup_store),
+      .reads_i(lookup_reads),
+      .writes_i(lookup_writes),
       .warp_i(lookup_warp),
       .line_i(lookup_line),
       .hit_o(hit),
       .set_way_o(set_way),
       .whole_line_i(whole_line),
+      .claims_o(claims),
       .miss_o(miss),
       .wake_o,
       .fill_i(fill),
@@ -134,6 +138,7 @@ module heddle_cached_memory
       .clk_i,
       .row_i(bank_row),
       .write_i(bank_write),
+      .claims_i(claims),
       .add_i(bank_add),
       .store_i(bank_store),
       .load_o(bank_load),
@@ -141,7 +146,8 @@ module heddle_cached_memory
       .fill_set_way_i(fill_set_way),
       .fill_data_i(response_data_i),
       .evict_set_way_i(transfer.set_way),
-      .evicted_o(evicted)
+      .evicted_o(evicted),
+      .evicted_bytes_o(evicted_bytes)
   );
 
   heddle_memory_port port (
@@ -152,6 +158,7 @@ module heddle_cached_memory
       .code_taken_o(code_taken),
       .data_i(transfer),
       .evicted_i(evicted),
+      .evicted_bytes_i(evicted_bytes),
       .data_taken_o(data_taken),
       .code_arrived_o(code_arrived),
       .code_stored_i(code_stored),

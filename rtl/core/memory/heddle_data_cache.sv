@@ -3,6 +3,7 @@
 // names it, and then replay its access. start_i and flush_i need a pipeline without loads and
 // stores.
 module heddle_data_cache
+  import heddle_config_pkg::*;
   import heddle_core_pkg::*;
   import heddle_memory_pkg::*;
 (
@@ -14,7 +15,8 @@ module heddle_data_cache
     // X2
     input  logic      spare_i,  // This micro-op leaves the tags free
     // X3
-    input  logic      store_i,
+    input  logic      reads_i,
+    input  logic      writes_i,
     input  warp_t     warp_i,
     input  line_t     line_i,
     // X4
@@ -23,7 +25,8 @@ module heddle_data_cache
     output logic      hit_o,
     output set_way_t  set_way_o,
     // X6
-    input  logic      whole_line_i,  // A store covers the line, so a miss need not fetch it
+    input  logic      whole_line_i,  // A store covers the line
+    output logic      claims_o,      // The line was not fetched, and this is its first store
     output logic      miss_o,
 
     output warp_set_t wake_o,
@@ -32,7 +35,7 @@ module heddle_data_cache
     input  logic      accepted_i,
     input  logic      finished_i
 );
-  logic sweeping, clear, probe, clean, evicts, backlog, idle, stored, queues_q, sleeps_q;
+  logic sweeping, clear, probe, clean, evicts, backlog, idle, lists, lists_q, queues_q, sleeps_q;
   set_t sweep_set;
   refill_t refill, refill_q;
   warp_t warp;
@@ -40,18 +43,30 @@ module heddle_data_cache
   heddle_delay #(.WIDTH(WARP_BITS), .CYCLES(MISS_STAGE - MATCH_STAGE)) delay_warp (
       .clk_i, .d_i(warp_i), .q_o(warp)
   );
-  heddle_delay delay_store (.clk_i, .d_i(store_i), .q_o(stored));
+
+  // Whether a store covers its line is known only after the tags have decided. So it is noted when
+  // the store misses, and goes with its replay.
+  logic covered[WARPS], whole_line_q;
+
+  always_ff @(posedge clk_i) begin
+    whole_line_q <= whole_line_i;
+    if (sleeps_q) covered[warp] <= whole_line_q;
+  end
 
   heddle_cache_tags lookup (
       .clk_i,
       .valid_i,
-      .store_i,
+      .reads_i,
+      .writes_i,
+      .covers_i(covered[warp_i]),
       .warp_i,
       .line_i,
       .hit_o,
       .set_way_o,
       .miss_o,
       .refill_o(refill),
+      .claims_o,
+      .lists_o(lists),
       .clear_i(clear),
       .probe_i(probe),
       .sweep_set_i(sweep_set),
@@ -64,7 +79,6 @@ module heddle_data_cache
       .rst_i,
       .start_i,
       .flush_i,
-      .stored_i(stored),
       .backlog_i(backlog || queues_q || evicts),
       .busy_o(sweeping),
       .spare_i,
@@ -73,14 +87,17 @@ module heddle_data_cache
       .set_o(sweep_set),
       .clean_i(clean),
       .evicts_i(evicts),
-      .miss_i(miss_o)
+      .miss_i(miss_o),
+      .lists_i(lists_q),
+      .whole_line_i(whole_line_q),
+      .stored_set_i(refill_q.set_way.index)
   );
 
   always_ff @(posedge clk_i) begin
     queues_q <= miss_o || evicts;
     sleeps_q <= miss_o;
+    lists_q <= lists;
     refill_q <= refill;
-    if (whole_line_i) refill_q.fill <= 1'b0;
   end
 
   heddle_cache_refill refills (

@@ -21,7 +21,8 @@ module heddle_load_store
     input  word_t      address_i   [LANES],
     output logic       spare_o,  // This micro-op leaves the cache's tags free
     // X3
-    output logic       lookup_store_o,
+    output logic       lookup_reads_o,
+    output logic       lookup_writes_o,
     output warp_t      lookup_warp_o,
     output line_t      lookup_line_o,
     // X4
@@ -99,7 +100,8 @@ module heddle_load_store
   assign transaction3.is_atomic = x3.op.kind == ACCESS_ATOMIC && !adds3;
   assign transaction3.group_row = LOCAL_ROW_BITS'(group_base >> LINE_SHIFT);
 
-  assign lookup_store_o = x3.op.kind inside {ACCESS_STORE, ACCESS_ATOMIC};
+  assign lookup_reads_o = !transaction3.is_store;
+  assign lookup_writes_o = x3.op.kind inside {ACCESS_STORE, ACCESS_ATOMIC};
   assign lookup_warp_o = x3.warp;
   assign lookup_line_o = physical[MEMORY_BITS-1:LINE_SHIFT];
 

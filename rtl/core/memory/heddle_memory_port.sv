@@ -18,6 +18,7 @@ module heddle_memory_port
     output logic          code_taken_o,
     input  transfer_t     data_i,
     input  line_data_t    evicted_i,  // Goes with a data_i that writes
+    input  line_bytes_t   evicted_bytes_i,
     output logic          data_taken_o,
 
     // A line of code stays on the port from code_arrived_o until code_stored_i.
@@ -62,6 +63,7 @@ module heddle_memory_port
       request_o <= '{
           write: !code_valid_i && data_i.valid && data_i.write,
           address: code_valid_i ? code_line_i : data_i.valid ? data_i.line : '0,
+          bytes: evicted_bytes_i,
           data: evicted_i
       };
     request_valid_o <= requests || (request_valid_o && !request_ready_i);

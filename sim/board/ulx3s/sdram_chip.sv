@@ -13,7 +13,8 @@ module sdram_chip (
 );
   // Returns the next data, with bit 16 set if the chip drives it.
   import "DPI-C" function int unsigned hd_chip_edge(
-      int unsigned command, int unsigned bank, int unsigned address, int unsigned data, bit driven
+      int unsigned command, int unsigned bank, int unsigned address, int unsigned data, bit driven,
+      int unsigned mask
   );
 
   localparam int unsigned PERIOD_PS = 1_000_000 / heddle_config_pkg::CLOCK_MHZ;
@@ -30,7 +31,7 @@ module sdram_chip (
         n * PERIOD_PS <= delay_ps + PERIOD_PS + OUTPUT_HOLD_PS + FASTEST_TRIP_PS;
   endfunction
 
-  localparam logic [2:0] MODE = 3'b000, WRITE = 3'b100, READ = 3'b101;
+  localparam logic [2:0] MODE = 3'b000;
 
   logic has_mode_q = 1'b0;
   logic [16:0] newest_q, older_q, arriving;
@@ -41,12 +42,10 @@ module sdram_chip (
     if (!steady(1) && !steady(2)) $fatal(0, "no edge of the core's clock can read the SDRAM");
     if (!enable_i || select_i) $fatal(0, "the SDRAM is not enabled");
     if (!has_mode_q && mask_i != '1) $fatal(0, "the SDRAM's DQM is low before its mode is set");
-    if ((command_i inside {READ, WRITE} || driven_i) && mask_i != '0)
-      $fatal(0, "the SDRAM's DQM masks its data");
     if (command_i == MODE) has_mode_q <= 1'b1;
 
     newest_q <= 17'(hd_chip_edge(32'(command_i), 32'(bank_i), 32'(address_i), 32'(data_io),
-                                 !arriving[16] && driven_i));
+                                 !arriving[16] && driven_i, 32'(mask_i)));
     older_q <= newest_q;
   end
 

@@ -27,7 +27,7 @@ struct Memory {
         return hd_sdram_edge(&chip, {static_cast<uint8_t>(peer.command_o >> 15),
                                      static_cast<uint8_t>(peer.command_o >> 13 & 3),
                                      static_cast<uint16_t>(peer.command_o & 0x1fff), peer.data_o,
-                                     peer.drive_o != 0});
+                                     peer.drive_o != 0, 0});
     }
 
     hd_sdram chip = {};

@@ -12,19 +12,19 @@ module cache_tags_tb
   localparam int SETTLE_CYCLES = 3;
 
   typedef struct packed {
-    logic  lookup, probe, store;
+    logic  lookup, probe, reads, writes, covers;
     warp_t warp;
     line_t line;
   } request_t;
 
   typedef struct packed {
-    logic     hit, miss, clean, evicts;
+    logic     hit, miss, clean, evicts, claims, lists;
     refill_t  refill;
   } answer_t;
 
   request_t x3, x4;
   answer_t x4_answer, x5_answer, x6_answer;
-  logic hit, miss, clean, evicts, clear;
+  logic hit, miss, clean, evicts, claims, lists, clear;
   set_way_t set_way;
   refill_t refill;
 
@@ -32,7 +32,9 @@ module cache_tags_tb
 
   heddle_cache_tags tags (
       .clk_i,
-      .store_i(x3.store),
+      .reads_i(x3.reads),
+      .writes_i(x3.writes),
+      .covers_i(x3.covers),
       .warp_i(x3.warp),
       .line_i(x3.line),
       .valid_i(x4.lookup),
@@ -40,6 +42,8 @@ module cache_tags_tb
       .set_way_o(set_way),
       .miss_o(miss),
       .refill_o(refill),
+      .claims_o(claims),
+      .lists_o(lists),
       .clear_i(clear),
       .probe_i(x3.probe),
       .sweep_set_i(clear ? set_t'(cycle_i) : set_of(x3.line)),
@@ -50,10 +54,10 @@ module cache_tags_tb
   // ---- What it must do ----
 
   line_t lines[SETS][WAYS];
-  bit dirty[SETS][WAYS];
+  bit dirty[SETS][WAYS], partial[SETS][WAYS], listed[SETS];
   int owner[SETS][WAYS];  // The warp that missed and has not come back, or -1
   int fills[SETS], changed[SETS];
-  int hits, evictions, refusals, retries, write_backs, cleans;
+  int hits, evictions, refusals, retries, write_backs, cleans, refetches;
 
   function automatic answer_t answer(request_t request);
     set_t s = set_of(request.line);
@@ -69,32 +73,43 @@ module cache_tags_tb
       if (request.probe ? dirty[s][w] : w < fills[s] && lines[s][w] == request.line) way = w;
 
     if (request.probe) begin
-      {a.clean, a.evicts, a.refill.evict} = {way < 0, way >= 0, way >= 0};
+      {a.evicts, a.refill.evict} = {2{way >= 0}};
       if (way < 0) cleans++;
       else begin
         a.refill.old_line = lines[s][way];
         dirty[s][way] = 0;
-        changed[s] = cycle_i;
         write_backs++;
       end
-    end else if (way >= 0 && (owner[s][way] < 0 || owner[s][way] == int'(request.warp))) begin
-      a.hit = 1;
-      if (owner[s][way] >= 0 || (request.store && !dirty[s][way])) changed[s] = cycle_i;
-      owner[s][way] = -1;
-      dirty[s][way] |= request.store;
-      hits++;
-    end else if (way >= 0 || (fills[s] >= WAYS && owner[s][oldest] >= 0)) begin
+      listed[s] = 0;
+      for (int w = 0; w < WAYS; w++) listed[s] |= dirty[s][w];
+      a.clean = !listed[s];
+      changed[s] = cycle_i;
+    end else if (way >= 0 ? owner[s][way] >= 0 && owner[s][way] != int'(request.warp) :
+                 fills[s] >= WAYS && owner[s][oldest] >= 0) begin
       a.miss = 1;
       refusals++;
+    end else if (way >= 0 && !(partial[s][way] && request.reads)) begin
+      a.hit = 1;
+      a.claims = owner[s][way] >= 0 && partial[s][way];
+      a.lists = request.writes && !listed[s];
+      if (owner[s][way] >= 0 || (request.writes && !dirty[s][way])) changed[s] = cycle_i;
+      if (a.claims && request.covers) partial[s][way] = 0;
+      owner[s][way] = -1;
+      dirty[s][way] |= request.writes;
+      listed[s] |= request.writes;
+      hits++;
     end else begin
-      way = oldest;
-      {a.miss, a.refill.fill, a.refill.evict} = {2'b11, dirty[s][way]};
+      if (way >= 0) refetches++;
+      else begin
+        way = oldest;
+        fills[s]++;
+      end
+      {a.miss, a.refill.fill, a.refill.evict} = {1'b1, request.reads, dirty[s][way]};
       {a.refill.old_line, a.refill.new_line} = {lines[s][way], request.line};
       if (dirty[s][way]) evictions++;
       lines[s][way] = request.line;
-      dirty[s][way] = 0;
+      {dirty[s][way], partial[s][way]} = {1'b0, !request.reads};
       owner[s][way] = int'(request.warp);
-      fills[s]++;
       changed[s] = cycle_i;
     end
     a.refill.set_way = '{index: s, way: way_t'(way)};
@@ -109,9 +124,9 @@ module cache_tags_tb
       do wanted[n] = line_t'($urandom); while (set_of(wanted[n]) != set_t'(n % 2 * (SETS - 1)));
 
   always @(posedge clk_i) begin
-    automatic int kind = cycle_i < FIRST_LOOKUP ? 0 : below(16);
+    automatic int kind = cycle_i < FIRST_LOOKUP ? 0 : below(16), access = below(5);
     x3 <= '{
-        lookup: kind > 3, probe: kind == 3, store: below(3) == 0,
+        lookup: kind > 3, probe: kind == 3, reads: access > 1, writes: access < 3, covers: below(2) == 0,
         warp: warp_t'(below(3)), line: wanted[below($size(wanted))]
     };
     x4 <= x3;
@@ -122,6 +137,8 @@ module cache_tags_tb
       require(!hit || set_way == x5_answer.refill.set_way, "cache_tags", "a hit names its set and way");
       require(miss == x6_answer.miss, "cache_tags", "any other settled lookup misses");
       require({clean, evicts} == {x6_answer.clean, x6_answer.evicts}, "cache_tags", "a probe finds dirty lines");
+      require(claims == x6_answer.claims, "cache_tags", "the first store claims an unfetched line");
+      require(lists == x6_answer.lists, "cache_tags", "a set is listed once");
       require(refill.fill == x6_answer.refill.fill, "cache_tags", "a miss fills the oldest way unless reserved");
       require((refill.evict && (miss || evicts)) == x6_answer.refill.evict, "cache_tags",
               "just the dirty lines are written back");
@@ -130,6 +147,6 @@ module cache_tags_tb
       require(!refill.fill || refill.new_line == x6_answer.refill.new_line, "cache_tags", "the right line comes");
       require(!x6_answer.refill.evict || refill.old_line == x6_answer.refill.old_line, "cache_tags", "the right line goes");
     end
-    if (cycle_i == LAST_CYCLE) finish("cache_tags", least(hits, evictions, refusals, retries, write_backs, cleans));
+    if (cycle_i == LAST_CYCLE) finish("cache_tags", least(hits, evictions, refusals, retries, write_backs, cleans, refetches));
   end
 endmodule

@@ -17,6 +17,7 @@ module core_block_tb;
   wire bus_done, interrupt, busy, faulted, request_valid, request_write, response_ready, restart;
   wire [31:0] bus_read_data, ram_write_data;
   wire [MEMORY_BITS-LINE_SHIFT-1:0] request_address;
+  wire [4*`LANES-1:0] request_bytes;
   wire [32*`LANES-1:0] request_data;
   wire [2*HALF_BITS-1:0] ram_address;
   wire [1:0] ram_write;
@@ -28,7 +29,8 @@ module core_block_tb;
       .bus_data_i(bus_write_data), .bus_done_o(bus_done), .bus_data_o(bus_read_data),
       .interrupt_o(interrupt), .busy_o(busy), .faulted_o(faulted),
       .request_valid_o(request_valid), .request_write_o(request_write),
-      .request_address_o(request_address), .request_data_o(request_data),
+      .request_address_o(request_address), .request_bytes_o(request_bytes),
+      .request_data_o(request_data),
       .request_ready_i(request_ready), .response_valid_i(response_valid),
       .response_data_i(response_data), .response_ready_o(response_ready), .restart_o(restart),
       .ram_address_o(ram_address), .ram_write_o(ram_write), .ram_bytes_o(ram_bytes),
@@ -61,6 +63,7 @@ module core_block_tb;
     `KNOWN(request_valid, "request_valid_o", 1)
     `KNOWN(request_write, "request_write_o", request_valid)
     `KNOWN(request_address, "request_address_o", request_valid)
+    `KNOWN(request_bytes, "request_bytes_o", request_valid && request_write)
     `KNOWN(request_data, "request_data_o", request_valid && request_write)
     `KNOWN(response_ready, "response_ready_o", 1)
     `KNOWN(restart, "restart_o", 1)
@@ -85,10 +88,9 @@ module core_block_tb;
   always @(posedge clk) begin : line_port
     if (request_valid && !request_ready) stalls = stalls + 1;
     if (request_valid && request_ready) begin
-      for (n = 0; n < `LANES; n = n + 1) begin
-        if (request_write) memory[request_address*`LANES+n] = request_data[32*n+:32];
-        answers[next_answer][32*n+:32] = memory[request_address*`LANES+n];
-      end
+      for (n = 0; n < 4 * `LANES; n = n + 1)
+        if (request_write && request_bytes[n]) memory[request_address*`LANES+n/4][n%4*8+:8] = request_data[8*n+:8];
+      for (n = 0; n < `LANES; n = n + 1) answers[next_answer][32*n+:32] = memory[request_address*`LANES+n];
       next_answer <= next_answer + 1;
     end
     request_ready <= $random(seed) % 3 == 0;

@@ -35,7 +35,7 @@ module issue_queue_tb
   word_t words[WARPS];
   kind_e kinds[WARPS];
   int entered[WARPS], rests_until[WARPS], last[5], issued[5];
-  int overlaps, lone_atomics, stalls;
+  int overlaps, lone_atomics, stalls, bypasses;
   logic [ATOMIC_CYCLES:1] atomics;  // Bit n: one came out n cycles ago
 
   function automatic bit uses_banks(kind_e kind);
@@ -66,7 +66,12 @@ module issue_queue_tb
   function automatic void judge(int w);
     kind_e kind = kinds[w];
     require(waits[w] && {uop, instruction} == {uops[w], words[w]}, "issue_queue", "what comes out went in");
-    require(cycle_i - entered[w] >= QUEUE_CYCLES, "issue_queue", "nothing comes out early");
+    if (cycle_i - entered[w] < QUEUE_CYCLES) begin
+      require(cycle_i - entered[w] == BYPASS_CYCLES, "issue_queue", "nothing comes out early");
+      for (int v = 0; v < WARPS; v++)
+        require(!waits[v] || entered[v] >= entered[w], "issue_queue", "a bypass overtakes nothing");
+      bypasses++;
+    end
     for (int v = 0; v < WARPS; v++)
       require(!waits[v] || !share_a_queue(v, w) || entered[v] >= entered[w], "issue_queue", "a kind keeps its order");
     if (kind == FLOAT) require(cycle_i - last[FLOAT] >= 2, "issue_queue", "a shared FMA unit rests for a cycle");
@@ -125,6 +130,6 @@ module issue_queue_tb
     end
     {uop_in, instruction_in, fetched} <= {fresh, words[w], has_word};
     if (cycle_i == LAST_CYCLE)
-      finish("issue_queue", least(issued[OTHER], issued[FLOAT], issued[ACCESS], issued[ADD], overlaps, lone_atomics, stalls));
+      finish("issue_queue", least(bypasses, issued[FLOAT], issued[ACCESS], issued[ADD], overlaps, lone_atomics, stalls));
   end
 endmodule

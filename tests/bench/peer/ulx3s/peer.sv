@@ -1,5 +1,5 @@
 // VexRiscv behind Heddle's own SDRAM controller. A cache line is one burst, and stores are posted.
-// The controller has no byte masks, so the programs store whole words.
+// The programs store whole words, so the byte masks are left out.
 module peer
   import heddle_sdram_pkg::*;
 (
@@ -18,6 +18,7 @@ module peer
   sdram_command_t command;
   // verilator lint_off UNUSEDSIGNAL
   logic [3:0] bytes;
+  logic [1:0] mask;
   logic has_stores;
   beat_t announced, delivered;
   // verilator lint_on UNUSEDSIGNAL
@@ -37,7 +38,7 @@ module peer
           address: $clog2(heddle_config_pkg::MEMORY_BYTES)'({address, 2'b0}),
           last: burst ? 7 : 0
       }),
-      .announced_o(announced), .write_data_i(write_data), .delivered_o(delivered),
+      .announced_o(announced), .write_i({4'hf, write_data}), .delivered_o(delivered), .mask_o(mask),
       .read_data_o(loaded), .command_o(command), .data_o(data_out), .drive_o(drive),
       .data_i(data_in_q)
   );
