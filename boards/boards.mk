@@ -40,7 +40,7 @@ $(GEN)/safe/%-safe.ini: %.ini always
 # ---- One build: $(1) is its folder, $(2) its board, $(3) its configuration, $(4) its family ----
 
 config_value = $$(sed -n 's/.* $(2) = \([0-9]*\);/\1/Ip' $(GEN)/$(1)/heddle_config_pkg.sv)
-nextpnr_clock = jq '[.fmax[].achieved] | min | . * 100 | floor / 100' $(1)/nextpnr.json
+nextpnr_clock = jq -f boards/highest-clock.jq $(1)/nextpnr.json
 board_sources = $(call design_sources,$(2)) \
     $(sort $(wildcard boards/common/*.sv $($(1)_FOLDER)/*.sv))
 
@@ -64,7 +64,7 @@ $(1)/flags.txt: always
 
 $(1)/routed.txt: $(1)/netlist.json $(1)/flags.txt $(wildcard $($(2)_FOLDER)/pins.*) $($(4)_PLACER)
 	@boards/place-and-route.sh $($(4)_NEXTPNR) $(1) $$(call config_value,$(3),clock_mhz) $(SEED) \
-	    $($(4)_OUTPUT) $($(4)_PLACER)
+	    $($(4)_OUTPUT) $(if $($(4)_PLACER),$($(4)_PLACER) $$(call config_value,$(3),sdram_mhz))
 
 # A design that misses its clock leaves no bitstream, nor that of an earlier design.
 $(1)/fmax.txt: $(1)/routed.txt

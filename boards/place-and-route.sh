@@ -1,7 +1,7 @@
 #!/bin/bash
-# Usage: place-and-route.sh NEXTPNR FOLDER MHZ SEED OUTPUT_FLAG [PLACER]. Turns the folder's
-# netlist.json into routed.txt with the flags in its flags.txt, and shows the progress. A placer takes
-# the place of nextpnr's own.
+# Usage: place-and-route.sh NEXTPNR FOLDER MHZ SEED OUTPUT_FLAG [PLACER [SDRAM_MHZ]]. Turns the
+# folder's netlist.json into routed.txt with the flags in its flags.txt, and shows the progress. A placer
+# takes the place of nextpnr's own.
 set -euo pipefail
 
 nextpnr=$1
@@ -10,6 +10,7 @@ mhz=$3
 seed=$4
 output_flag=$5
 placer=${6-}
+sdram_mhz=${7-$mhz}
 read -ra flags < "$folder/flags.txt"
 flags+=(--timing-allow-fail --log "$folder/nextpnr.log")
 input=(--json "$folder/netlist.json" --freq "$mhz")
@@ -70,11 +71,25 @@ run_nextpnr() {
     wait $process || explain_failure nextpnr
 }
 
+# nextpnr cannot derive a fast SDRAM's clock, whose reference is divided in logic. It is asked for as
+# much more as the core's is: 0.5% for the PLL, and 2.6% for what the router leaves out.
+other_clock=()
+constrain() {
+    awk -v net="$1" -v mhz="$sdram_mhz" \
+        'BEGIN { printf "FREQUENCY NET \"%s\" %d KHZ;\n", net, mhz * 1031 }' > "$folder/clocks.lpf"
+}
+if [ "$sdram_mhz" != "$mhz" ]; then
+    other_clock=("$sdram_mhz")
+    flags+=(--lpf "$folder/clocks.lpf")
+    constrain sdram_clk
+fi
+
 echo "Placing and routing; the log is $folder/nextpnr.log"
 if [ "$placer" ]; then
     run_nextpnr --pack-only --write "$folder/packed.json"
     [ -z "$(overfull)" ] || explain_failure nextpnr
-    "$placer" "$folder/packed.json" "$folder/sites.json" "$seed" || explain_failure "The placer"
+    "$placer" "$folder/packed.json" "$folder/sites.json" "$seed" "${other_clock[@]}" ||
+        explain_failure "The placer"
     # Up to 0.7, a packed netlist that nextpnr reads back loses its unconnected ports, and with them
     # the levels of constant inputs. So it packs again and takes the sites by a script, if it can.
     if [[ $("$nextpnr" --help 2>&1) = *--pre-place* ]]; then

@@ -16,6 +16,10 @@ enum {
     MIN_CACHE_SETS = 4,
     MAX_MHZ = 1000,
     MAX_SDRAM_MHZ = 100, /* With a CAS latency of 2. */
+    /* The range of the fast SDRAM's PLL, and the shortest line that its clock crossing allows. */
+    FAST_SDRAM_MIN_MHZ = 70,
+    FAST_SDRAM_MAX_MHZ = 85,
+    FAST_SDRAM_MIN_LANES = 8,
 };
 
 #define SCHEDULER_CHOICES "batch, round_robin or lowest"
@@ -104,6 +108,11 @@ static bool check_cached_memory(const struct hd_config *config, struct message m
            CHECK_SIZE(local_bytes, line, MIB, "");
 }
 
+static bool allows_fast_sdram(const struct hd_config *config) {
+    return config->cache_bytes && config->lanes >= FAST_SDRAM_MIN_LANES &&
+           config->clock_mhz >= FAST_SDRAM_MIN_MHZ && config->clock_mhz <= FAST_SDRAM_MAX_MHZ;
+}
+
 bool hd_config_check(const struct hd_config *config, char *error, size_t error_size) {
     struct message message = {error, error_size};
     /* 2 MiB is the reach of a jump. */
@@ -117,6 +126,9 @@ bool hd_config_check(const struct hd_config *config, char *error, size_t error_s
     if (config->clock_mhz < 1 || config->clock_mhz > max_mhz)
         return refuse(message, "clock_mhz = %u, but it must be from 1 to %u%s", config->clock_mhz,
                       max_mhz, config->cache_bytes ? " (the SDRAM's limit)" : "");
+    if (config->fast_sdram > allows_fast_sdram(config))
+        return refuse(message, "fast_sdram = %u, but it must be 0%s", config->fast_sdram,
+                      config->fast_sdram > 1 ? " or 1" : " for this core");
     return true;
 }
 
@@ -221,14 +233,18 @@ static bool take_default(struct hd_config *config, const struct key *key) {
     if (key->identity_word == HD_IDENTITY_LOCAL_BANKS)
         config->local_banks = config->lanes;
     return key->identity_word == HD_IDENTITY_LOCAL_BANKS ||
-           key->identity_word == HD_IDENTITY_SCHEDULER;
+           key->identity_word == HD_IDENTITY_SCHEDULER ||
+           key->identity_word == HD_IDENTITY_FAST_SDRAM;
 }
 
-/* In a file, max_group_size is a ceiling, so that lanes and warps can be changed alone. */
-static void fit_group_size(struct hd_config *config) {
+/* In a file, max_group_size and fast_sdram are ceilings, so that other keys can be changed alone.
+ */
+static void fit_ceilings(struct hd_config *config) {
     uint32_t size = config->max_group_size;
     if (size <= HD_MAX_GROUP_SIZE && (size & (size - 1)) == 0)
         config->max_group_size = smaller(size, largest_group(config));
+    if (config->fast_sdram == 1)
+        config->fast_sdram = allows_fast_sdram(config);
 }
 
 static void name_after_file(struct hd_config *config, const char *path) {
@@ -263,7 +279,7 @@ bool hd_config_read(struct hd_config *config, const char *path, char *error, siz
     for (size_t index = 0; index < KEY_COUNT; index++)
         if (!parser.seen[index] && !take_default(config, &keys[index]))
             return refuse(message, "%s: the key %s is missing", path, keys[index].name);
-    fit_group_size(config);
+    fit_ceilings(config);
     if (!hd_config_check(config, parser.problem, sizeof parser.problem))
         return refuse(message, "%s: %s", path, parser.problem);
     name_after_file(config, path);

@@ -29,7 +29,8 @@ extern "C" {
     X(printf_entries, PRINTF_ENTRIES)                                                              \
     X(clock_mhz, CLOCK_MHZ)                                                                        \
     X(scheduler, SCHEDULER)                                                                        \
-    X(local_banks, LOCAL_BANKS)
+    X(local_banks, LOCAL_BANKS)                                                                    \
+    X(fast_sdram, FAST_SDRAM)
 
 enum {
     HD_MAX_LANES = 32,
@@ -57,6 +58,11 @@ static inline uint32_t hd_features(const struct hd_config *config) {
     return (config->fma_units ? HD_FEATURE_FLOAT : 0) |
            (config->cache_bytes ? HD_FEATURE_CACHE | HD_FEATURE_SEGMENTS : 0) |
            (config->cache_bytes || shares_fma_units ? HD_FEATURE_ISSUE_QUEUE : 0);
+}
+
+/* Rounded up. */
+static inline uint32_t hd_sdram_mhz(const struct hd_config *config) {
+    return config->fast_sdram ? (3 * config->clock_mhz + 1) / 2 : config->clock_mhz;
 }
 
 static inline bool hd_has_segments(const struct hd_config *config) {

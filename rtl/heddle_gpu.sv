@@ -5,6 +5,7 @@
 // port, and heddle_port_pkg.sv that of the host's port.
 module heddle_gpu
   import heddle_config_pkg::*;
+  import heddle_pkg::*;
   import heddle_port_pkg::*;
 (
     input  logic             clk_i,
@@ -21,6 +22,7 @@ module heddle_gpu
     output logic             faulted_o,
 
     input  logic             memory_ready_i,  // The host's requests wait for this
+    input  logic             fell_back_i,     // A fast SDRAM runs on the core's clock
     output logic             restart_o,
     output logic             request_valid_o,
     output line_request_t    request_o,
@@ -35,7 +37,7 @@ module heddle_gpu
     input  ram_data_t        ram_data_i
 );
   bus_request_t bus;
-  bus_reply_t core_reply;
+  bus_reply_t core_reply, reply;
   logic interrupt, for_controller, refused_q;
 
   heddle_link link (
@@ -50,7 +52,7 @@ module heddle_gpu
       .tx_data_o,
       .tx_ready_i,
       .bus_o(bus),
-      .bus_i(for_controller ? host_i : core_reply)
+      .bus_i(reply)
   );
 
   // During a launch the host may not touch the memory. Its request then goes to the core, which
@@ -59,7 +61,16 @@ module heddle_gpu
 
   assign for_controller = CACHE_BYTES != 0 && !bus.control && !refused_q;
 
+  // The identity tells the host how fast the SDRAM really is, which the core does not know.
+  logic hides_fast_sdram_q;
+
+  always_ff @(posedge clk_i)
+    hides_fast_sdram_q <= fell_back_i && bus.control &&
+        bus.address[15:0] == 16'(CONTROL_IDENTITY + 4 * IDENTITY_FAST_SDRAM);
+
   always_comb begin
+    reply = for_controller ? host_i : core_reply;
+    if (FAST_SDRAM != 0 && hides_fast_sdram_q) reply.data[0] = 1'b0;
     host_o = bus;
     host_o.valid = bus.valid && for_controller;
   end

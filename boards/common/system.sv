@@ -14,6 +14,14 @@ module system
     output logic           busy_o,
     output logic           fault_o,
 
+    // Only a configuration with fast_sdram needs the first three. The pins' side is then on
+    // sdram_clk_i, and sdram_rst_o is its reset.
+    // verilator lint_off UNUSEDSIGNAL
+    input  logic           sdram_clk_i,
+    input  logic           sdram_locked_i,
+    // verilator lint_on UNUSEDSIGNAL
+    output pll_control_t   sdram_pll_o,
+    output logic           sdram_rst_o,
     output sdram_command_t sdram_command_o,
     output logic [15:0]    sdram_data_o,
     output logic [1:0]     sdram_mask_o,
@@ -66,6 +74,7 @@ module system
       .busy_o(busy),
       .faulted_o(faulted),
       .memory_ready_i(memory_ready),
+      .fell_back_i(sdram_pll_o.slow),
       .restart_o(restart),
       .request_valid_o(request_valid),
       .request_o(request),
@@ -80,7 +89,7 @@ module system
   );
 
   if (CACHE_BYTES != 0) begin : g_sdram
-    heddle_sdram sdram (
+    calibrated_sdram sdram (
         .clk_i,
         .rst_i(rst_o),
         .restart_i(restart),
@@ -93,6 +102,10 @@ module system
         .response_ready_i(response_ready),
         .host_i(host_request),
         .host_o(host_reply),
+        .sdram_clk_i,
+        .locked_i(sdram_locked_i),
+        .pll_o(sdram_pll_o),
+        .sdram_rst_o,
         .command_o(sdram_command_o),
         .data_o(sdram_data_o),
         .mask_o(sdram_mask_o),
@@ -101,6 +114,7 @@ module system
     );
   end else begin : g_no_sdram
     assign memory_ready = 1'b1;
+    assign {sdram_pll_o, sdram_rst_o} = '0;
     assign {request_ready, response_valid, response_data, host_reply} = '0;
     assign {sdram_command_o, sdram_data_o, sdram_mask_o, sdram_drive_o} = {SDRAM_NOP, 34'b0};
   end

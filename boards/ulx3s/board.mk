@@ -6,7 +6,7 @@ $(call add_board,ulx3s-25f,ecp5,--25k $(ULX3S_PACKAGE),ulx3s-25f)
 $(call add_board,ulx3s-12f,ecp5,--12k $(ULX3S_PACKAGE),ulx3s-25f)
 
 # The clock's pin has a wire of its own to the lower left PLL. nextpnr would take the nearest one.
-lower_left_pll = setattr -set BEL "X2/Y$(1)/EHXPLL_LL" t:EHXPLLL
+lower_left_pll = setattr -set BEL "X2/Y$(1)/EHXPLL_LL" c:pll.primitive_pll
 ulx3s_SYNTHESIS := $(call lower_left_pll,94)
 ulx3s-45f_SYNTHESIS := $(call lower_left_pll,70)
 ulx3s-25f_SYNTHESIS := $(call lower_left_pll,49)

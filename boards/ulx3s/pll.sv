@@ -5,7 +5,7 @@ module pll #(
 ) (
     input  logic clock_25mhz_i,
     output logic clk_o,
-    output logic sdram_clk_o,
+    output logic delayed_clk_o,
     output logic locked_o
 );
   localparam int unsigned BOARD_KHZ = 25_000, KHZ = 1000 * MHZ;
@@ -56,9 +56,14 @@ module pll #(
       .CLKFB(feedback),
       .CLKOP(feedback),
       .CLKOS(clk_o),
-      .CLKOS2(sdram_clk_o),
+      .CLKOS2(delayed_clk_o),
       .LOCK(locked_o),
       .RST(1'b0),
-      .STDBY(1'b0)
+      .STDBY(1'b0),
+      .PHASESEL1(1'b0),
+      .PHASESEL0(1'b0),
+      .PHASEDIR(1'b1),
+      .PHASESTEP(1'b1),
+      .PHASELOADREG(1'b1)
   );
 endmodule

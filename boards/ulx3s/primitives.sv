@@ -7,9 +7,10 @@
 module EHXPLLL #(
     parameter int CLKI_DIV = 1, CLKFB_DIV = 1, CLKOP_DIV = 1, CLKOS_DIV = 1, CLKOS2_DIV = 1,
     parameter int CLKOP_CPHASE = 0, CLKOS_CPHASE = 0, CLKOS2_CPHASE = 0, CLKOS2_FPHASE = 0,
-    parameter FEEDBK_PATH = "", CLKOS_ENABLE = "", CLKOS2_ENABLE = ""
+    parameter FEEDBK_PATH = "", CLKOS_ENABLE = "", CLKOS2_ENABLE = "",
+    parameter DPHASE_SOURCE = "DISABLED", PLLRST_ENA = "DISABLED"
 ) (
-    input  logic CLKI, CLKFB, RST, STDBY,
+    input  logic CLKI, CLKFB, RST, STDBY, PHASESEL1, PHASESEL0, PHASEDIR, PHASESTEP, PHASELOADREG,
     output logic CLKOP, CLKOS, CLKOS2, LOCK
 );
 endmodule

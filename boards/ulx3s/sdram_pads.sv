@@ -6,7 +6,7 @@ module sdram_pads
     parameter bit EARLY_DATA = 1'b0  // Read data arrives a cycle before the controller expects it
 ) (
     input  logic           clk_i,
-    input  logic           sdram_clk_i,
+    input  logic           chip_clk_i,
     input  logic           rst_i,
     input  sdram_command_t command_i,
     input  logic [15:0]    data_i,
@@ -22,7 +22,7 @@ module sdram_pads
   sdram_command_t command;
   logic [15:0] captured;
 
-  ODDRX1F clock_pad (.SCLK(sdram_clk_i), .D0(1'b1), .D1(1'b0), .RST(1'b0), .Q(clock_pin_o));
+  ODDRX1F clock_pad (.SCLK(chip_clk_i), .D0(1'b1), .D1(1'b0), .RST(1'b0), .Q(clock_pin_o));
 
   // These registers power up as ones, which is a NOP with the data pins released.
   assign command = '{rst_i ? SDRAM_NOP : command_i.kind, command_i.bank, command_i.address};

@@ -26,31 +26,53 @@ module top
     $error("the ULX3S needs cache_bytes above 0 for its SDRAM; BOARD=template uses block RAM");
   end
 
-  // The SDRAM's clock rises just before the core's next edge. A slow clock leaves time for a
-  // safer place, far from every other edge. docs/boards/bitstreams.md works out the margins.
+  // The chip's clock rises just before the core's next edge. A slow clock leaves time for a safer
+  // place, far from every other edge. docs/boards/sdram.md works out the margins.
   localparam int unsigned PERIOD_PS = 1_000_000 / CLOCK_MHZ;
   localparam bit SLOW = CLOCK_MHZ <= 30;
-  localparam int unsigned SDRAM_DELAY_PS = SLOW ? PERIOD_PS / 4 : PERIOD_PS - 3300;
+  localparam int unsigned CHIP_DELAY_PS = SLOW ? PERIOD_PS / 4 : PERIOD_PS - 3300;
 
-  logic clk, sdram_clk, locked, rst, drive;
+  logic clk, locked, sdram_clk, sdram_locked, sdram_rst, chip_clk, drive;
+  // verilator lint_off UNUSEDSIGNAL
+  logic delayed_clk;
+  pll_control_t pll_control;
+  // verilator lint_on UNUSEDSIGNAL
   logic [15:0] data_out, data_in;
   logic [1:0] mask;
   sdram_command_t command;
 
-  pll #(CLOCK_MHZ, SDRAM_DELAY_PS) pll (
-      .clock_25mhz_i, .clk_o(clk), .sdram_clk_o(sdram_clk), .locked_o(locked)
+  pll #(CLOCK_MHZ, CHIP_DELAY_PS) pll (
+      .clock_25mhz_i, .clk_o(clk), .delayed_clk_o(delayed_clk), .locked_o(locked)
   );
+
+  if (FAST_SDRAM != 0) begin : g_fast
+    sdram_pll sdram_pll (
+        .clk_i(clk),
+        .control_i(pll_control),
+        .sdram_clk_o(sdram_clk),
+        .chip_clk_o(chip_clk),
+        .locked_o(sdram_locked)
+    );
+  end else begin : g_one_clock
+    assign sdram_clk = clk;
+    assign chip_clk = delayed_clk;
+    assign sdram_locked = locked;
+  end
 
   // verilator lint_off PINCONNECTEMPTY
   system system (
       .clk_i(clk),
       .locked_i(locked),
-      .rst_o(rst),
+      .rst_o(),
       .uart_rx_i,
       .uart_tx_o,
       .heartbeat_o(heartbeat_led_o),
       .busy_o(busy_led_o),
       .fault_o(fault_led_o),
+      .sdram_clk_i(sdram_clk),
+      .sdram_locked_i(sdram_locked),
+      .sdram_pll_o(pll_control),
+      .sdram_rst_o(sdram_rst),
       .sdram_command_o(command),
       .sdram_data_o(data_out),
       .sdram_mask_o(mask),
@@ -62,9 +84,9 @@ module top
   // verilator lint_on PINCONNECTEMPTY
 
   sdram_pads #(.EARLY_DATA(SLOW)) pads (
-      .clk_i(clk),
-      .sdram_clk_i(sdram_clk),
-      .rst_i(rst),
+      .clk_i(sdram_clk),
+      .chip_clk_i(chip_clk),
+      .rst_i(sdram_rst),
       .command_i(command),
       .data_i(data_out),
       .mask_i(mask),

@@ -11,8 +11,10 @@ enum {
     HD_ON_CHIP_BYTES_PER_CYCLE = 4,
 };
 
+/* In a cycle of the core. */
 static inline uint32_t hd_memory_bytes_per_cycle(const struct hd_config *config) {
-    return config->cache_bytes ? HD_SDRAM_BYTES_PER_CYCLE : HD_ON_CHIP_BYTES_PER_CYCLE;
+    return config->cache_bytes ? HD_SDRAM_BYTES_PER_CYCLE * hd_sdram_mhz(config) / config->clock_mhz
+                               : HD_ON_CHIP_BYTES_PER_CYCLE;
 }
 
 /* The nanoseconds that bytes take on the serial line. */

@@ -20,6 +20,7 @@ static void write_package(const struct hd_config *config) {
 #define DECLARE(key, KEY) printf("  localparam int unsigned " #KEY " = %u;\n", config->key);
     HD_CONFIG_KEYS(DECLARE)
     printf("  localparam int unsigned FEATURES = %u;\n", hd_features(config));
+    printf("  localparam int unsigned SDRAM_MHZ = %u;\n", hd_sdram_mhz(config));
     printf("  localparam logic [31:0] IDENTITY_ROM[%d] = '{\n", ROM_WORDS);
     write_words(config, "32'h", ROM_WORDS);
     puts("  };\n  /* verilator lint_on UNUSEDPARAM */\nendpackage");

@@ -8,6 +8,7 @@ module heddle_sdram_bursts
 (
     input  logic           clk_i,
     input  logic           rst_i,
+    input  logic           warm_i,
     input  logic           restart_i,
     output logic           ready_o,
 
@@ -24,7 +25,6 @@ module heddle_sdram_bursts
     output logic           drive_o,
     input  logic [15:0]    data_i
 );
-  localparam int unsigned CAS_LATENCY = 2;
   // The command's pad, the chip, and the two halves of the word.
   localparam int unsigned DELIVERY_CYCLES = WRITE_DATA_CYCLES + 1 + CAS_LATENCY + 2;
 
@@ -37,6 +37,7 @@ module heddle_sdram_bursts
   heddle_sdram_scheduler scheduler (
       .clk_i,
       .rst_i,
+      .warm_i,
       .restart_i,
       .ready_o,
       .burst_i,

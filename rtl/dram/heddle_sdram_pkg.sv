@@ -2,6 +2,19 @@
 package heddle_sdram_pkg;
   import heddle_config_pkg::*;
 
+  localparam int unsigned CAS_LATENCY = FAST_SDRAM != 0 ? 3 : 2;
+  // verilator lint_off UNUSEDPARAM
+  localparam int unsigned CALIBRATION_PHASES = 21;
+  // verilator lint_on UNUSEDPARAM
+
+  // What the calibrator asks of the PLL that makes a fast SDRAM's clocks.
+  typedef struct packed {
+    logic rst;
+    logic slow;     // Run at the core's rate
+    logic step;     // A pulse moves the chip's clock by a step,
+    logic earlier;  // in this direction
+  } pll_control_t;
+
   // From a beat's announcement to its data: one cycle to reach the line, and two to pick its word.
   localparam int unsigned WRITE_DATA_CYCLES = 3;
   localparam int unsigned MAX_BURST_WORDS = LANES > 8 ? LANES : 8;

@@ -11,18 +11,20 @@ module heddle_sdram_rules
     input sdram_command_t command_i
     // verilator lint_on UNUSEDSIGNAL
 );
-  typedef logic [2:0] age_t;  // Cycles since an event. It stops at its largest value
+  // Cycles since an event. It stops at its largest value, which is beyond the longest rule.
+  typedef logic [$clog2(70*SDRAM_MHZ/1000+2)-1:0] age_t;
 
   function automatic age_t aged(age_t age, logic happens);
-    return happens ? 3'd1 : age == '1 ? age : age + 1'b1;
+    return happens ? age_t'(1) : age == '1 ? age : age + 1'b1;
   endfunction
 
   function automatic logic older(age_t age, int unsigned nanoseconds);
-    return 32'(age) * 1000 >= nanoseconds * CLOCK_MHZ;
+    return 32'(age) * 1000 >= nanoseconds * SDRAM_MHZ;
   endfunction
 
   logic activates, refreshes, reads, writes, sets_mode, has_mode_q;
-  logic [3:0] chosen, closes, open_q, recent_reads_q;
+  logic [3:0] chosen, closes, open_q;
+  logic [CAS_LATENCY+1:0] recent_reads_q;
   age_t [3:0] activated_q, closed_q, written_q, read_q;
   age_t refreshed_q, mode_set_q;
 
@@ -45,7 +47,7 @@ module heddle_sdram_rules
     open_q <= open_q & ~closes | (activates ? chosen : '0);
     refreshed_q <= aged(refreshed_q, refreshes);
     mode_set_q <= aged(mode_set_q, sets_mode);
-    recent_reads_q <= {recent_reads_q[2:0], reads};
+    recent_reads_q <= {recent_reads_q[CAS_LATENCY:0], reads};
     has_mode_q <= has_mode_q || sets_mode;
     if (rst_i) begin
       {activated_q, closed_q, written_q, read_q, refreshed_q, mode_set_q, open_q} <= '1;
@@ -74,7 +76,7 @@ module heddle_sdram_rules
       accesses_an_open_bank: assert (open_q[command_i.bank] && has_mode_q);
       keeps_trcd: assert (older(activated_q[command_i.bank], 21));
     end
-    // The chip drives the data two and three cycles after a read.
+    // The chip drives the data for two cycles from CAS_LATENCY after a read.
     if (writes) write_waits_for_read_data: assert (recent_reads_q == '0);
     if (activates) begin
       activates_a_closed_bank: assert (!open_q[command_i.bank] && has_mode_q);

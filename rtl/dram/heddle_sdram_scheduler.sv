@@ -11,6 +11,7 @@ module heddle_sdram_scheduler
 (
     input  logic           clk_i,
     input  logic           rst_i,
+    input  logic           warm_i,     // The chip has had its power and its clock for long enough
     input  logic           restart_i,  // Refreshes now, so that what follows is repeatable
     output logic           ready_o,
     input  burst_t         burst_i,
@@ -19,23 +20,25 @@ module heddle_sdram_scheduler
     output beat_t          beat_o
 );
   function automatic int unsigned cycles(int unsigned nanoseconds);
-    return (nanoseconds * CLOCK_MHZ + 999) / 1000;
+    return (nanoseconds * SDRAM_MHZ + 999) / 1000;
   endfunction
 
-  // The slowest figures of the chips that the ULX3S has been built with. tRCD (21 ns), tWR (20),
-  // tRRD (15) and tMRD (14) are met by the alternation of the cycles.
+  // The slowest figures of the chips that the ULX3S has been built with. tRCD (21 ns), tRRD (15)
+  // and tMRD (14) are met by the alternation of the cycles, and up to 100 MHz so is tWR (20).
+  localparam bit SLOW_RECOVERY = cycles(20) > 2;
   localparam int unsigned T_RP = cycles(21);
   localparam int unsigned T_RFC = cycles(70);
   // A row stays open long enough for tRAS (44 ns), and with its closing for tRC (70).
   localparam int unsigned T_RAS = cycles(44) > cycles(70) - T_RP ? cycles(44) : cycles(70) - T_RP;
+  // A fast SDRAM may have fallen back to the core's clock.
   localparam int unsigned REFRESH_PERIOD = 7812 * CLOCK_MHZ / 1000 - 1;
   localparam int unsigned POWER_UP = cycles(200_000);
   localparam logic [3:0] POWER_UP_REFRESHES = 8;
-  localparam logic [12:0] MODE = 13'b010_0_001;  // CAS latency 2, sequential, bursts of 2
+  localparam logic [12:0] MODE = 13'({3'(CAS_LATENCY), 4'b0_001});  // Sequential bursts of 2
   localparam logic [12:0] ALL_BANKS = 13'h400;
 
-  if (CLOCK_MHZ > 100) begin : g_bad_clock
-    $error("the SDRAM's CAS latency of 2 allows a clock_mhz of at most 100");
+  if (SDRAM_MHZ > (CAS_LATENCY == 2 ? 100 : 133)) begin : g_bad_clock
+    $error("the SDRAM allows 100 MHz with a CAS latency of 2, and 133 with 3");
   end
 
   // An address is {row, bank, column}, so that a stream finds its next row in another bank.
@@ -54,12 +57,17 @@ module heddle_sdram_scheduler
   logic [3:0] open_q, refreshes_due_q;
   logic [12:0] open_row_q[4];
   logic [$clog2(POWER_UP+1)-1:0] timer_q;
-  logic [2:0] row_wait_q, open_wait_q;  // Until any row command; until a precharge
+  typedef logic [$clog2(T_RFC+1)-1:0] wait_t;
+  wait_t row_wait_q, open_wait_q;  // Until any row command; until a precharge
   logic [1:0] recent_reads_q;
   beat_index_t index_q;
 
   // What the even cycle found out for the odd one.
   logic looked_q, row_hit_q, bank_open_q, streaming_q, bank_busy_q;
+
+  // The last even cycle wrote to this bank, which may not be closed yet.
+  logic recovering_q;
+  logic [1:0] written_bank_q;
 
   // A write waits until the read data has left the bus.
   logic moves_word;
@@ -84,8 +92,11 @@ module heddle_sdram_scheduler
       looked_q <= next_q.valid;
       bank_open_q <= open_q[next_bank];
       row_hit_q <= open_q[next_bank] && open_row_q[next_bank] == next_row;
-      streaming_q <= current_q.valid;
-      bank_busy_q <= current_q.valid && current_bank == next_bank;
+      streaming_q <= current_q.valid || recovering_q;
+      bank_busy_q <= (current_q.valid && current_bank == next_bank) ||
+          (recovering_q && written_bank_q == next_bank);
+      recovering_q <= SLOW_RECOVERY && moves_word && current_q.write;
+      written_bank_q <= current_bank;
       recent_reads_q <= {recent_reads_q[0], moves_word && !current_q.write};
 
       command_o.bank <= current_bank;
@@ -101,11 +112,11 @@ module heddle_sdram_scheduler
         if (open_q != '0) begin
           command_o.kind <= SDRAM_PRECHARGE;
           open_q <= '0;
-          row_wait_q <= 3'(T_RP - 1);
+          row_wait_q <= wait_t'(T_RP - 1);
         end else begin
           command_o.kind <= SDRAM_REFRESH;
           refreshes_due_q <= refreshes_due_q - 1'b1;
-          row_wait_q <= 3'(T_RFC - 1);
+          row_wait_q <= wait_t'(T_RFC - 1);
         end
       end
     end else if (!ready_o) begin
@@ -127,11 +138,11 @@ module heddle_sdram_scheduler
           command_o.kind <= SDRAM_ACTIVATE;
           open_q[next_bank] <= 1'b1;
           open_row_q[next_bank] <= next_row;
-          open_wait_q <= 3'(T_RAS - 1);
+          open_wait_q <= wait_t'(T_RAS - 1);
         end else if (!bank_busy_q && open_wait_q == '0) begin
           command_o.kind <= SDRAM_PRECHARGE;
           open_q[next_bank] <= 1'b0;
-          row_wait_q <= 3'(T_RP - 1);
+          row_wait_q <= wait_t'(T_RP - 1);
         end
       end
     end
@@ -147,7 +158,7 @@ module heddle_sdram_scheduler
       {odd_q, powered_q, ready_o, next_q.valid, current_q.valid} <= '0;
       {refreshes_due_q, row_wait_q, open_wait_q} <= '0;
       open_q <= '1;  // Unknown, so that power-up closes them all
-      timer_q <= $bits(timer_q)'(POWER_UP);
+      timer_q <= warm_i ? '0 : $bits(timer_q)'(POWER_UP);
       command_o.kind <= SDRAM_NOP;
     end
   end

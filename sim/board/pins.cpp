@@ -9,15 +9,20 @@
 
 extern "C" {
 #include "sim/board/pins.h"
+#include "sim/harness/clocks.h"
 #include "sim/harness/sdram.h"
 }
 
 namespace {
 
+const bool FAST_SDRAM = BUILT_IDENTITY[HD_IDENTITY_FAST_SDRAM] != 0;
+
 struct Board {
     Board() : memory(HD_SDRAM_MAX_BYTES) {
-        hd_sdram_init(&sdram, memory.data(), HD_SDRAM_MAX_BYTES,
-                      BUILT_IDENTITY[HD_IDENTITY_CLOCK_MHZ], &failure);
+        hd_config config = {};
+        config.clock_mhz = BUILT_IDENTITY[HD_IDENTITY_CLOCK_MHZ];
+        config.fast_sdram = FAST_SDRAM;
+        hd_sdram_init(&sdram, memory.data(), HD_SDRAM_MAX_BYTES, hd_sdram_mhz(&config), &failure);
         context.threads(1);
         top = std::make_unique<Vboard>(&context);
     }
@@ -25,6 +30,7 @@ struct Board {
     std::vector<uint8_t> memory;
     hd_failure failure = {};
     hd_sdram sdram = {};
+    uint64_t cycle = 0;
     VerilatedContext context;
     std::unique_ptr<Vboard> top;
 };
@@ -52,10 +58,13 @@ void closeBoard(void *board) {
 bool cycle(void *board, bool level) {
     Vboard &top = *select(board).top;
     top.uart_rx_i = level;
-    top.clk_i = 1;
-    top.eval();
-    top.clk_i = 0;
-    top.eval();
+    for (unsigned step = 0; step < hd_clock_steps(FAST_SDRAM); step++) {
+        const hd_clock_levels levels = hd_clocks_at(FAST_SDRAM, selected->cycle, step);
+        top.clk_i = levels.core;
+        top.fast_clk_i = levels.sdram;
+        top.eval();
+    }
+    selected->cycle++;
     return top.uart_tx_o;
 }
 
@@ -72,13 +81,7 @@ unsigned ledsOf(void *board) {
 
 extern "C" unsigned hd_chip_edge(unsigned command, unsigned bank, unsigned address, unsigned data,
                                  uint8_t driven, unsigned mask) {
-    hd_sdram &sdram = selected->sdram;
-    const unsigned next =
-        hd_sdram_edge(&sdram, {static_cast<uint8_t>(command), static_cast<uint8_t>(bank),
-                               static_cast<uint16_t>(address), static_cast<uint16_t>(data),
-                               driven != 0, static_cast<uint8_t>(mask)});
-    const bool drives = sdram.output[sdram.now % HD_SDRAM_PIPELINE].edge == sdram.now;
-    return next | (drives ? 1U << 16 : 0);
+    return hd_sdram_pins_edge(&selected->sdram, command, bank, address, data, driven, mask);
 }
 
 extern "C" const hd_pins heddle_pins = {

@@ -31,7 +31,7 @@ static bool allocate(struct hd_board *board, struct hd_simulator_options options
     if (!(board->memory = calloc(config->memory_bytes, 1)))
         return false;
     board->stress_seed = options.stress_seed;
-    hd_sdram_init(&board->sdram, board->memory, config->memory_bytes, config->clock_mhz,
+    hd_sdram_init(&board->sdram, board->memory, config->memory_bytes, hd_sdram_mhz(config),
                   &board->failure);
     if (options.lockstep && !(board->lockstep = hd_lockstep_create(config, board->memory,
                                                                    &board->cycle, &board->failure)))

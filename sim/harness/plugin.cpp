@@ -14,6 +14,7 @@
 #include "hw/simulator.h"
 #include "identity.h"
 #include "sim/harness/board.h"
+#include "sim/harness/clocks.h"
 #include "sim/harness/line_counts.h"
 #include "sim/harness/wave.h"
 
@@ -61,6 +62,7 @@ void vl_finish(const char *filename, int linenum, const char *hier) {
 
 namespace {
 
+const bool FAST_SDRAM = BUILT_IDENTITY[HD_IDENTITY_FAST_SDRAM] != 0;
 constexpr int RESET_CYCLES = 8;
 constexpr int RANDOM_STATE = 2; // For VerilatedContext::randReset
 
@@ -125,12 +127,12 @@ class Device {
     void reset() {
         context.assertOn(false);
         top->rst_i = 1;
-        for (int i = 0; i < RESET_CYCLES; i++) {
-            setClock(0);
-            setClock(1);
-        }
+        top->clk_i = top->fast_clk_i = 0;
+        top->eval();
+        for (unsigned i = 0; i < RESET_CYCLES * hd_clock_steps(FAST_SDRAM); i++)
+            setClocks(board->cycle + i / hd_clock_steps(FAST_SDRAM),
+                      i % hd_clock_steps(FAST_SDRAM));
         top->rst_i = 0;
-        setClock(0);
         while (top->resetting_o)
             tick();
         context.assertOn(true);
@@ -153,39 +155,47 @@ class Device {
         board->in_launch = false;
     }
 
-    void setClock(uint8_t level) {
-        top->clk_i = level;
+    void setClocks(uint64_t cycle, unsigned step) {
+        const hd_clock_levels levels = hd_clocks_at(FAST_SDRAM, cycle, step);
+        top->clk_i = levels.core;
+        top->fast_clk_i = levels.sdram;
         top->eval();
-        wave.sample(level, top->counting_o);
+        wave.sample(step, hd_clock_steps(FAST_SDRAM), top->counting_o);
     }
 
     // The memories sample the outputs as they stand before the edge, and answer after it.
-    void tick() {
-        if (board->config.cache_bytes && board->stress_seed) {
-            setClock(1);
+    void step(unsigned step) {
+        const bool rises = hd_clocks_at(FAST_SDRAM, board->cycle, step).sdram;
+        if (!rises || (board->config.cache_bytes && board->stress_seed)) {
+            setClocks(board->cycle, step);
         } else if (board->config.cache_bytes) {
             uint16_t data = hd_sdram_edge(
                 &board->sdram, {top->sdram_command_o, top->sdram_bank_o, top->sdram_address_o,
                                 top->sdram_data_o, top->sdram_drive_o != 0, top->sdram_mask_o});
-            setClock(1);
+            setClocks(board->cycle, step);
             top->sdram_data_i = data;
         } else {
             uint32_t data0 = hd_board_ram_edge(board.get(), 0, top->ram0_address_o,
                                                top->ram0_write_o, top->ram_data_o);
             uint32_t data1 = hd_board_ram_edge(board.get(), 1, top->ram1_address_o,
                                                top->ram1_write_o, top->ram_data_o);
-            setClock(1);
+            setClocks(board->cycle, step);
             top->ram0_data_i = data0;
             top->ram1_data_i = data1;
         }
+    }
 
+    void tick() {
+        const unsigned last = hd_clock_steps(FAST_SDRAM) - 1;
+        for (unsigned i = 0; i < last; i++)
+            step(i);
         top->rx_valid_i =
             !top->rx_valid_i && top->rx_ready_o && !hd_byte_queue_empty(&board->input);
         if (top->rx_valid_i)
             top->rx_data_i = hd_byte_queue_take(&board->input);
         top->blocked_warps_i =
             board->inspection.shuffle.seed ? hd_board_held_warps(board.get()) : 0;
-        setClock(0);
+        step(last);
         if (++board->cycle == board->review_cycle)
             hd_board_review(board.get());
     }

@@ -14,6 +14,7 @@ enum {
     POSTPONED_REFRESHES = 8,
     BURST_LENGTH = 2,
     READ_MASK_LATENCY = 2,
+    BOTH_BYTES = 3,
     MODE_BURST_OF_2 = 1,
     MODE_CAS_SHIFT = 4,
     COLUMNS = 512,
@@ -206,7 +207,18 @@ static bool chip_drives(const struct hd_sdram *sdram, int64_t edge) {
     return edge >= 0 && sdram->output[edge % HD_SDRAM_PIPELINE].edge == edge;
 }
 
+/* A chip may go without refreshes while DQM is high, as at power-up. It must then be started anew.
+ */
+static void forget(struct hd_sdram *sdram) {
+    memset(sdram->memory, (uint8_t)hd_garbage(sdram->now), sdram->memory_bytes);
+    sdram->precharged_all = false;
+    sdram->first_refreshes = sdram->cas_latency = 0;
+    sdram->refresh_deadline = INT64_MAX;
+}
+
 uint16_t hd_sdram_edge(struct hd_sdram *sdram, struct hd_sdram_pins pins) {
+    if (sdram->now * 16 > sdram->refresh_deadline && pins.mask == BOTH_BYTES && !pins.drive)
+        forget(sdram);
     require(sdram, sdram->now * 16 <= sdram->refresh_deadline, "refresh interval",
             "more than 8 refreshes are overdue, at one every 7.8125 us");
     if (sdram->burst.command != HD_SDRAM_NOP)
@@ -226,4 +238,11 @@ uint16_t hd_sdram_edge(struct hd_sdram *sdram, struct hd_sdram_pins pins) {
     int64_t next = ++sdram->now;
     return chip_drives(sdram, next) ? sdram->output[next % HD_SDRAM_PIPELINE].data
                                     : (uint16_t)hd_garbage(next);
+}
+
+unsigned hd_sdram_pins_edge(struct hd_sdram *sdram, unsigned command, unsigned bank,
+                            unsigned address, unsigned data, bool driven, unsigned mask) {
+    unsigned next =
+        hd_sdram_edge(sdram, (struct hd_sdram_pins){command, bank, address, data, driven, mask});
+    return next | (unsigned)chip_drives(sdram, sdram->now) << 16;
 }

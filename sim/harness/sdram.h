@@ -70,6 +70,10 @@ void hd_sdram_init(struct hd_sdram *sdram, uint8_t *memory, uint32_t memory_byte
 /* Takes a rising edge. Returns what the data pins carry at the next one. */
 uint16_t hd_sdram_edge(struct hd_sdram *sdram, struct hd_sdram_pins pins);
 
+/* The same for sim/board/ulx3s/sdram_chip.sv. Bit 16 is set if the chip drives the data. */
+unsigned hd_sdram_pins_edge(struct hd_sdram *sdram, unsigned command, unsigned bank,
+                            unsigned address, unsigned data, bool driven, unsigned mask);
+
 /* What a bus carries when nothing drives it. It keeps changing, so that nothing can rely on it. */
 static inline uint32_t hd_garbage(uint64_t cycle) {
     return (uint32_t)(cycle * 0x9e3779b97f4a7c15U >> 32);

@@ -36,12 +36,12 @@ class Wave {
         return std::atexit(finish) == 0 && file->isOpen();
     }
 
-    void sample(bool clock, bool counting) {
+    void sample(unsigned step, unsigned steps, bool counting) {
         if (recording != this || !counting)
             return;
         if (cycle >= window.first)
-            file->dump((2 * cycle + !clock) * PICOSECONDS_PER_MICROSECOND / 2 / mhz);
-        if (!clock && ++cycle >= window.end)
+            file->dump((steps * cycle + step) * PICOSECONDS_PER_MICROSECOND / steps / mhz);
+        if (step + 1 == steps && ++cycle >= window.end)
             finish();
     }
 
@@ -71,7 +71,7 @@ struct Wave {
         return false;
     }
 
-    static void sample(bool /*clock*/, bool /*counting*/) {}
+    static void sample(unsigned /*step*/, unsigned /*steps*/, bool /*counting*/) {}
 };
 #endif
 

@@ -5,6 +5,9 @@ module sim_top
   import heddle_sdram_pkg::*;
 (
     input  logic        clk_i,
+    // verilator lint_off UNUSEDSIGNAL
+    input  logic        fast_clk_i,
+    // verilator lint_on UNUSEDSIGNAL
     input  logic        rst_i,
     input  logic        trace_i,
     // verilator lint_off UNUSEDSIGNAL
@@ -64,6 +67,7 @@ module sim_top
       .faulted_o(),
       // verilator lint_on PINCONNECTEMPTY
       .memory_ready_i(memory_ready),
+      .fell_back_i(1'b0),
       .restart_o(restart),
       .request_valid_o(request_valid),
       .request_o(request),
@@ -89,7 +93,7 @@ module sim_top
   if (CACHE_BYTES != 0) begin : g_memories
     localparam int SDRAM = 0, SLOW = 1;
 
-    logic chosen, sdram_ready, drive;
+    logic chosen, sdram_clk, sdram_ready, drive;
     logic request_readies[2], response_valids[2];
     line_data_t response_datas[2];
     bus_reply_t host_replies[2];
@@ -97,9 +101,13 @@ module sim_top
     logic [15:0] data_out, data_in_q;
     logic [1:0] mask;
 
+    // There are no pads here, and so nothing to calibrate.
+    assign sdram_clk = FAST_SDRAM != 0 ? fast_clk_i : clk_i;
+
     heddle_sdram sdram (
         .clk_i,
         .rst_i(rst_i || chosen != 1'(SDRAM)),
+        .warm_i(1'b0),
         .restart_i(restart),
         .ready_o(sdram_ready),
         .request_valid_i(request_valid),
@@ -110,6 +118,10 @@ module sim_top
         .response_ready_i(response_ready),
         .host_i(host_request),
         .host_o(host_replies[SDRAM]),
+        .sdram_clk_i(sdram_clk),
+        // verilator lint_off PINCONNECTEMPTY
+        .sdram_rst_o(),
+        // verilator lint_on PINCONNECTEMPTY
         .command_o(command),
         .data_o(data_out),
         .mask_o(mask),
@@ -118,7 +130,7 @@ module sim_top
     );
 
     // The registers of a board's pads.
-    always_ff @(posedge clk_i) begin
+    always_ff @(posedge sdram_clk) begin
       {sdram_command_o, sdram_bank_o, sdram_address_o} <= command;
       {sdram_data_o, sdram_mask_o, sdram_drive_o} <= {data_out, mask, drive};
       data_in_q <= sdram_data_i;

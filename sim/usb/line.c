@@ -5,7 +5,7 @@
 
 enum {
     FRAME_BITS = 10,
-    POWER_UP_US = 300, /* Reset, and the SDRAM's start */
+    POWER_UP_US = 1000, /* Reset, and the SDRAM's start and calibration */
     /* A board that has been idle for this long is not clocked until a byte comes. */
     SLEEP_US = 50,
     LED_CYCLES = 16, /* Shorter than any launch */

@@ -53,6 +53,7 @@ static void read_cell(struct cell *cell, struct block *block, cJSON *json) {
         fail("`%s` is part of a wide look-up table; synthesise with -nowidelut", json->string);
 
     cell->uses_m = net_at(json, "M") != NONE || net_at(json, "F1") != NONE;
+    cell->clock = net_at(json, "CLK");
     cell->is_lut_ram = is_set_to(json, "MODE", "DPRAM");
     if (cell->kind == FLIP_FLOP) {
         cell->is_inverted = is_set_to(json, "CLKMUX", "INV") || is_set_to(json, "LSRMUX", "INV");

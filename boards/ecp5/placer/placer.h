@@ -29,6 +29,7 @@ struct cell {
     int dx, slot;    /* From the block's own place */
     bool uses_m;     /* A slot's LUT and flip-flop share the input M. */
     bool is_lut_ram, is_inverted;
+    int clock;                              /* Its net, or NONE */
     uint64_t tile_controls, slice_controls; /* Flip-flops must agree on these. */
 };
 
@@ -62,8 +63,9 @@ struct design {
     struct wire *wires;
     struct timing *timing;
     int cell_count, block_count, wire_count;
-    float period;  /* Of the clock */
-    float density; /* The area that a slot should hold */
+    float period;       /* Of the clock that most cells have */
+    float other_period; /* Of any other, or 0 if all are alike */
+    float density;      /* The area that a slot should hold */
     bool closed_ram_sites[MAX_SITES];
     uint64_t random;
 };

@@ -12,7 +12,7 @@ struct step {
     int wire, from, to;
     float detour; /* A factor on the delay; 0 for a dedicated wire */
     float to_output[OUTPUTS], setup;
-    float delay;
+    float delay, allowance;
 };
 
 struct timing {
@@ -33,7 +33,7 @@ static struct step step_of(const struct design *design, int index) {
     const struct wire *wire = &design->wires[index];
     /* The router takes a net with many users from one user to the next. */
     float detour = powf(wire->weight, -0.12f);
-    struct step step = {index, wire->from, wire->to, detour, {NEVER, NEVER, NEVER}, NEVER, 0};
+    struct step step = {index, wire->from, wire->to, detour, {NEVER, NEVER, NEVER}, NEVER, 0, 0};
     float *through = step.to_output;
     const char *input = wire->input;
     enum kind kind = design->cells[wire->to].kind;
@@ -59,6 +59,38 @@ static int by_depth(const void *a, const void *b, void *depths) {
     return difference ? difference : first->wire - second->wire;
 }
 
+/* By Boyer and Moore's vote. */
+static int commonest_clock(const struct design *design) {
+    int leader = NONE, lead = 0;
+    for (const struct cell *cell = design->cells; cell < design->cells + design->cell_count; cell++)
+        if (cell->clock != NONE) {
+            leader = lead ? leader : cell->clock;
+            lead += cell->clock == leader ? 1 : -1;
+        }
+    return leader;
+}
+
+/* All paths are measured against one period. So a path of the other clock gets the difference as
+ * more setup time, and one that crosses between the clocks gets a second cycle. */
+static void allow_for_other_clock(const struct design *design) {
+    struct step *steps = design->timing->steps;
+    int main_clock = commonest_clock(design);
+    bool *is_other = allocate(design->cell_count, sizeof *is_other);
+    for (int n = 0; n < design->cell_count; n++)
+        is_other[n] = design->cells[n].clock != NONE && design->cells[n].clock != main_clock;
+    /* Logic belongs to the clock of what it feeds. */
+    for (struct step *step = steps + design->wire_count; step-- > steps;) {
+        bool is_register = design->cells[step->from].kind != LUT;
+        if (step->setup >= 0 && is_other[step->to])
+            step->setup += design->period - design->other_period;
+        if (!is_register)
+            is_other[step->from] |= is_other[step->to];
+        else if (is_other[step->from] != is_other[step->to])
+            step->allowance = design->other_period;
+    }
+    free(is_other);
+}
+
 void prepare_timing(struct design *design) {
     struct timing *timing = design->timing = allocate(1, sizeof *timing);
     timing->steps = allocate(design->wire_count, sizeof *timing->steps);
@@ -82,6 +114,8 @@ void prepare_timing(struct design *design) {
     }
     qsort_r(timing->steps, design->wire_count, sizeof *timing->steps, by_depth, depths);
     free(depths);
+    if (design->other_period)
+        allow_for_other_clock(design);
 }
 
 /* The longest delay from the end of the wire to a register. */
@@ -104,7 +138,7 @@ float slowest_path(const struct design *design) {
     float slowest = 0;
     for (struct step *step = timing->steps; step < end; step++) {
         const struct wire *wire = &design->wires[step->wire];
-        step->delay = step->detour * wire_delay(wire_length(design, wire));
+        step->delay = step->detour * wire_delay(wire_length(design, wire)) - step->allowance;
         float arrival = timing->before[wire->from][wire->output] + step->delay;
         float *outputs = timing->before[wire->to];
         for (int output = 0; output < OUTPUTS; output++)

@@ -8,7 +8,7 @@
 
 /* The core's times in cycles, as docs/hardware/ gives them. */
 enum {
-    TURN = 18,      /* From one micro-op of a warp to its next, with an issue queue */
+    TURN = 16,      /* From one micro-op of a warp to its next, with an issue queue */
     SHORT_TURN = 8, /* And without */
     MISS = 40,      /* The wait for a line, apart from its transfer */
     DISPATCH = 24,  /* To start a group */

@@ -11,6 +11,8 @@ void hd_print_device(const char *name, const struct hd_device *device) {
            "of %u",
            name, config->lanes, config->warps, config->fma_units, config->clock_mhz,
            config->memory_bytes / 1024, config->local_bytes / 1024, config->max_group_size);
+    if (config->cache_bytes)
+        printf(", SDRAM at %u MHz", hd_sdram_mhz(config));
     /* A simulator's name already has its configuration's. */
     if (!device->endpoint.backend->simulated)
         printf(", configuration %s", config->name);

@@ -1,6 +1,9 @@
 // The iCEBreaker around its FPGA. Two of its LEDs light when their pin is low.
 module board (
     input  logic       clk_i,
+    // verilator lint_off UNUSEDSIGNAL
+    input  logic       fast_clk_i,
+    // verilator lint_on UNUSEDSIGNAL
     input  logic       uart_rx_i,
     output logic       uart_tx_o,
     output logic [2:0] leds_o

@@ -1,6 +1,7 @@
 // The ULX3S around its FPGA.
 module board (
     input  logic       clk_i,
+    input  logic       fast_clk_i,
     input  logic       uart_rx_i,
     output logic       uart_tx_o,
     output logic [2:0] leds_o
@@ -29,7 +30,21 @@ module board (
       .sdram_data_io(data)
   );
 
+  always_comb board_pkg::core_clock = clk_i;
+  always_comb board_pkg::fast_clock = fast_clk_i;
+
   assign driven = data !== 16'bz;
 
-  sdram_chip sdram (clock, enable, select, command, bank, address, mask, data, driven);
+  // Estimates of the time out of the FPGA's pad and back into one. A clock that is calibrated
+  // meets one board, in the middle. A fixed one must suit all.
+  localparam int unsigned FASTEST_TRIP_PS = heddle_config_pkg::FAST_SDRAM != 0 ? 4000 : 3000;
+  localparam int unsigned SLOWEST_TRIP_PS = heddle_config_pkg::FAST_SDRAM != 0 ? 5000 : 6000;
+  // The slowest chip's figures.
+  localparam int unsigned ACCESS_PS = heddle_config_pkg::FAST_SDRAM != 0 ? 5400 : 7500;
+  localparam int unsigned OUTPUT_HOLD_PS = 2500;
+
+  sdram_chip sdram (
+      ACCESS_PS + SLOWEST_TRIP_PS, OUTPUT_HOLD_PS + FASTEST_TRIP_PS,
+      clock, enable, select, command, bank, address, mask, data, driven
+  );
 endmodule

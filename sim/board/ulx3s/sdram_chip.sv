@@ -1,6 +1,10 @@
 // The SDRAM at the far end of the board's wires: sim/harness/sdram.c, and the time that its data
 // takes to reach the FPGA's input registers.
 module sdram_chip (
+    // From an edge of the chip's clock, as it leaves the FPGA: until all of its data is back, and
+    // until the first bit of the data before it changes there.
+    input int unsigned valid_ps_i,
+    input int unsigned held_ps_i,
     input logic        clock_i,
     input logic        enable_i,
     input logic        select_i,
@@ -17,18 +21,17 @@ module sdram_chip (
       int unsigned mask
   );
 
-  localparam int unsigned PERIOD_PS = 1_000_000 / heddle_config_pkg::CLOCK_MHZ;
-  localparam int unsigned SETUP_PS = 1500, HOLD_PS = 800, ACCESS_PS = 7500, OUTPUT_HOLD_PS = 2500;
-  // Estimates: out of the FPGA's pad and back into one, and the difference between two pads.
-  localparam int unsigned FASTEST_TRIP_PS = 3000, SLOWEST_TRIP_PS = 6000, SKEW_PS = 1000;
+  // Of all four chips; and an estimate of the difference between two of the FPGA's pads.
+  localparam int unsigned SETUP_PS = 1500, HOLD_PS = 800, SKEW_PS = 1000;
 
-  int unsigned delay_ps;
+  int unsigned period_ps, delay_ps;
+  assign period_ps = board_pkg::sdram_period_ps;
   assign delay_ps = board_pkg::sdram_delay_ps;
 
-  // Whether data that leaves at the chip's edge is steady at the core's nth edge after it.
+  // Whether data that leaves at the chip's edge is steady at the controller's nth edge after it.
   function automatic logic steady(int unsigned n);
-    return delay_ps + ACCESS_PS + SLOWEST_TRIP_PS <= n * PERIOD_PS &&
-        n * PERIOD_PS <= delay_ps + PERIOD_PS + OUTPUT_HOLD_PS + FASTEST_TRIP_PS;
+    return delay_ps + valid_ps_i <= n * period_ps &&
+        n * period_ps <= delay_ps + period_ps + held_ps_i;
   endfunction
 
   localparam logic [2:0] MODE = 3'b000;
@@ -37,9 +40,8 @@ module sdram_chip (
   logic [16:0] newest_q, older_q, arriving;
 
   always @(posedge clock_i) begin
-    if (delay_ps < SETUP_PS + SKEW_PS || delay_ps + HOLD_PS + SKEW_PS > PERIOD_PS)
+    if (delay_ps < SETUP_PS + SKEW_PS || delay_ps + HOLD_PS + SKEW_PS > period_ps)
       $fatal(0, "the SDRAM's clock is too close to the edges of its commands");
-    if (!steady(1) && !steady(2)) $fatal(0, "no edge of the core's clock can read the SDRAM");
     if (!enable_i || select_i) $fatal(0, "the SDRAM is not enabled");
     if (!has_mode_q && mask_i != '1) $fatal(0, "the SDRAM's DQM is low before its mode is set");
     if (command_i == MODE) has_mode_q <= 1'b1;
@@ -50,5 +52,6 @@ module sdram_chip (
   end
 
   assign arriving = steady(1) ? newest_q : older_q;
-  assign data_io = arriving[16] ? arriving[15:0] : 'z;
+  // Between two values, the slowest pin is caught wrong.
+  assign data_io = arriving[16] ? arriving[15:0] ^ 16'(!steady(1) && !steady(2)) : 'z;
 endmodule

@@ -4,6 +4,7 @@
 #include "Vpeer.h"
 
 extern "C" {
+#include "sim/harness/clocks.h"
 #include "sim/harness/sdram.h"
 #include "tests/bench/peer/peer.h"
 peer_function peer_run;
@@ -30,6 +31,11 @@ struct Memory {
                                      peer.drive_o != 0, 0});
     }
 
+    static void clock(Vpeer &peer, bool level) {
+        peer.sdram_clk_i = level;
+    }
+
+    static constexpr bool IS_FAST = FAST_SDRAM;
     hd_sdram chip = {};
 };
 #else
@@ -46,6 +52,9 @@ struct Memory {
         return word;
     }
 
+    static void clock(Vpeer & /*peer*/, bool /*level*/) {}
+
+    static constexpr bool IS_FAST = false;
     uint8_t *bytes;
 };
 #endif
@@ -63,14 +72,16 @@ const char *peer_run(uint8_t *bytes, uint32_t size, uint64_t *cycles) {
     int seen = 0;
     for (uint64_t cycle = 0; cycle < signals[1] + DRAIN_CYCLES && !hd_failed(&failure); cycle++) {
         peer.rst_i = cycle < RESET_CYCLES;
-        peer.clk_i = 0;
-        peer.eval();
         if (peer.signal_o && !peer.rst_i && seen < 2)
             signals[seen++] = cycle;
-        const uint32_t data = memory.edge(peer);
-        peer.clk_i = 1;
-        peer.eval();
-        peer.data_i = data;
+        for (unsigned step = 0; step < hd_clock_steps(Memory::IS_FAST); step++) {
+            const hd_clock_levels levels = hd_clocks_at(Memory::IS_FAST, cycle, step);
+            const uint32_t data = levels.sdram ? memory.edge(peer) : peer.data_i;
+            peer.clk_i = levels.core;
+            Memory::clock(peer, levels.sdram);
+            peer.eval();
+            peer.data_i = data;
+        }
     }
     *cycles = signals[1] - signals[0];
     return hd_failed(&failure) ? failure.text : seen < 2 ? "the program did not end" : nullptr;

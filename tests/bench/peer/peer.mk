@@ -25,7 +25,8 @@ peer_sources = $(call design_sources,$(1)) tests/bench/peer/cpu.sv \
     tests/bench/peer/$(1)/peer.sv
 peer_core = $(PEER_VERILOG)/VexRiscv_$(PEER_$(1)).v
 peer_flags = $(VERILATED_CXXFLAGS) -O2 -Wall -Wextra -I. -I$(GEN) -isystem $(VERILATED)/peer-$(1) \
-    $(if $(filter ulx3s,$(1)),-DSDRAM_MHZ=$(call config_value,ulx3s,clock_mhz))
+    $(if $(filter ulx3s,$(1)),-DSDRAM_MHZ=$(call config_value,ulx3s,sdram_mhz) \
+    -DFAST_SDRAM=$(call config_value,ulx3s,fast_sdram))
 
 $(VERILATED)/peer-%/hot.cpp $(VERILATED)/peer-%/cold.cpp: $(call peer_sources,%) $(PEER)/installed
 	$(call verilate,peer,--no-timing $(call peer_sources,$*) $(call peer_core,$*))
@@ -48,7 +49,7 @@ $(BUILD)/lint/peer-%: $(call peer_sources,%) tests/bench/peer/core_ports.sv test
 	$(STAMP)
 
 $(BUILD)/lint/tests/bench/peer/peer.cpp.tidy: tests/bench/peer/peer.cpp $(BUILD)/lint/peer-ulx3s
-	$(call tidy,$(VERILATED_CXXFLAGS) -I. -I$(GEN) -isystem $(BUILD)/lint/peer-ulx3s.d -DSDRAM_MHZ=1)
+	$(call tidy,$(VERILATED_CXXFLAGS) -I. -I$(GEN) -isystem $(BUILD)/lint/peer-ulx3s.d -DSDRAM_MHZ=1 -DFAST_SDRAM=1)
 
 # ---- Its area and clock, through the flow of Heddle's own bitstreams ----
 

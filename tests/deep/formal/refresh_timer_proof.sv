@@ -10,7 +10,7 @@ module refresh_timer_proof
     input  burst_t burst_i,
     output logic   reached_o
 );
-  localparam int unsigned POWER_UP = 200 * CLOCK_MHZ, PERIOD = 7812 * CLOCK_MHZ / 1000;
+  localparam int unsigned POWER_UP = 200 * SDRAM_MHZ, PERIOD = 7812 * CLOCK_MHZ / 1000;
 
   logic started_q = 1'b0;
   logic [$clog2(POWER_UP+1)-1:0] left_q;
@@ -18,6 +18,7 @@ module refresh_timer_proof
   heddle_sdram_scheduler scheduler (
       .clk_i,
       .rst_i(!started_q),
+      .warm_i(1'b0),
       .restart_i,
       .ready_o(),
       .burst_i,

@@ -26,6 +26,7 @@ module sdram_proof
   heddle_sdram_scheduler scheduler (
       .clk_i,
       .rst_i(rst),
+      .warm_i(1'b0),
       .restart_i(restart),
       .ready_o(ready),
       .burst_i,

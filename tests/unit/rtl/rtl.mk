@@ -1,16 +1,19 @@
 # Tests of single RTL modules. tests/unit/rtl/NAME.c drives the Verilated NAME_top.sv through NAME_unit.cpp.
-RTL_UNITS := fpu uart
+RTL_UNITS := fast_sdram fpu uart
 RTL_TESTS := $(BUILD)/tests/unit/rtl
 TEST_PROGRAMS += $(RTL_UNITS:%=$(RTL_TESTS)/%) $(RTL_TESTS)/units
 
 unit_sources = $(call design_sources,ulx3s) $(wildcard boards/common/*.sv) \
-    tests/unit/rtl/$(1)_top.sv
-unit_flags = $(VERILATED_CXXFLAGS) -O2 -I. -isystem $(VERILATED)/unit-$(1)
+    $($(1)_SOURCES) tests/unit/rtl/$(1)_top.sv
+fast_sdram_SOURCES := sim/board/board_pkg.sv sim/board/ecp5/primitives.sv sim/board/ulx3s/sdram_chip.sv \
+    boards/ulx3s/sdram_pll.sv boards/ulx3s/sdram_pads.sv
+unit_flags = $(VERILATED_CXXFLAGS) -O2 -I. -I$(GEN) -isystem $(VERILATED)/unit-$(1)
 
-$(VERILATED)/unit-%/model.o: $(call unit_sources,%)
+$(foreach unit,$(RTL_UNITS),$(eval $(VERILATED)/unit-$(unit)/model.o: $(call unit_sources,$(unit))))
+$(VERILATED)/unit-%/model.o: tests/unit/rtl/%_top.sv
 	@mkdir -p $(@D) && rm -f $(@D)/V*
 	@echo verilator $*_top
-	@verilator --cc -Wall -Wno-UNUSEDPARAM -O3 --top-module $*_top --Mdir $(@D) $^
+	@verilator --cc -Wall -Wno-UNUSEDPARAM -O3 --top-module $*_top --Mdir $(@D) $(call unit_sources,$*)
 	@cd $(@D) && printf '#include "%s"\n' V*.cpp > model.cpp
 	$(CXX) $(VERILATED_CXXFLAGS) -O2 -w -c $(@D)/model.cpp -o $@
 
@@ -23,6 +26,7 @@ $(BUILD)/lint/tests/unit/rtl/%_unit.cpp.tidy: tests/unit/rtl/%_unit.cpp $(VERILA
 $(foreach unit,$(RTL_UNITS),$(eval $(RTL_TESTS)/$(unit): $(VERILATED)/unit-$(unit)/model.o \
     $(VERILATED)/unit-$(unit)/unit.o $(PLAIN_RUNTIME)))
 $(RTL_UNITS:%=$(RTL_TESTS)/%): TEST_LIBS += -lstdc++
+$(RTL_TESTS)/fast_sdram: $(call sim_objects,failure harness/sdram)
 $(RTL_TESTS)/fpu: $(BUILD)/obj/tests/unit/sim/reference.o
 
 # The testbenches tests/unit/rtl/*_tb.sv check themselves, and share one simulator. They are programs, with

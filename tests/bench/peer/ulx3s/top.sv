@@ -12,7 +12,8 @@ module top (
   logic [15:0] data_out, data_in;
 
   peer peer (
-      .clk_i(clock_25mhz_i), .rst_i(rst), .signal_o(signal), .data_o(data_out), .drive_o(drive),
+      .clk_i(clock_25mhz_i), .sdram_clk_i(clock_25mhz_i), .rst_i(rst), .signal_o(signal),
+      .data_o(data_out), .drive_o(drive),
       .command_o({sdram_command_o, sdram_bank_o, sdram_address_o}), .data_i(data_in)
   );
 
