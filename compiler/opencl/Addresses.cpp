@@ -52,7 +52,7 @@ class Emitter {
         if (Parts.empty())
             return uniform(Uniform, For);
         for (Instruction *Old : Values.computing(Uniform + sumOf(Parts)))
-            if (bitsOf(Old) == 32 && Dominators.dominates(Old, For) && !addsLongerWay(*Old))
+            if (bitsOf(Old) == 32 && Dominators.dominates(Old, For) && !onlyServesAddresses(*Old))
                 return word(Old, For);
         Value *Last = times(word(Values.factor(Parts.back().Factor), For),
                             uniform(Parts.back().Scale, For), For);
@@ -71,13 +71,14 @@ class Emitter {
         return isa<ConstantInt>(V) && cast<ConstantInt>(V)->equalsInt(Number);
     }
 
-    /// An instruction that only serves addresses would go away, with whatever it is made of.
-    static bool addsLongerWay(const Instruction &Old, unsigned Depth = 4) {
+    /// Such an instruction is not worth using again, since it would otherwise go away.
+    static bool onlyServesAddresses(const Instruction &Old, unsigned Depth = 4) {
         return all_of(Old.users(), [&](const User *By) {
             if (isa<LoadInst, StoreInst>(By))
                 return getLoadStorePointerOperand(By) == &Old;
-            return isa<GetElementPtrInst>(By) || (Depth && isa<OverflowingBinaryOperator>(By) &&
-                                                  addsLongerWay(*cast<Instruction>(By), Depth - 1));
+            return isa<GetElementPtrInst, IntToPtrInst>(By) ||
+                   (Depth && isa<OverflowingBinaryOperator>(By) &&
+                    onlyServesAddresses(*cast<Instruction>(By), Depth - 1));
         });
     }
 

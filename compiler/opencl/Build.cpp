@@ -39,7 +39,7 @@ static void tune(Module &M, Kernel &K) {
         rebuildAddresses(F, K);
         regroupUniforms(F, K);
         tidyCounters(F);
-        skipIdleExtremes(F, K);
+        skipIdleAtomics(F, K);
     }
     extractUniforms(M, K);
 }

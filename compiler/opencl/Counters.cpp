@@ -1,5 +1,5 @@
 // Leaves a loop with one counter, which it advances last and then tests. Unrolling adds a second
-// counter, and a test of the old value costs a copy in each iteration.
+// counter, and a use of the old value after the new one costs a copy in each iteration.
 #include "compiler/opencl/Tuning.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -27,7 +27,11 @@ std::optional<Counter> asCounter(PHINode &Phi, const Loop &L) {
 }
 
 /// Where a counter only ends the loop, another that keeps in step with it can do that.
-void shareCounter(const Loop &L, ICmpInst &Test, ArrayRef<Counter> Counters) {
+void shareCounter(const Loop &L, ICmpInst &Test) {
+    SmallVector<Counter> Counters;
+    for (PHINode &Phi : L.getHeader()->phis())
+        if (std::optional<Counter> C = asCounter(Phi, L))
+            Counters.push_back(*C);
     const Counter *Spare = find_if(Counters, [&](const Counter &C) {
         return is_contained(Test.operands(), C.Next) && C.Phi->hasOneUse() && C.Next->hasNUses(2);
     });
@@ -69,27 +73,47 @@ void testAfterShift(const Loop &L, ICmpInst &Test) {
     Test.setOperand(1, ConstantInt::get(Next->getType(), Limit->lshr(*Shift)));
 }
 
+/// Moves a variable's next value below the last use of its old one, so that both can have one
+/// register.
+void advanceLate(PHINode &Phi, BasicBlock &Latch) {
+    auto *Next = dyn_cast<Instruction>(Phi.getIncomingValueForBlock(&Latch));
+    if (!Next || Next->getParent() != &Latch || isa<PHINode>(Next) ||
+        Next->mayReadOrWriteMemory() || Next->mayHaveSideEffects())
+        return;
+    auto InLatch = [&](User *By) {
+        auto *I = cast<Instruction>(By);
+        return I->getParent() == &Latch && !isa<PHINode>(I) ? I : nullptr;
+    };
+    Instruction *Last = Next;
+    for (User *By : Phi.users()) {
+        // Floats.cpp's guards are no instructions, so what uses them uses the variable.
+        bool IsGuard = match(By, m_FCanonicalize(m_Value()));
+        for (User *Real : IsGuard ? SmallVector<User *>(By->users()) : SmallVector<User *>{By})
+            if (Instruction *I = InLatch(Real); I && Last->comesBefore(I))
+                Last = I;
+    }
+    // An address's steps become one instruction, so the place just after the last use is too early.
+    Instruction *FirstUse = Latch.getTerminator();
+    for (User *By : Next->users())
+        if (Instruction *I = InLatch(By); I && I->comesBefore(FirstUse))
+            FirstUse = I;
+    if (Last != Next && Last->comesBefore(FirstUse))
+        Next->moveBefore(FirstUse);
+}
+
 void tidyLoop(const Loop &L) {
     BasicBlock *Latch = L.getLoopLatch();
     auto *Branch = Latch ? dyn_cast<BranchInst>(Latch->getTerminator()) : nullptr;
-    if (!Branch || !Branch->isConditional() || !L.getLoopPredecessor())
+    if (!Branch)
         return;
-    auto *Test = dyn_cast<ICmpInst>(Branch->getCondition());
-    if (!Test || !Test->hasOneUse())
-        return;
-    Test->moveBefore(Branch);
-    SmallVector<Counter> Counters;
+    auto *Test = Branch->isConditional() ? dyn_cast<ICmpInst>(Branch->getCondition()) : nullptr;
+    if (Test && Test->hasOneUse() && L.getLoopPredecessor()) {
+        Test->moveBefore(Branch);
+        shareCounter(L, *Test);
+        testAfterShift(L, *Test);
+    }
     for (PHINode &Phi : L.getHeader()->phis())
-        if (std::optional<Counter> C = asCounter(Phi, L))
-            Counters.push_back(*C);
-    for (const Counter &C : Counters)
-        if (C.Next->getParent() == Latch && all_of(C.Next->users(), [&](User *By) {
-                return By == Test || isa<PHINode>(By) ||
-                       cast<Instruction>(By)->getParent() != Latch;
-            }))
-            C.Next->moveBefore(Test);
-    shareCounter(L, *Test, Counters);
-    testAfterShift(L, *Test);
+        advanceLate(Phi, *Latch);
 }
 
 } // namespace

@@ -129,6 +129,7 @@ void run(Module &M, StringRef Pipeline, bool BySpace = false, bool Tunes = false
         Versions.Then.addPass(rewrite(mergeNarrowAccesses, Builder, "adce"));
         Passes.addPass(std::move(Versions));
         cantFail(Builder.parsePassPipeline(Passes, "loop-simplify,lcssa"));
+        Passes.addPass(rewrite(deferCounting, Builder, "mem2reg,simplifycfg,loop-simplify,lcssa"));
         Passes.addPass(rewrite(lookAhead, Builder, "mem2reg"));
     });
     if (Tunes)

@@ -1,6 +1,7 @@
 // Rewrites that LLVM has no reason for, since it does not know that uniform operands are free.
 //
 //   x - q * n             ->   x + q * -n             one mad
+//   x | y << 8 & 0xff00   ->   x | (y & 0xff) << 8    an and and a mad
 //   (x + m) + n           ->   x + (m + n)
 //   x >= 0 && x < n       ->   (uint)x < max(n, 0)
 #include "compiler/opencl/Tuning.h"
@@ -34,6 +35,8 @@ class Regrouper {
             return joinRanges(I);
         if (!I.getType()->isIntegerTy(32) || !isa<BinaryOperator>(I))
             return nullptr;
+        if (Value *Field = maskBeforeShift(I))
+            return Field;
         return I.getOpcode() == Instruction::Sub ? addNegatedProduct(I) : gatherUniforms(I);
     }
 
@@ -56,6 +59,16 @@ class Regrouper {
             return nullptr;
         Value *Negated = B.CreateNeg(Product->second);
         return B.CreateAdd(B.CreateMul(Product->first, Negated), I.getOperand(0));
+    }
+
+    Value *maskBeforeShift(Instruction &I) {
+        Value *X = nullptr;
+        const APInt *Shift = nullptr, *Mask = nullptr;
+        if (!match(&I,
+                   m_OneUse(m_And(m_OneUse(m_Shl(m_Value(X), m_APInt(Shift))), m_APInt(Mask)))) ||
+            !match(I.user_back(), m_AddLike(m_Value(), m_Value())))
+            return nullptr;
+        return B.CreateShl(B.CreateAnd(X, Mask->lshr(*Shift)), *Shift);
     }
 
     /// Otherwise it may have been hoisted from a loop, and should stay there.

@@ -3,6 +3,7 @@
 #define HEDDLE_OPENCL_TUNING_H
 
 #include "compiler/opencl/OpenCL.h"
+#include "llvm/Analysis/LoopInfo.h"
 
 namespace heddle {
 
@@ -11,14 +12,18 @@ void recogniseGlobalIds(Module &M);
 /// A copy of the value that the optimiser cannot see through, until revealDivisions.
 Value *hideValue(IRBuilder<> &B, Value *V);
 
-/// Tells the optimiser which pointers are buffers. The next three run among its passes, and need
+/// Tells the optimiser which pointers are buffers. The next four run among its passes, and need
 /// this.
 void describeBuffers(Module &M, const Kernel &K);
 bool addFastVersion(Function &F, FunctionAnalysisManager &Analyses);
+bool deferCounting(Function &F, FunctionAnalysisManager &Analyses);
 bool lookAhead(Function &F, FunctionAnalysisManager &Analyses);
 bool mergeNarrowAccesses(Function &F, FunctionAnalysisManager &Analyses);
-/// LLVM's optimiser, with those three.
+/// LLVM's optimiser, with those four.
 void optimizeAndTune(Module &M);
+
+/// A loop's additions to one word, if nothing else in it is atomic or volatile.
+SmallVector<AtomicRMWInst *> countersOf(const Loop &L);
 
 /// Divides by a divisor that is known beforehand with a multiplication.
 void useReciprocals(Module &M, const Machine &Target, const Kernel &K);
@@ -26,7 +31,7 @@ void useReciprocals(Module &M, const Machine &Target, const Kernel &K);
 /// These run once every variable has its place.
 void rebuildAddresses(Function &F, const Kernel &K);
 void regroupUniforms(Function &F, const Kernel &K);
-void skipIdleExtremes(Function &F, const Kernel &K);
+void skipIdleAtomics(Function &F, const Kernel &K);
 void tidyCounters(Function &F);
 
 /// Leaves to the driver what is the same for a whole launch. The first call takes only what would

@@ -31,9 +31,10 @@ constexpr unsigned LargestCopy = 600;
 /// Fewer stores to one address would not pay for the test.
 constexpr unsigned RepeatedStores = 4;
 
-/// The index of the argument into whose buffer a load or store goes.
+/// The index of the argument into whose buffer an access goes.
 std::optional<unsigned> bufferOf(const Instruction &Access) {
-    const Value *Pointer = getLoadStorePointerOperand(&Access);
+    const Value *Pointer =
+        isa<AtomicRMWInst>(Access) ? Access.getOperand(0) : getLoadStorePointerOperand(&Access);
     SmallVector<const Value *> Objects;
     if (Pointer)
         getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
@@ -76,6 +77,14 @@ class Wishes {
         return Found;
     }
 
+    static bool keepApart(const Instruction &A, const Instruction &B, Assumptions &Needed) {
+        std::optional<unsigned> First = bufferOf(A), Second = bufferOf(B);
+        if (!First || !Second || First == Second)
+            return false;
+        Needed.Apart.insert(std::minmax(*First, *Second));
+        return true;
+    }
+
     /// Adds what would let the access move past the others, and says whether that is enough.
     /// `IsAlike` finds those that would move with it.
     bool separate(Instruction &Access, const Accesses &Others,
@@ -85,10 +94,8 @@ class Wishes {
             if (!(isa<StoreInst>(Access) ? isModOrRefSet(Effect) : isModSet(Effect)) ||
                 (isa<LoadInst, StoreInst>(Other) && IsAlike(*Other)))
                 continue;
-            std::optional<unsigned> Own = bufferOf(Access), Theirs = bufferOf(*Other);
-            if (!Own || !Theirs || Own == Theirs)
+            if (!keepApart(Access, *Other, Needed))
                 return false;
-            Needed.Apart.insert(std::minmax(*Own, *Theirs));
         }
         return true;
     }
@@ -138,6 +145,27 @@ class Wishes {
             grant(Needed);
     }
 
+    void wishToCountLater(AtomicRMWInst &Counter, const Accesses &Others) {
+        Assumptions Needed;
+        if (all_of(Others, [&](Instruction *Other) {
+                return isa<AtomicRMWInst>(Other) ||
+                       Aliases.isNoAlias(MemoryLocation::get(Other),
+                                         MemoryLocation::get(&Counter)) ||
+                       keepApart(Counter, *Other, Needed);
+            }))
+            grant(Needed);
+    }
+
+    /// A load that runs only in some iterations can still leave the loop, if it has run before.
+    bool alwaysRuns(Instruction &Access, const Loop &L) const {
+        return Dominators.dominates(Access.getParent(), L.getLoopLatch()) ||
+               (isa<LoadInst>(Access) && any_of(Access.getOperand(0)->users(), [&](User *By) {
+                    return isa<LoadInst>(By) &&
+                           cast<LoadInst>(By)->getFunction() == Access.getFunction() &&
+                           Dominators.dominates(cast<LoadInst>(By), L.getHeader());
+                }));
+    }
+
     /// Where a narrow access starts that goes along a row of the work-item's own, or else null.
     const SCEV *startOfRow(Instruction &Access, const Loop &L) {
         const auto *Walk =
@@ -153,12 +181,13 @@ class Wishes {
         if (!L.getLoopLatch())
             return;
         Accesses All = accessesIn(L.getBlocks());
+        if (auto Counters = countersOf(L); !Counters.empty())
+            wishToCountLater(*Counters[0], All);
         if (Addresses.repeatsWalk(L))
             wishToLookAhead(All, accessesIn(L.getParentLoop()->getBlocks()));
         for (Instruction *Access : All) {
             const Value *Pointer = getLoadStorePointerOperand(Access);
-            if (!Pointer || Access->isVolatile() || Access->isAtomic() ||
-                !Dominators.dominates(Access->getParent(), L.getLoopLatch()))
+            if (!Pointer || Access->isVolatile() || Access->isAtomic() || !alwaysRuns(*Access, L))
                 continue;
             if (L.isLoopInvariant(Pointer))
                 wishForRegister(*Access, All);

@@ -46,6 +46,8 @@ class BlockLayout : public MachineFunctionPass {
         for (Block &B : MF)
             if (!B.succ_empty())
                 B.updateTerminator(FallsInto[&B]);
+        for (MachineLoop *Loop : Loops->getLoopsInPreorder())
+            branchBackFirst(*Loop);
         return true;
     }
 
@@ -69,6 +71,20 @@ class BlockLayout : public MachineFunctionPass {
         instructionsOf(MF).insertBranch(*Common, Header, nullptr, {},
                                         Latches.back()->findBranchDebugLoc());
         Loop.addBasicBlockToLoop(Common, *Loops);
+    }
+
+    // Where a latch needs a branch and a jump, the jump should be the one that runs only once.
+    static void branchBackFirst(MachineLoop &Loop) {
+        Block *Latch = Loop.getLoopLatch(), *Taken = nullptr, *NotTaken = nullptr;
+        const TargetInstrInfo &TII = instructionsOf(*Loop.getHeader()->getParent());
+        SmallVector<MachineOperand> Condition;
+        if (!Latch || TII.analyzeBranch(*Latch, Taken, NotTaken, Condition) ||
+            NotTaken != Loop.getHeader())
+            return;
+        DebugLoc At = Latch->findBranchDebugLoc();
+        TII.reverseBranchCondition(Condition);
+        TII.removeBranch(*Latch);
+        TII.insertBranch(*Latch, NotTaken, Taken, Condition, At);
     }
 
     /// The loop directly inside `Region` that holds the block, if there is one.

@@ -191,6 +191,28 @@ class FoldOperands : public MachineFunctionPass {
         }
     }
 
+    // A product that only sums use goes into each of them, since mad costs no more than add.
+    void foldProduct(MachineInstr &Product) {
+        Register Result = Product.getOperand(0).getReg();
+        auto Addend = [&](MachineInstr &Sum) -> MachineOperand & {
+            return Sum.getOperand(Sum.getOperand(1).getReg() == Result ? 2 : 1);
+        };
+        auto Takes = [&](MachineInstr &Sum) {
+            return Sum.getOpcode() == ADD && Sum.getParent() == Product.getParent() &&
+                   Addend(Sum).isReg() && Addend(Sum).getReg() != Result && !fixed(Addend(Sum));
+        };
+        // With two registers for factors, both would have to live as long as the product did.
+        if (Product.getOperand(2).isReg() || !all_of(MRI->use_instructions(Result), Takes))
+            return;
+        for (MachineInstr *Sum : to_vector(make_pointer_range(MRI->use_instructions(Result)))) {
+            MachineOperand Other = MachineOperand::CreateReg(Addend(*Sum).getReg(), false);
+            rewrite(*Sum, MAD, 1, Product.getOperand(1));
+            Sum->addOperand(Product.getOperand(2));
+            Sum->addOperand(Other);
+        }
+        Product.eraseFromParent();
+    }
+
     /// Exchanges ra and b, if the result can be kept.
     void commute(MachineInstr &MI, unsigned B) {
         if (MI.getOpcode() == SEL) {
@@ -259,6 +281,8 @@ class FoldOperands : public MachineFunctionPass {
         else if (Opcode == ADD)
             foldLocalId(MI);
         foldB(MI);
+        if (MI.getOpcode() == MUL)
+            foldProduct(MI);
     }
 
     HeddleKernelInfo *KernelInfo = nullptr;

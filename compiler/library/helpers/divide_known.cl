@@ -52,7 +52,7 @@ static INLINE ulong2 divide_wide(ulong x, ulong divisor, ulong inverse) {
     if (divisor - 1 < 1u << 30) {
         ulong quotient = rough_high_half(x, inverse);
         uint most = (uint)x - (uint)quotient * small, less = smaller(most, most - 2 * small);
-        return (ulong2)(quotient + (2u * (most >= 2 * small) + (less >= small)),
+        return (ulong2)(quotient + (2u * (most >= 2 * small) | (less >= small)),
                         smaller(less, less - small));
     }
     ulong quotient = high_half(x, inverse);

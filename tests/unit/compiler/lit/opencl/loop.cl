@@ -4,7 +4,7 @@
 // RUN:   END { print back, "backward,", exits, "exit" }' %t | FileCheck %s
 
 // CHECK: {{^}}1 backward, 1 exit
-kernel void k(global int *a, global float *f, int n) {
+kernel void k(global int *a, local float *f, int n) {
     int i = get_global_id(0);
     while (a[i] > 0) {
         if (a[i] & 1) {

@@ -157,3 +157,56 @@ KERNEL(row_in_place, int) {
         out[X * n + j] = sum;
     }
 }
+
+// The loop counts in a register, and adds once at its end.
+// CHECK-LABEL: .kernel "count"
+// CHECK: apart
+// CHECK: {{beq ([a-z0-9]+), 0, .*[[:space:]]+(mov .*[[:space:]]+)?atom.add r[0-9]+, \[r[0-9]+\]}}
+KERNEL(count, int) {
+    for (int k = 0; k < n; k++) {
+        if (in[k + X] > 0)
+            atomic_inc(out);
+        if (in[k + 32] & 1)
+            atomic_sub(out, k);
+        if (in[k] % 31 == Y)
+            return;
+    }
+    out[X + 1] = n;
+}
+
+// CHECK-LABEL: {{^}}exchange:
+// CHECK: ldw [[SEEN:r[0-9]+]],
+// CHECK: bne {{.*}}[[SEEN]]
+// CHECK: atom.cas
+KERNEL(exchange, int) {
+    int seen = in[X], expected;
+    do {
+        expected = seen;
+        seen = atomic_cmpxchg(out, expected, expected * 3 + n);
+    } while (seen != expected);
+    out[X + 1] = seen;
+}
+
+// The new `a` waits for the old one's last use, so no copy is needed.
+// CHECK-LABEL: {{^}}two_steps:
+// CHECK: {{^}}.L{{.*}}:
+// CHECK-NOT: mov
+// CHECK: stx
+KERNEL(two_steps, uint) {
+    uint a = in[X], b = in[Y];
+    do {
+        uint next = a * a ^ n;
+        b = b / 4 ^ (a & b) / 8;
+        a = next;
+    } while (b);
+    out[X] = a;
+}
+
+// A product that only sums use is part of each.
+// CHECK-LABEL: {{^}}shared_product:
+// CHECK-NOT: mul
+// CHECK: exit
+KERNEL(shared_product, int) {
+    int product = in[X] * n;
+    out[X] = (product + in[Y]) ^ (product + in[Y + 1]);
+}
