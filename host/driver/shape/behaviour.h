@@ -67,21 +67,16 @@ struct hd_counts hd_probe_counts(const struct hd_probe *probe);
 /* behaviour.c. Returns false if the host has no memory. */
 bool hd_study_launch(const struct hd_scene *scene, struct hd_behaviour *behaviour);
 
-/* How one access of a warp is served, on average. */
-struct hd_service {
-    double transactions, lanes;
-};
-
 struct hd_traffic {
     double fetched, written; /* Lines, in the whole launch */
     double waits;            /* Of one warp for a line, whichever warp asked for it first */
 };
 
-/* traffic.c. Each stream has a service. */
+/* traffic.c. `transactions` has, for each stream, those of one access of a warp. */
 struct hd_traffic hd_estimate_traffic(const struct hd_config *config,
                                       const struct hd_behaviour *behaviour,
                                       const struct hd_shape *shape,
-                                      const struct hd_service *services);
+                                      const double *transactions);
 
 /* cycles.c: sets the shape's slots, up to the number given, and returns the launch's cycles. It may
  * give up on a shape that cannot take less than `bound`. */

@@ -92,8 +92,9 @@ static uint32_t transactions(const struct hd_config *config, const struct hd_str
     return count;
 }
 
-static void find_services(const struct hd_config *config, const struct hd_behaviour *behaviour,
-                          const struct hd_shape *shape, struct hd_service *services) {
+/* For each stream, the transactions that one access of a warp takes on average. */
+static void find_transactions(const struct hd_config *config, const struct hd_behaviour *behaviour,
+                          const struct hd_shape *shape, double *means) {
     double samples = 0;
     for (uint32_t n = 0; n < HD_STREAM_SAMPLES; n++) {
         struct warp warp;
@@ -101,12 +102,11 @@ static void find_services(const struct hd_config *config, const struct hd_behavi
         samples += warp.lanes != 0;
         for (size_t s = 0; warp.lanes && s < behaviour->stream_count; s++) {
             const struct hd_stream *stream = &behaviour->streams[s];
-            services[s].transactions += transactions(config, stream, &warp, stream->samples[n]);
-            services[s].lanes += __builtin_popcount(warp.lanes);
+            means[s] += transactions(config, stream, &warp, stream->samples[n]);
         }
     }
     for (size_t s = 0; s < behaviour->stream_count; s++)
-        services[s].transactions /= samples, services[s].lanes /= samples;
+        means[s] /= samples;
 }
 
 /* The warps with a busy lane. Bit i of a corner picks the last, partial group along order[i]. */
@@ -147,7 +147,7 @@ struct work {
     double groups, busy_groups, busy_warps;
     double wait;
     double ops, idle_ops; /* The micro-ops of a busy warp without its misses, and of another */
-    struct hd_service services[HD_MAX_STREAMS];
+    double transactions[HD_MAX_STREAMS];
 };
 
 static double turn_cycles(const struct hd_config *config) {
@@ -162,7 +162,7 @@ static struct demand demand_of(const struct hd_config *config, const struct hd_b
                                const struct hd_shape *shape, const struct work *work) {
     struct hd_traffic traffic = {0};
     if (config->cache_bytes)
-        traffic = hd_estimate_traffic(config, behaviour, shape, work->services);
+        traffic = hd_estimate_traffic(config, behaviour, shape, work->transactions);
     double line = (double)hd_line_bytes(config) / hd_memory_bytes_per_cycle(config);
     double floats =
         behaviour->counts.float_instructions * config->lanes / fmax(config->fma_units, 1);
@@ -207,9 +207,9 @@ double hd_estimate_cycles(const struct hd_scene *scene, const struct hd_behaviou
         work.groups *= (double)hd_divide_up(scene->launch->global[d], shape->group[d]);
         work.busy_groups *= (double)hd_divide_up(behaviour->busy[d], shape->group[d]);
     }
-    find_services(config, behaviour, shape, work.services);
+    find_transactions(config, behaviour, shape, work.transactions);
     for (size_t s = 0; s < behaviour->stream_count; s++) {
-        work.ops += behaviour->streams[s].accesses * (work.services[s].transactions - 1);
+        work.ops += behaviour->streams[s].accesses * (work.transactions[s] - 1);
         if (behaviour->streams[s].space == HD_UNKNOWN_SPACE)
             work.wait = UNEVEN_WAIT;
     }

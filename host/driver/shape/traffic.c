@@ -167,7 +167,7 @@ static void deduct_shared_lines(const struct hd_config *config,
 struct hd_traffic hd_estimate_traffic(const struct hd_config *config,
                                       const struct hd_behaviour *behaviour,
                                       const struct hd_shape *shape,
-                                      const struct hd_service *services) {
+                                      const double *transactions) {
     const struct hd_stream *streams = behaviour->streams;
     double warps = shape->slots * hd_shape_warps(config, shape), box[3], moved[HD_MAX_STREAMS];
     struct spread spread;
@@ -183,12 +183,10 @@ struct hd_traffic hd_estimate_traffic(const struct hd_config *config,
     struct hd_traffic traffic = {0};
     for (size_t s = 0; s < behaviour->stream_count; s++) {
         traffic.written += streams[s].stores ? moved[s] : 0;
-        /* A store that covers its lines fetches nothing. */
-        if (!streams[s].loads && services[s].lanes * streams[s].access_bytes >=
-                                     services[s].transactions * hd_line_bytes(config))
-            continue;
+        if (!streams[s].loads)
+            continue; /* A store fetches nothing. */
         traffic.fetched += moved[s];
-        traffic.waits += moved[s] / rounds * fmin(services[s].transactions / spread.at_once[s], 1);
+        traffic.waits += moved[s] / rounds * fmin(transactions[s] / spread.at_once[s], 1);
     }
     return traffic;
 }
