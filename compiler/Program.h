@@ -63,6 +63,8 @@ struct Kernel {
     std::vector<SourceLine> Lines;
     std::vector<PrintFormat> Formats;
     std::optional<KernelChecks> Checks;
+    /// An ELF file with its DWARF, if it was compiled with --debug.
+    std::string Dwarf;
 
     /// Gives the argument its place: the bank while there is room, or else the argument block.
     const hd_binary_argument &addArgument(KernelArgument Argument);

@@ -1,5 +1,5 @@
 PACKAGES += opencl-c-headers libelf-dev libxxhash-dev libusb-1.0-0-dev libxml2-dev zlib1g-dev \
-    libcjson-dev libcsv-dev libpng-dev
+    libcjson-dev libdw-dev libedit-dev libcsv-dev libpng-dev
 
 host_objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=host/%/*.c) $(1:%=host/%/*/*.c)))
 
@@ -8,7 +8,8 @@ HOST_CORE := $(BUILD)/obj/host/libcore.a
 HOST_LIBS := $(CONFIG_LIBS) -lelf -lusb-1.0 -lxxhash -lz -lm -pthread
 HOST_LIBRARY := $(BUILD)/lib/libheddle.so
 HOST_PRODUCTS := $(HOST_LIBRARY) $(BUILD)/bin/heddle $(BUILD)/etc/OpenCL/vendors/heddle.icd \
-    $(BUILD)/share/heddle/profile.html
+    $(BUILD)/share/heddle/profile.html $(BUILD)/lib/heddle/debugger.so \
+    $(patsubst host/tools/debugger/%,$(BUILD)/share/heddle/%,$(wildcard host/tools/debugger/vscode/*))
 PRODUCTS += $(HOST_PRODUCTS)
 
 # The tools' hooks register themselves. Nothing refers to them, so the archive would not yield them.
@@ -17,7 +18,7 @@ HOST_HOOKS := $(patsubst %,$(BUILD)/obj/host/tools/%.o,profiler/recorder debugge
 .PHONY: host
 host: $(HOST_PRODUCTS) $(INSTALLED_CONFIGS)
 
-$(HOST_CORE): $(call host_objects,base backend program driver tools/profiler tools/debugger) \
+$(HOST_CORE): $(call host_objects,base backend program driver tools/profiler) \
     $(CONFIG_OBJECT) $(BUILD)/obj/hw/decode.o $(BUILD)/obj/hw/frame.o
 	rm -f $@.tmp && $(AR) rcs $@.tmp $^ && $(RENAME)
 
@@ -34,6 +35,16 @@ $(BUILD)/bin/heddle: $(call host_objects,tools/cli tools/data) $(HOST_CORE) $(HO
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(filter-out %.so,$^) -Wl,--as-needed -L$(BUILD)/lib -lheddle \
 	    -Wl,-rpath,'$$ORIGIN/../lib' $(HOST_LIBS) -lcjson -lcsv -lpng -lxml2 -o $@.tmp && $(RENAME)
+
+$(BUILD)/lib/heddle/debugger.so: $(filter-out $(HOST_HOOKS),$(call host_objects,tools/debugger)) \
+    $(HOST_CORE) host/tools/debugger/exports.map
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -shared -Wl,--version-script=$(filter %.map,$^),-z,defs $(filter-out %.map,$^) \
+	    $(HOST_LIBS) -ldw -ledit -lcjson -o $@.tmp && $(RENAME)
+
+$(BUILD)/share/heddle/vscode/%: host/tools/debugger/vscode/%
+	@mkdir -p $(@D)
+	@cp $< $@
 
 $(BUILD)/share/heddle/profile.html: $(addprefix host/tools/profiler/page.,html css js)
 	@mkdir -p $(@D)

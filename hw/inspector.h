@@ -87,6 +87,8 @@ struct hd_inspector {
      * an address as the work-item warp * lanes + lane sees it, and fails if that would fault. */
     bool (*view)(void *device, unsigned warp, struct hd_warp_view *view);
     bool (*peek)(void *device, uint32_t item, uint32_t address, uint8_t *byte);
+    /* Each lane's address in the last instruction on memory. It needs lock-step too. */
+    void (*last_addresses)(void *device, uint32_t addresses[HD_MAX_LANES]);
 
     /* Starts an FST file of every signal, before the first launch. NULL unless the simulator was
      * built for waves. */

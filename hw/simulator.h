@@ -10,7 +10,7 @@
 #include <stdint.h>
 
 #define HD_SIMULATOR_SYMBOL "heddle_simulator"
-#define HD_SIMULATOR_VERSION 4
+#define HD_SIMULATOR_VERSION 5
 
 /* How the RTL is to be tested as it runs. The model ignores this. */
 struct hd_simulator_options {

@@ -122,7 +122,9 @@ struct Tables {
     }
 };
 
-std::string writeELF(ArrayRef<std::pair<StringRef, StringRef>> Sections, uint32_t DataAlignment) {
+using Section = std::pair<std::string, StringRef>;
+
+std::string writeELF(ArrayRef<Section> Sections, uint32_t DataAlignment) {
     std::string File(sizeof(ELF::Elf32_Ehdr), '\0');
     std::vector<ELF::Elf32_Shdr> Headers(1);
     auto Add = [&](uint32_t Name, uint32_t Type, StringRef Bytes) {
@@ -132,7 +134,7 @@ std::string writeELF(ArrayRef<std::pair<StringRef, StringRef>> Sections, uint32_
         File.resize(alignTo(File.size(), WordBytes));
     };
     StringTable Names;
-    for (auto [Name, Bytes] : Sections) {
+    for (const auto &[Name, Bytes] : Sections) {
         Add(Names(Name), ELF::SHT_PROGBITS, Bytes);
         if (Name == HD_SECTION_DATA && DataAlignment > HD_DATA_ALIGNMENT)
             Headers.back().sh_addralign = DataAlignment;
@@ -169,23 +171,26 @@ std::string heddle::writeBinary(const Program &P) {
     std::string Header, Checksum;
     append(Header, ArrayRef(P.Header));
     append<uint32_t>(Checksum, crc32(arrayRefFromStringRef(P.IR)));
-    return writeELF({{HD_SECTION_PROGRAM, Header},
-                     {HD_SECTION_SOURCE, P.Source},
-                     {HD_SECTION_OPTIONS, P.Options},
-                     {HD_SECTION_IR, P.IR},
-                     {HD_SECTION_IR_CRC, Checksum},
-                     {HD_SECTION_CODE, T.Code},
-                     {HD_SECTION_DATA, T.Data},
-                     {HD_SECTION_STRINGS, T.Strings.Bytes},
-                     {HD_SECTION_KERNELS, T.Kernels},
-                     {HD_SECTION_ARGUMENTS, T.Arguments},
-                     {HD_SECTION_LITERALS, T.Literals},
-                     {HD_SECTION_UNIFORMS, T.Uniforms},
-                     {HD_SECTION_RELOCATIONS, T.Relocations},
-                     {HD_SECTION_LINES, T.Lines},
-                     {HD_SECTION_FORMATS, T.Formats},
-                     {HD_SECTION_VALUES, T.Values},
-                     {HD_SECTION_CHECKS, T.Checks},
-                     {HD_SECTION_LABELS, T.Labels}},
-                    DataAlignment);
+    std::vector<Section> Sections = {{HD_SECTION_PROGRAM, Header},
+                                     {HD_SECTION_SOURCE, P.Source},
+                                     {HD_SECTION_OPTIONS, P.Options},
+                                     {HD_SECTION_IR, P.IR},
+                                     {HD_SECTION_IR_CRC, Checksum},
+                                     {HD_SECTION_CODE, T.Code},
+                                     {HD_SECTION_DATA, T.Data},
+                                     {HD_SECTION_STRINGS, T.Strings.Bytes},
+                                     {HD_SECTION_KERNELS, T.Kernels},
+                                     {HD_SECTION_ARGUMENTS, T.Arguments},
+                                     {HD_SECTION_LITERALS, T.Literals},
+                                     {HD_SECTION_UNIFORMS, T.Uniforms},
+                                     {HD_SECTION_RELOCATIONS, T.Relocations},
+                                     {HD_SECTION_LINES, T.Lines},
+                                     {HD_SECTION_FORMATS, T.Formats},
+                                     {HD_SECTION_VALUES, T.Values},
+                                     {HD_SECTION_CHECKS, T.Checks},
+                                     {HD_SECTION_LABELS, T.Labels}};
+    for (const Kernel &K : P.Kernels)
+        if (!K.Dwarf.empty())
+            Sections.emplace_back(HD_SECTION_DEBUG_PREFIX + K.Name, K.Dwarf);
+    return writeELF(Sections, DataAlignment);
 }

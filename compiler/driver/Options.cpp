@@ -30,6 +30,7 @@ file, a program binary, or - for standard input. Several inputs are linked.
   -D, -I, -w, -Werror, -g, -cl-...
                       OpenCL's build options
   --check             Add the checks of HEDDLE_CHECK to kernels of OpenCL C
+  --debug             Describe variables and calls in DWARF, for heddle debug
   --variant KERNEL,N,...
                       Build one kernel, for the given image formats and samplers
   --dependencies      Write the files that were read in front of the binary, for a cache
@@ -196,6 +197,9 @@ Options heddle::parseCommandLine(ArrayRef<const char *> Arguments) {
             parseOptionString(Rest.valueOf(Word), O);
         } else if (Word == "--check") {
             O.Check = true;
+        } else if (Word == "--debug") {
+            O.ClangFlags.insert(O.ClangFlags.end(),
+                                {"-debug-info-kind=standalone", "-dwarf-version=4"});
         } else if (Word == "--variant") {
             parseVariant(Rest.valueOf(Word), O);
         } else if (Word == "--dependencies") {

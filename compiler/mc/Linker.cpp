@@ -31,6 +31,7 @@ class KernelLinker {
                 for (const ELF32LE::Rela &R : cantFail(Object.relas(Section)))
                     relocate(Places[Section.sh_info], R);
         findEntry();
+        linkDwarf();
         readTables();
         K.Code = std::move(Code.Bytes);
         K.Code.resize(alignTo(K.Code.size(), WordBytes));
@@ -98,6 +99,27 @@ class KernelLinker {
             refuse("a label is out of range for the instruction at byte " + Twine(At));
         char *Word = &Section.In->Bytes[At];
         write32le(Word, read32le(Word) | *Bits);
+    }
+
+    bool isDwarf(const ELF32LE::Shdr &Section) {
+        return cantFail(Object.getSectionName(Section)).starts_with(".debug_");
+    }
+
+    /// The debugger gets the object itself, with the addresses in its DWARF filled in.
+    void linkDwarf() {
+        for (const ELF32LE::Shdr &Section : Sections) {
+            if (Section.sh_type != ELF::SHT_RELA || !isDwarf(Sections[Section.sh_info]))
+                continue;
+            if (K.Dwarf.empty())
+                K.Dwarf.assign(Object.base(), Object.end());
+            for (const ELF32LE::Rela &R : cantFail(Object.relas(Section))) {
+                const ELF32LE::Sym &To = Symbols[R.getSymbol(false)];
+                uint32_t Start = Places.count(To.st_shndx) ? Places[To.st_shndx].Offset : 0;
+                uint64_t At = uint64_t(Sections[Section.sh_info].sh_offset) + R.r_offset;
+                if (At + WordBytes <= K.Dwarf.size())
+                    write32le(&K.Dwarf[At], Start + To.st_value + R.r_addend);
+            }
+        }
     }
 
     void findEntry() {

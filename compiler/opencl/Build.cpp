@@ -111,6 +111,8 @@ static Kernel buildKernel(const KernelExtractor &Extractor, Function &Original, 
         recogniseGlobalIds(*M);
         K.Freedoms = findFreedoms(*M, K);
     }
+    if (!Optimizing && describesVariables(*M))
+        pinVariables(*M);
     lowerAndGenerate(*M, O, Optimizing, K);
     if (O.Check)
         addPrivateMarks(K);

@@ -46,8 +46,10 @@ static GlobalValue *declareCopy(GlobalValue &Original, Module &M) {
 
 static void defineCopy(GlobalValue &Original, ValueToValueMapTy &Copies) {
     if (auto *Variable = dyn_cast<GlobalVariable>(&Original)) {
-        cast<GlobalVariable>(Copies[Variable])
-            ->setInitializer(MapValue(Variable->getInitializer(), Copies));
+        auto *Copy = cast<GlobalVariable>(Copies[Variable]);
+        Copy->setInitializer(MapValue(Variable->getInitializer(), Copies));
+        if (const MDNode *Described = Variable->getMetadata(LLVMContext::MD_dbg))
+            Copy->setMetadata(LLVMContext::MD_dbg, MapMetadata(Described, Copies));
         return;
     }
     auto *F = cast<Function>(&Original), *Copy = cast<Function>(Copies[F]);

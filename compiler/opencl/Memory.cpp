@@ -54,6 +54,7 @@ static void packConstants(ArrayRef<GlobalVariable *> Variables, Module &M) {
                            DataName, nullptr, GlobalValue::NotThreadLocal, ConstantSpace);
     Data->setAlignment(Largest);
     for (auto [Variable, Offset] : zip(Variables, Offsets)) {
+        Data->copyMetadata(Variable, Offset);
         Variable->replaceAllUsesWith(B.CreateAddrSpaceCast(
             B.CreateConstInBoundsGEP1_32(B.getInt8Ty(), Data, Offset), Variable->getType()));
         Variable->eraseFromParent();

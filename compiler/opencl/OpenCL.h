@@ -52,6 +52,8 @@ void defineCasts(Module &M);
 void definePoison(Module &M);
 void hideDivisions(Module &M);
 void fillUnset(Module &M);
+/// For the debugger, in a kernel that is not optimised.
+void pinVariables(Module &M);
 /// Runs between the optimiser's passes.
 bool revealHarmlessDivisions(Function &F);
 /// These run when the optimiser is done.

@@ -42,6 +42,12 @@ void heddle::failAt(const Instruction &I, const Twine &Message) {
     failAt(placeOf(*I.getFunction(), Near->getDebugLoc()), Message);
 }
 
+bool heddle::describesVariables(const Module &M) {
+    return any_of(M.debug_compile_units(), [](const DICompileUnit *Unit) {
+        return Unit->getEmissionKind() == DICompileUnit::FullDebug;
+    });
+}
+
 bool heddle::stopsAtMachineIR() {
     return !TargetPassConfig::willCompleteCodeGenPipeline();
 }
@@ -61,7 +67,8 @@ static Attempt compile(const Module &Original, const Kernel &K, Machine Target,
     std::unique_ptr<Module> M = CloneModule(Original);
     bool HasLarge = any_of(*M, [](const Function &F) { return F.hasOptNone(); });
     HeddleTargetMachine TM(featureString(Target) + (HasFrameRegister ? ",+frame-register" : ""),
-                           HasLarge ? CodeGenOptLevel::Less : CodeGenOptLevel::Default);
+                           HasLarge ? CodeGenOptLevel::Less : CodeGenOptLevel::Default,
+                           describesVariables(*M) ? M->getDwarfVersion() : 0);
     TargetLibraryInfoImpl Library(TM.getTargetTriple());
     Library.disableAllFunctions();
     auto *Info = new HeddleKernelInfo(K);

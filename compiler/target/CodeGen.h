@@ -32,6 +32,9 @@ std::optional<std::pair<Operation, unsigned>> operationOf(const llvm::Function &
 /// The source line as file:line:column. Code without one gets that of its neighbours or its
 /// function.
 std::string placeOf(const llvm::Function &F, const llvm::DebugLoc &At = {});
+
+/// Whether some of the module was compiled with --debug. Any other has only lines.
+bool describesVariables(const llvm::Module &M);
 [[noreturn]] void failAt(const llvm::Function &F, const llvm::Twine &Message);
 [[noreturn]] void failAt(const llvm::Instruction &I, const llvm::Twine &Message);
 

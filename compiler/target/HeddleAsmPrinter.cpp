@@ -4,6 +4,7 @@
 #include "llvm/CodeGen/AsmPrinter.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCInst.h"
 #include "llvm/MC/MCStreamer.h"
@@ -50,6 +51,13 @@ class HeddleAsmPrinter : public AsmPrinter {
     }
 
     void emitEndOfAsmFile(Module &M) override {
+        // Code has the addresses of local variables as numbers. Only DWARF names them.
+        for (const GlobalVariable &Variable : M.globals())
+            if (auto Range = Variable.getAbsoluteSymbolRange();
+                Range && MAI->doesSupportDebugInformation())
+                OutStreamer->emitAssignment(
+                    getSymbol(&Variable),
+                    MCConstantExpr::create(Range->getLower().getSExtValue(), OutContext));
         for (const hd_binary_literal &Literal : kernel().Literals) {
             const MCExpr *Value = MCConstantExpr::create(int32_t(Literal.value), OutContext);
             if (Literal.is_address)

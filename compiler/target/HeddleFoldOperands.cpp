@@ -159,10 +159,11 @@ class FoldOperands : public MachineFunctionPass {
         if (!Sum || Sum->getOpcode() != ADD4)
             return;
         int64_t Offset = Access.getOperand(2).getImm();
-        bool AllAlike = all_of(MRI->use_instructions(Sum->getOperand(0).getReg()), [&](auto &Use) {
-            return (Use.getOpcode() == LDW || Use.getOpcode() == STW) &&
-                   Use.getOperand(2).getImm() == Offset && definition(Use.getOperand(0)) != Sum;
-        });
+        bool AllAlike =
+            all_of(MRI->use_nodbg_instructions(Sum->getOperand(0).getReg()), [&](auto &Use) {
+                return (Use.getOpcode() == LDW || Use.getOpcode() == STW) &&
+                       Use.getOperand(2).getImm() == Offset && definition(Use.getOperand(0)) != Sum;
+            });
         if (!AllAlike)
             return;
         MachineOperand Base = Sum->getOperand(2);
@@ -202,14 +203,16 @@ class FoldOperands : public MachineFunctionPass {
                    Addend(Sum).isReg() && Addend(Sum).getReg() != Result && !fixed(Addend(Sum));
         };
         // With two registers for factors, both would have to live as long as the product did.
-        if (Product.getOperand(2).isReg() || !all_of(MRI->use_instructions(Result), Takes))
+        if (Product.getOperand(2).isReg() || !all_of(MRI->use_nodbg_instructions(Result), Takes))
             return;
-        for (MachineInstr *Sum : to_vector(make_pointer_range(MRI->use_instructions(Result)))) {
+        for (MachineInstr *Sum :
+             to_vector(make_pointer_range(MRI->use_nodbg_instructions(Result)))) {
             MachineOperand Other = MachineOperand::CreateReg(Addend(*Sum).getReg(), false);
             rewrite(*Sum, MAD, 1, Product.getOperand(1));
             Sum->addOperand(Product.getOperand(2));
             Sum->addOperand(Other);
         }
+        MRI->markUsesInDebugValueAsUndef(Result);
         Product.eraseFromParent();
     }
 
@@ -218,9 +221,10 @@ class FoldOperands : public MachineFunctionPass {
         if (MI.getOpcode() == SEL) {
             MachineInstr *Test = definition(MI.getOperand(3));
             if (!Test || !oppositeOpcode(Test->getOpcode()) ||
-                !MRI->hasOneUse(MI.getOperand(3).getReg()))
+                !MRI->hasOneNonDBGUse(MI.getOperand(3).getReg()))
                 return;
             Test->setDesc(TII->get(*oppositeOpcode(Test->getOpcode())));
+            MRI->markUsesInDebugValueAsUndef(MI.getOperand(3).getReg());
         } else if (std::optional<unsigned> Opcode = swappedOpcode(MI.getOpcode())) {
             MI.setDesc(TII->get(*Opcode));
         } else {
@@ -264,13 +268,16 @@ class FoldOperands : public MachineFunctionPass {
     }
 
     void fold(MachineInstr &MI) {
+        if (MI.isDebugInstr())
+            return;
         unsigned Opcode = MI.getOpcode();
         std::optional<Fixed> Result =
             MI.getNumExplicitDefs() ? fixed(MI.getOperand(0)) : std::nullopt;
         // The pass that removes dead instructions leaves large functions alone.
         bool MayGo = Result || (MI.getMF()->getFunction().hasOptNone() &&
                                 is_contained({ADD4, LID_X, LID_Y, LID_Z}, Opcode));
-        if (MayGo && MRI->use_empty(MI.getOperand(0).getReg())) {
+        if (MayGo && MRI->use_nodbg_empty(MI.getOperand(0).getReg())) {
+            MRI->markUsesInDebugValueAsUndef(MI.getOperand(0).getReg());
             MI.eraseFromParent();
             return;
         }

@@ -12,6 +12,9 @@ class HeddleFrameLowering : public TargetFrameLowering {
     HeddleFrameLowering() : TargetFrameLowering(StackGrowsUp, Align(heddle::WordBytes), 0) {}
     void emitPrologue(MachineFunction &MF, MachineBasicBlock &MBB) const override;
     void emitEpilogue(MachineFunction &, MachineBasicBlock &) const override {}
+    /// Only debug information asks.
+    StackOffset getFrameIndexReference(const MachineFunction &MF, int Slot,
+                                       Register &Base) const override;
     bool hasFP(const MachineFunction &) const override {
         return false;
     }

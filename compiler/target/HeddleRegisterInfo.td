@@ -1,7 +1,7 @@
 // Every register holds a word of any type. HeddleRegisterInfo.cpp reserves those a kernel lacks.
 
 foreach number = 0...63 in
-def R#number : Register<"r"#number> {
+def R#number : Register<"r"#number>, DwarfRegNum<[number]> {
   let Namespace = "Heddle";
   let HWEncoding = number;
 }

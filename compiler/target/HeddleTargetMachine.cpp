@@ -17,17 +17,19 @@ static cl::opt<bool> EnableBlockLayout("heddle-enable-block-layout", cl::init(tr
 static cl::opt<bool> EnableBranchRelaxation("heddle-enable-branch-relaxation", cl::init(true),
                                             cl::Hidden, cl::desc("Extend the reach of branches"));
 
-static TargetOptions targetOptions() {
+static TargetOptions targetOptions(unsigned DwarfVersion) {
     TargetOptions Options;
+    Options.MCOptions.DwarfVersion = int(DwarfVersion);
     Options.AllowFPOpFusion = FPOpFusion::Strict;
     // Undefined behaviour is better reported than left to run into the next function.
     Options.TrapUnreachable = true;
     return Options;
 }
 
-HeddleTargetMachine::HeddleTargetMachine(StringRef Features, CodeGenOptLevel Level)
+HeddleTargetMachine::HeddleTargetMachine(StringRef Features, CodeGenOptLevel Level,
+                                         unsigned DwarfVersion)
     : LLVMTargetMachine(theTarget(), DataLayoutString, Triple(TripleName), ProcessorName, Features,
-                        targetOptions(), Reloc::Static, CodeModel::Small, Level),
+                        targetOptions(DwarfVersion), Reloc::Static, CodeModel::Small, Level),
       Sections(std::make_unique<TargetLoweringObjectFileELF>()),
       Subtarget(*this, getTargetFeatureString()) {
     initAsmInfo();
@@ -47,7 +49,8 @@ struct HeddlePassConfig : TargetPassConfig {
         disablePass(&EarlyTailDuplicateID);
         disablePass(&TailDuplicateID);
         setEnableTailMerge(false);
-        disablePass(&LiveDebugValuesID);
+        if (!TM.Options.MCOptions.DwarfVersion)
+            disablePass(&LiveDebugValuesID);
         disablePass(&PostRASchedulerID);
         disablePass(&ShrinkWrapID);
     }

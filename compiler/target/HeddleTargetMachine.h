@@ -9,8 +9,8 @@ namespace llvm {
 
 class HeddleTargetMachine : public LLVMTargetMachine {
   public:
-    /// CodeGenOptLevel::Less is for a kernel that has a large function.
-    HeddleTargetMachine(StringRef Features, CodeGenOptLevel Level);
+    /// CodeGenOptLevel::Less is for a kernel that has a large function. Version 0 of DWARF is none.
+    HeddleTargetMachine(StringRef Features, CodeGenOptLevel Level, unsigned DwarfVersion = 0);
 
     const HeddleSubtarget *getSubtargetImpl(const Function &) const override {
         return &Subtarget;

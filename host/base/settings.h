@@ -25,14 +25,16 @@ enum hd_setting {
     HD_SETTING_SOURCE_DIR,
 
     /* From the `heddle` command to the library in the programs below it. */
-    HD_RUN_JOURNAL,  /* The journal's path */
-    HD_RUN_DEADLINE, /* As hd_whole_ms counts */
-    HD_RUN_RECORDS,  /* The folder of a profile's records */
-    HD_RUN_WINDOW,   /* FIRST:END */
-    HD_RUN_TRACE,    /* Set if steps are wanted */
-    HD_RUN_WAVE,     /* The FST file */
-    HD_RUN_DEBUG,    /* The debugger's file of commands, or - */
-    HD_RUN_NOTED,    /* Set once hd_note_idle_settings has spoken */
+    HD_RUN_JOURNAL,         /* The journal's path */
+    HD_RUN_DEADLINE,        /* As hd_whole_ms counts */
+    HD_RUN_RECORDS,         /* The folder of a profile's records */
+    HD_RUN_WINDOW,          /* FIRST:END */
+    HD_RUN_TRACE,           /* Set if steps are wanted */
+    HD_RUN_WAVE,            /* The FST file */
+    HD_RUN_DEBUG,           /* The debugger's file of commands, or - */
+    HD_RUN_DEBUG_EVENTS,    /* Under `heddle dap`, the pipe to it */
+    HD_RUN_DEBUG_OPTIMIZED, /* Set if the debugger is to see optimised code */
+    HD_RUN_NOTED,           /* Set once hd_note_idle_settings has spoken */
     HD_SETTING_COUNT
 };
 

@@ -1,6 +1,7 @@
 #include "host/program/binary.h"
 
 #include "host/base/numbers.h"
+#include "host/base/text.h"
 #include "hw/abi/check.h"
 
 #include <gelf.h>
@@ -145,9 +146,24 @@ static bool validate_tables(const struct hd_binary *binary, struct hd_error *err
     return true;
 }
 
+/* Debian builds libelf without its own locks. */
+static pthread_mutex_t libelf_lock = PTHREAD_MUTEX_INITIALIZER;
+
+bool hd_binary_debug_file(const struct hd_binary *binary, const struct hd_binary_kernel *kernel,
+                          struct hd_bytes *file) {
+    char *name = hd_format(HD_SECTION_DEBUG_PREFIX "%s", hd_binary_string(binary, kernel->name));
+    pthread_mutex_lock(&libelf_lock);
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_memory((char *)binary->file.data, binary->file.size);
+    const Elf_Data *data = elf && name ? find_section(elf, name) : NULL;
+    bool found = data && hd_copy_bytes(file, data->d_buf, data->d_size);
+    elf_end(elf);
+    pthread_mutex_unlock(&libelf_lock);
+    free(name);
+    return found;
+}
+
 static bool read_file(struct hd_binary *binary, struct hd_error *error) {
-    /* Debian builds libelf without its own locks. */
-    static pthread_mutex_t libelf_lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&libelf_lock);
     elf_version(EV_CURRENT);
     Elf *elf = elf_memory((char *)binary->file.data, binary->file.size);

@@ -58,4 +58,8 @@ const char *hd_binary_string(const struct hd_binary *binary, uint32_t offset);
 const struct hd_binary_kernel *hd_binary_find_kernel(const struct hd_binary *binary,
                                                      const char *name);
 
+/* A copy of the ELF file with the kernel's DWARF, which the caller frees. False if it has none. */
+bool hd_binary_debug_file(const struct hd_binary *binary, const struct hd_binary_kernel *kernel,
+                          struct hd_bytes *file);
+
 #endif

@@ -14,7 +14,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { FIXED_ARGUMENTS = 16, ARGUMENTS_PER_FILE = 3 };
+enum { FIXED_ARGUMENTS = 24, ARGUMENTS_PER_FILE = 3 };
 
 struct command_line {
     struct hd_child_argument *arguments;
@@ -44,6 +44,10 @@ static bool write_command_line(struct command_line *line, const struct hd_compil
         add(line, "-c");
     else if (hd_checking())
         add(line, "--check");
+    if (hd_setting_text(HD_RUN_DEBUG))
+        add(line, "--debug");
+    if (hd_setting_text(HD_RUN_DEBUG) && !hd_setting_is_on(HD_RUN_DEBUG_OPTIMIZED))
+        add(line, "-cl-opt-disable");
     if (job->variant) {
         add(line, "--variant");
         add(line, job->variant);

@@ -35,6 +35,10 @@
 #define HD_SECTION_CHECKS ".heddle.checks" /* an hd_binary_checks for each kernel */
 #define HD_SECTION_LABELS ".heddle.labels" /* hd_binary_label[] */
 
+/* A kernel that was compiled with --debug has a section of this name followed by its own. It holds
+ * an ELF file with DWARF, whose addresses are offsets in the kernel's code or data. */
+#define HD_SECTION_DEBUG_PREFIX ".heddle.debug."
+
 /* The name of source that came from standard input, in messages and line tables. */
 #define HD_SOURCE_NAME "<source>"
 

@@ -38,6 +38,12 @@ bool hd_board_peek(const struct hd_board *board, uint32_t item, uint32_t address
     return board->lockstep && hd_core_peek(hd_lockstep_core(board->lockstep), item, address, byte);
 }
 
+void hd_board_last_addresses(const struct hd_board *board, uint32_t addresses[HD_MAX_LANES]) {
+    if (board->lockstep)
+        memcpy(addresses, hd_lockstep_core(board->lockstep)->accesses.address,
+               HD_MAX_LANES * sizeof *addresses);
+}
+
 void hd_board_start_inspecting(struct hd_board *board) {
     struct hd_board_inspection *inspection = &board->inspection;
     inspection->shuffle = hd_shuffle_start(inspection->next_seed);

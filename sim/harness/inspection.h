@@ -24,6 +24,7 @@ bool hd_board_race(const struct hd_board *board, struct hd_race *race);
 size_t hd_board_places(const struct hd_board *board, struct hd_warp_place *places);
 bool hd_board_view(const struct hd_board *board, unsigned warp, struct hd_warp_view *view);
 bool hd_board_peek(const struct hd_board *board, uint32_t item, uint32_t address, uint8_t *byte);
+void hd_board_last_addresses(const struct hd_board *board, uint32_t addresses[HD_MAX_LANES]);
 
 void hd_board_start_inspecting(struct hd_board *board);
 void hd_board_follow_group(struct hd_board *board, unsigned slot);

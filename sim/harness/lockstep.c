@@ -27,7 +27,7 @@ struct hd_lockstep {
     const uint8_t *rtl_memory;
     const uint64_t *cycle;
     uint32_t *rtl_registers;
-    uint8_t *saved_local_memory;
+    uint32_t *saved_registers;
     bool in_launch;
     bool barrier_diverged; /* The RTL may commit more before it reports this. */
     struct pending pending[HD_MAX_WARPS][HD_MAX_LANES];
@@ -47,7 +47,7 @@ struct hd_lockstep *hd_lockstep_create(const struct hd_config *config, const uin
     lockstep->cycle = cycle;
     if ((lockstep->core = hd_core_create(config, failure)) &&
         (lockstep->rtl_registers = calloc(1, register_bytes(lockstep->core))) &&
-        (lockstep->saved_local_memory = malloc(config->local_bytes)))
+        (lockstep->saved_registers = malloc(register_bytes(lockstep->core))))
         return lockstep;
     hd_lockstep_destroy(lockstep);
     return NULL;
@@ -58,7 +58,7 @@ void hd_lockstep_destroy(struct hd_lockstep *lockstep) {
         return;
     hd_core_destroy(lockstep->core);
     free(lockstep->rtl_registers);
-    free(lockstep->saved_local_memory);
+    free(lockstep->saved_registers);
     free(lockstep);
 }
 
@@ -255,18 +255,22 @@ static void check_complete(struct hd_lockstep *lockstep) {
              hd_load_word(core->memory + address));
 }
 
-/* Tries every lane's next instruction. Only local memory outlives that, so it is put back. */
+/* Tries every lane's next instruction. All is then put back, for the debugger to see. */
 static bool some_lane_raises(struct hd_lockstep *lockstep, uint32_t fault) {
     struct hd_core *core = lockstep->core;
-    uint8_t *local_memory = core->memory + core->local_origin;
+    struct hd_warp warps[HD_MAX_WARPS];
     bool raised = false;
-    memcpy(lockstep->saved_local_memory, local_memory, core->config.local_bytes);
+    memcpy(warps, core->warps, sizeof warps);
+    memcpy(lockstep->saved_registers, core->registers, register_bytes(core));
+    core->only_faults = true;
     for (unsigned index = 0; index < core->config.warps; index++) {
         const struct hd_warp *warp = &core->warps[index];
         HD_EACH_LANE (lane, warp->live & ~warp->waiting)
             raised |= execute(core, index, warp->pc[lane], 1U << lane) == fault;
     }
-    memcpy(local_memory, lockstep->saved_local_memory, core->config.local_bytes);
+    core->only_faults = false;
+    memcpy(core->registers, lockstep->saved_registers, register_bytes(core));
+    memcpy(core->warps, warps, sizeof warps);
     return raised;
 }
 

@@ -273,6 +273,7 @@ const hd_inspector inspector = {
     [](void *device, uint32_t item, uint32_t address, uint8_t *byte) {
         return hd_board_peek(&boardOf(device), item, address, byte);
     },
+    [](void *device, uint32_t *addresses) { hd_board_last_addresses(&boardOf(device), addresses); },
     Wave::BUILT_IN ? recordWave : nullptr,
 };
 

@@ -38,6 +38,12 @@ struct hd_segment {
     uint32_t origin, bytes, first, limit;
 };
 
+struct hd_accesses {
+    uint32_t address[HD_MAX_LANES];
+    uint32_t place[HD_MAX_LANES]; /* In the core's `memory` */
+    uint32_t fault[HD_MAX_LANES];
+};
+
 struct hd_printf_entry {
     uint32_t tag, data;
 };
@@ -82,7 +88,9 @@ struct hd_core {
     struct hd_shuffle shuffle;
     uint32_t next_seed;
     struct hd_observer observer;
-    bool stalled; /* The observer has already seen the next instruction. */
+    bool stalled;     /* The observer has already seen the next instruction. */
+    bool only_faults; /* Instructions on memory look for their faults, and change nothing. */
+    struct hd_accesses accesses; /* Of the last of them */
 };
 
 /* The lanes of a warp that execute together. */

@@ -173,7 +173,7 @@ HD_INLINE unsigned follow(struct hd_core *core, struct hd_path path, unsigned li
             struct hd_operands operands =
                 gather(core, path.warp, instruction, active, uniform, vectors);
             hd_access_memory(core, &path, instruction, &operands);
-            path.pc += 4;
+            path.pc += core->running ? 4 : 0;
         } else if (instruction->unit == HD_UNIT_CONTROL &&
                    instruction->format != HD_FORMAT_BRANCH) {
             struct hd_operands operands =

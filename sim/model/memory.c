@@ -27,14 +27,8 @@ static bool changes_memory(const struct hd_instruction *instruction) {
     return is_atomic(instruction) || !instruction->writes_rd;
 }
 
-struct accesses {
-    uint32_t address[HD_MAX_LANES];
-    uint32_t place[HD_MAX_LANES]; /* In `core->memory`. */
-    uint32_t fault[HD_MAX_LANES];
-};
-
 /* Returns whether an active lane faults. */
-HD_INLINE bool translate(struct accesses *restrict accesses, const struct hd_core *core,
+HD_INLINE bool translate(struct hd_accesses *restrict accesses, const struct hd_core *core,
                          unsigned warp, const struct hd_instruction *instruction,
                          const struct hd_operands *operands, unsigned vectors) {
     const struct hd_config *config = &core->config;
@@ -129,7 +123,7 @@ static void watch(struct hd_core *core, const struct hd_path *path,
 #define LOAD(type)                                                                                 \
     HD_EACH_LANE (lane, path->lanes) {                                                             \
         type value;                                                                                \
-        memcpy(&value, memory + accesses.place[lane], sizeof value);                               \
+        memcpy(&value, memory + accesses->place[lane], sizeof value);                              \
         data[lane] = (uint32_t)value;                                                              \
     }                                                                                              \
     break
@@ -139,28 +133,30 @@ static void watch(struct hd_core *core, const struct hd_path *path,
     for (uint32_t rest = path->lanes, lane; rest; rest ^= 1U << lane) {                            \
         lane = 31 - __builtin_clz(rest);                                                           \
         type value = (type)data[lane];                                                             \
-        memcpy(memory + accesses.place[lane], &value, sizeof value);                               \
+        memcpy(memory + accesses->place[lane], &value, sizeof value);                              \
     }                                                                                              \
     break
 
 HD_VECTORISED void hd_access_memory(struct hd_core *core, const struct hd_path *path,
                                     const struct hd_instruction *instruction,
                                     const struct hd_operands *operands) {
-    struct accesses accesses;
-    if (HD_SPECIALISED(translate, core->vectors, &accesses, core, path->warp, instruction,
+    struct hd_accesses *accesses = &core->accesses;
+    if (HD_SPECIALISED(translate, core->vectors, accesses, core, path->warp, instruction,
                        operands)) {
         unsigned lane = 0;
-        while (!accesses.fault[lane])
+        while (!accesses->fault[lane])
             lane++;
         struct hd_path faulting = {.warp = path->warp, .pc = path->pc, .lanes = 1U << lane};
-        hd_core_fault(core, &faulting, accesses.fault[lane], accesses.address[lane]);
+        hd_core_fault(core, &faulting, accesses->fault[lane], accesses->address[lane]);
         return;
     }
+    if (core->only_faults)
+        return;
 
     uint8_t *memory = core->memory;
     uint32_t *data = operands->d;
     if (core->races)
-        watch(core, path, instruction, accesses.address, data);
+        watch(core, path, instruction, accesses->address, data);
     switch (instruction->mnemonic) {
     case HD_LDBU:
         LOAD(uint8_t);
@@ -182,10 +178,10 @@ HD_VECTORISED void hd_access_memory(struct hd_core *core, const struct hd_path *
         STORE(uint32_t);
     default:
         HD_EACH_LANE (lane, path->lanes) {
-            uint32_t old = hd_load_word(memory + accesses.place[lane]);
+            uint32_t old = hd_load_word(memory + accesses->place[lane]);
             uint32_t updated =
                 atomic_result(core, path, instruction, old, operands->b[lane], operands->c[lane]);
-            memcpy(memory + accesses.place[lane], &updated, sizeof updated);
+            memcpy(memory + accesses->place[lane], &updated, sizeof updated);
             data[lane] = old;
         }
     }

@@ -180,12 +180,18 @@ static bool device_peek(void *handle, uint32_t item, uint32_t address, uint8_t *
     return hd_core_peek(((struct device *)handle)->core, item, address, byte);
 }
 
+static void device_last_addresses(void *handle, uint32_t addresses[HD_MAX_LANES]) {
+    const struct hd_accesses *last = &((struct device *)handle)->core->accesses;
+    memcpy(addresses, last->address, sizeof last->address);
+}
+
 static const struct hd_inspector inspector = {.prepare = device_prepare,
                                               .race = device_race,
                                               .warps = device_warps,
                                               .observe = device_observe,
                                               .view = device_view,
-                                              .peek = device_peek};
+                                              .peek = device_peek,
+                                              .last_addresses = device_last_addresses};
 
 const struct hd_simulator heddle_simulator = {
     .version = HD_SIMULATOR_VERSION,

@@ -4,6 +4,7 @@
 #include "llvm/MC/MCInstrInfo.h"
 #include "llvm/MC/MCRegisterInfo.h"
 #include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/MCTargetOptions.h"
 
 using namespace llvm;
 using namespace heddle;
@@ -18,7 +19,8 @@ using namespace heddle;
 namespace {
 
 struct HeddleAsmInfo : MCAsmInfoELF {
-    HeddleAsmInfo() {
+    explicit HeddleAsmInfo(const MCTargetOptions &Options) {
+        SupportsDebugInformation = Options.DwarfVersion != 0;
         MinInstAlignment = WordBytes;
         UseIntegratedAssembler = true;
     }
@@ -34,8 +36,9 @@ std::string heddle::featureString(const Machine &M) {
 void heddle::registerTargetMC() {
     Target &T = theTarget();
     TargetRegistry::RegisterMCAsmInfo(
-        T, [](const MCRegisterInfo &, const Triple &, const MCTargetOptions &) -> MCAsmInfo * {
-            return new HeddleAsmInfo;
+        T,
+        [](const MCRegisterInfo &, const Triple &, const MCTargetOptions &Options) -> MCAsmInfo * {
+            return new HeddleAsmInfo(Options);
         });
     TargetRegistry::RegisterMCInstrInfo(T, [] {
         auto *Info = new MCInstrInfo;

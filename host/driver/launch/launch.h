@@ -48,7 +48,7 @@ struct hd_footprint {
 
 /* Where a launch's things are. All but `stacks` are pointers, as the kernel sees them. */
 struct hd_placement {
-    uint32_t block, shadow;
+    uint32_t block, shadow, data;
     uint32_t *arguments; /* Of each buffer, image's pixels and local array */
     uint32_t stacks;     /* An address in the device's memory */
 };

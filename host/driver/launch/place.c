@@ -111,6 +111,7 @@ static bool map_memory(struct hd_run *run) {
         return false;
 
     run->placement.block = regions[HD_CLAIM_BLOCK].pointer;
+    run->placement.data = hd_data_address(run);
     run->placement.shadow = regions[HD_CLAIM_SHADOW].pointer;
     run->placement.stacks = run->claims[HD_CLAIM_STACKS].address;
     for (size_t i = 0; i < launch->kernel->arguments.count; i++) {

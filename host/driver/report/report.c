@@ -31,14 +31,18 @@ struct hd_work_item hd_resident_item(struct hd_device *device, const struct hd_l
     return item;
 }
 
-void hd_append_item(struct hd_error *error, const struct hd_launch *launch,
-                    struct hd_work_item item) {
-    uint32_t id[3];
+void hd_item_id(const struct hd_launch *launch, struct hd_work_item item, uint32_t id[3]) {
     for (int d = 0; d < 3; d++) {
         id[d] =
             launch->offset[d] + item.group[d] * launch->local[d] + item.index % launch->local[d];
         item.index /= launch->local[d];
     }
+}
+
+void hd_append_item(struct hd_error *error, const struct hd_launch *launch,
+                    struct hd_work_item item) {
+    uint32_t id[3];
+    hd_item_id(launch, item, id);
     if (item.known)
         hd_error_append(error, "work-item (%u,%u,%u), group (%u,%u,%u)", id[0], id[1], id[2],
                         item.group[0], item.group[1], item.group[2]);

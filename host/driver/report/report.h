@@ -14,6 +14,8 @@ struct hd_work_item {
 struct hd_work_item hd_resident_item(struct hd_device *device, const struct hd_launch *launch,
                                      uint32_t place);
 
+void hd_item_id(const struct hd_launch *launch, struct hd_work_item item, uint32_t id[3]);
+
 /* "work-item (15,0,0), group (0,0,0)" */
 void hd_append_item(struct hd_error *error, const struct hd_launch *launch,
                     struct hd_work_item item);

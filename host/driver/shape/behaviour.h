@@ -75,8 +75,7 @@ struct hd_traffic {
 /* traffic.c. `transactions` has, for each stream, those of one access of a warp. */
 struct hd_traffic hd_estimate_traffic(const struct hd_config *config,
                                       const struct hd_behaviour *behaviour,
-                                      const struct hd_shape *shape,
-                                      const double *transactions);
+                                      const struct hd_shape *shape, const double *transactions);
 
 /* cycles.c: sets the shape's slots, up to the number given, and returns the launch's cycles. It may
  * give up on a shape that cannot take less than `bound`. */

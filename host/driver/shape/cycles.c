@@ -94,7 +94,7 @@ static uint32_t transactions(const struct hd_config *config, const struct hd_str
 
 /* For each stream, the transactions that one access of a warp takes on average. */
 static void find_transactions(const struct hd_config *config, const struct hd_behaviour *behaviour,
-                          const struct hd_shape *shape, double *means) {
+                              const struct hd_shape *shape, double *means) {
     double samples = 0;
     for (uint32_t n = 0; n < HD_STREAM_SAMPLES; n++) {
         struct warp warp;

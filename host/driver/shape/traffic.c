@@ -166,8 +166,7 @@ static void deduct_shared_lines(const struct hd_config *config,
 
 struct hd_traffic hd_estimate_traffic(const struct hd_config *config,
                                       const struct hd_behaviour *behaviour,
-                                      const struct hd_shape *shape,
-                                      const double *transactions) {
+                                      const struct hd_shape *shape, const double *transactions) {
     const struct hd_stream *streams = behaviour->streams;
     double warps = shape->slots * hd_shape_warps(config, shape), box[3], moved[HD_MAX_STREAMS];
     struct spread spread;

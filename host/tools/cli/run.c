@@ -55,16 +55,17 @@ struct verdict {
 /* Says what went wrong. The library has printed the faults. */
 static struct verdict judge(struct hd_outcome *outcome) {
     struct verdict verdict = {outcome->status, 0, 0, 0};
+    bool may_quit = hd_setting_text(HD_RUN_DEBUG); /* In mid-launch, at the user's word */
     for (struct hd_entry entry = {0}; hd_next_entry(outcome, &entry);) {
         verdict.launches += entry.kind == HD_ENTRY_LAUNCH;
         verdict.faults += entry.kind == HD_ENTRY_FAULT;
-        verdict.unfinished += entry.kind == HD_ENTRY_UNFINISHED;
+        verdict.unfinished += entry.kind == HD_ENTRY_UNFINISHED && !may_quit;
         outcome->timed_out |= entry.kind == HD_ENTRY_TIMEOUT;
         if (entry.kind == HD_ENTRY_TIMEOUT)
             hd_complain(0, "%s", entry.text);
     }
     for (struct hd_entry entry = {0}; !outcome->timed_out && hd_next_entry(outcome, &entry);)
-        if (entry.kind == HD_ENTRY_UNFINISHED) {
+        if (entry.kind == HD_ENTRY_UNFINISHED && !may_quit) {
             struct hd_error report = hd_describe_unfinished(outcome, entry.kernel);
             hd_complain(0, "%s", report.text);
         }

@@ -1,25 +1,32 @@
-/* The hooks that put the debugger on each launch. Outside `heddle debug` they do nothing. */
+/* The library's hooks for `heddle debug`, which load the debugger. Outside it they do nothing. */
+#include "host/base/paths.h"
 #include "host/base/settings.h"
 #include "host/driver/hooks.h"
-#include "host/tools/debugger/debugger.h"
+
+#include <dlfcn.h>
+
+static const struct hd_hooks *debugger;
 
 static bool launch_begins(void **state, struct hd_device *device, const struct hd_launch *launch,
                           const struct hd_placement *placement, struct hd_error *error) {
-    const char *commands = hd_setting_text(HD_RUN_DEBUG);
-    if (!commands)
+    if (!hd_setting_text(HD_RUN_DEBUG))
         return true;
-    *state = hd_debugger_attach(commands, device, launch, placement, error);
-    return *state != NULL;
+    if (!debugger) {
+        char path[PATH_MAX];
+        hd_set_path(path, "%s/lib/heddle/debugger.so", hd_prefix());
+        void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+        if (!library || !(debugger = dlsym(library, "heddle_debugger")))
+            return HD_ERROR(error, "cannot load the debugger: %s", dlerror());
+    }
+    return debugger->launch_begins(state, device, launch, placement, error);
 }
 
 static void see(void *state, const struct hd_cycle *cycle) {
-    hd_debugger_see(state, cycle);
+    debugger->cycle(state, cycle);
 }
 
 static bool launch_ended(void *state, const uint32_t *status, struct hd_error *error) {
-    (void)status, (void)error;
-    hd_debugger_detach(state);
-    return true;
+    return debugger->launch_ended(state, status, error);
 }
 
 __attribute__((constructor)) static void add_hooks(void) {

@@ -1,4 +1,4 @@
-/* What the debugger shows of a stopped kernel. */
+/* What the debugger shows of the machine: warps, lanes, code, registers and memory. */
 #include "host/base/numbers.h"
 #include "host/driver/report/report.h"
 #include "host/tools/debugger/debugger.h"
@@ -11,44 +11,7 @@
 
 enum { VALUES_IN_A_ROW = 8, MAX_VALUES = 4096, INSTRUCTIONS_AROUND = 6 };
 
-bool hd_parse_number(const char *text, uint32_t *number) {
-    if (!text || *text < '0' || *text > '9')
-        return false;
-    char *end;
-    unsigned long long value = strtoull(text, &end, strncasecmp(text, "0x", 2) ? 10 : 16);
-    *number = (uint32_t)value;
-    return !*end && value <= UINT32_MAX;
-}
-
-struct hd_warp_view hd_view_warp(const struct hd_debugger *debugger, unsigned warp) {
-    const struct hd_transport *transport = hd_link_transport(debugger->device->link);
-    struct hd_warp_view view = {0};
-    transport->inspector->view(transport->inspected, warp, &view);
-    return view;
-}
-
 /* ---- Places ---- */
-
-struct path {
-    uint32_t pc, lanes;
-};
-
-/* The lanes that run next. If all wait, those at the barrier, which their pc has passed. */
-static struct path next_path(const struct hd_debugger *debugger, unsigned warp,
-                             const struct hd_warp_view *view) {
-    if (warp == debugger->stop.warp)
-        return (struct path){debugger->stop.pc, debugger->stop.lanes};
-    uint32_t runnable = view->live & ~view->waiting;
-    if (!runnable)
-        return (struct path){view->pc[__builtin_ctz(view->live)] - 4, view->live};
-    struct path path = {UINT32_MAX, 0};
-    for (uint32_t rest = runnable; rest; rest &= rest - 1) {
-        uint32_t pc = view->pc[__builtin_ctz(rest)];
-        if (pc <= path.pc)
-            path = (struct path){pc, (pc == path.pc ? path.lanes : 0) | (rest & -rest)};
-    }
-    return path;
-}
 
 static uint32_t line_of(const struct hd_debugger *debugger, uint32_t pc) {
     const struct hd_binary_line *row = hd_line_at(debugger->launch, pc);
@@ -59,68 +22,80 @@ static struct hd_assembly assembly_at(const struct hd_debugger *debugger, uint32
     return hd_disassemble(&debugger->device->config, hd_word_at(debugger->launch, pc));
 }
 
-void hd_show_place(const struct hd_debugger *debugger, char **words) {
-    (void)words;
-    struct hd_warp_view view = hd_view_warp(debugger, debugger->warp);
-    struct path path = next_path(debugger, debugger->warp, &view);
+void hd_show_place(struct hd_debugger *debugger, char *text) {
+    (void)text;
+    unsigned warp = hd_chosen_warp(debugger);
+    struct hd_warp_view view = hd_view_warp(debugger, warp);
+    uint32_t pc = hd_item_pc(debugger, debugger->place), lanes = 0, id[3];
+    HD_EACH_BIT (lane, view.live)
+        lanes |= (uint32_t)(hd_item_pc(debugger, warp * hd_lanes(debugger) + lane) == pc) << lane;
+    hd_global_id(debugger, debugger->place, id);
     struct hd_error source = {0};
-    hd_append_pc(&source, debugger->launch, path.pc);
-    printf("warp %u, lanes %s, group (%u,%u,%u), cycle %" PRIu64 "%s\n  next: 0x%x  %s\n",
-           debugger->warp, hd_mask_text(path.lanes, debugger->device->config.lanes).text,
-           view.group[0], view.group[1], view.group[2], debugger->cycles - 1, source.text, path.pc,
-           assembly_at(debugger, path.pc).text);
+    hd_append_pc(&source, debugger->launch, hd_scope_of(debugger, debugger->place, 0).frame.pc);
+    bool is_done = debugger->reason == HD_AT_WATCH && pc == debugger->stop.pc;
+    HD_SAY(debugger,
+           "warp %u, lanes %s, group (%u,%u,%u), cycle %" PRIu64 ", work-item (%u,%u,%u)%s\n"
+           "  %s: 0x%x  %s\n",
+           warp, hd_mask_text(lanes, hd_lanes(debugger)).text, view.group[0], view.group[1],
+           view.group[2], debugger->cycles - 1, id[0], id[1], id[2], source.text,
+           is_done ? "last" : "next", pc, assembly_at(debugger, pc).text);
 }
 
-void hd_show_warps(const struct hd_debugger *debugger, char **words) {
-    (void)words;
+/* In the library, such as at a barrier, it is the line of the call. */
+static uint32_t item_line(struct hd_debugger *debugger, unsigned warp, unsigned lane) {
+    return hd_scope_of(debugger, warp * hd_lanes(debugger) + lane, 0).frame.line;
+}
+
+void hd_show_warps(struct hd_debugger *debugger, char *text) {
+    (void)text;
     const struct hd_config *config = &debugger->device->config;
     for (unsigned warp = 0; warp < config->warps; warp++) {
         struct hd_warp_view view = hd_view_warp(debugger, warp);
         if (!view.live)
             continue;
-        struct path path = next_path(debugger, warp, &view);
-        printf(
-            "%c warp %2u  lanes %s  group (%u,%u,%u)  line %u  %s\n",
-            warp == debugger->warp ? '*' : ' ', warp, hd_mask_text(path.lanes, config->lanes).text,
-            view.group[0], view.group[1], view.group[2], line_of(debugger, path.pc),
-            view.live == view.waiting ? "waits at a barrier" : assembly_at(debugger, path.pc).text);
+        struct hd_path path = hd_next_path(debugger, warp, &view);
+        HD_SAY(debugger, "%c warp %2u  lanes %s  group (%u,%u,%u)  line %u  %s\n",
+               warp == hd_chosen_warp(debugger) ? '*' : ' ', warp,
+               hd_mask_text(path.lanes, config->lanes).text, view.group[0], view.group[1],
+               view.group[2], item_line(debugger, warp, __builtin_ctz(path.lanes)),
+               view.live == view.waiting ? "waits at a barrier"
+                                         : assembly_at(debugger, path.pc).text);
     }
 }
 
-void hd_show_lanes(const struct hd_debugger *debugger, char **words) {
-    (void)words;
+void hd_show_lanes(struct hd_debugger *debugger, char *text) {
+    (void)text;
     const struct hd_config *config = &debugger->device->config;
-    struct hd_warp_view view = hd_view_warp(debugger, debugger->warp);
-    struct path path = next_path(debugger, debugger->warp, &view);
-    uint32_t group_warps = hd_group_warps(config, hd_group_size(debugger->launch));
+    struct hd_warp_view view = hd_view_warp(debugger, hd_chosen_warp(debugger));
+    struct hd_path path = hd_next_path(debugger, hd_chosen_warp(debugger), &view);
     for (unsigned lane = 0; lane < config->lanes; lane++) {
         if (!(view.live >> lane & 1)) {
-            printf("  lane %2u  has no work-item, or has ended\n", lane);
+            HD_SAY(debugger, "  lane %2u  has no work-item, or has ended\n", lane);
             continue;
         }
-        struct hd_work_item item = {true,
-                                    {view.group[0], view.group[1], view.group[2]},
-                                    debugger->warp % group_warps * config->lanes + lane};
+        struct hd_work_item item =
+            hd_item_at(debugger, hd_chosen_warp(debugger) * config->lanes + lane);
         struct hd_error name = {0};
         hd_append_item(&name, debugger->launch, item);
         bool waits = view.waiting >> lane & 1;
         uint32_t pc = view.pc[lane] - (waits ? 4 : 0);
-        printf("  lane %2u  %s  %s line %u, pc 0x%x\n", lane, name.text,
+        HD_SAY(debugger, "  lane %2u  %s  %s line %u, pc 0x%x\n", lane, name.text,
                waits                    ? "at the barrier of"
                : path.lanes >> lane & 1 ? "runs"
                                         : "waits at",
-               line_of(debugger, pc), pc);
+               item_line(debugger, hd_chosen_warp(debugger), lane), pc);
     }
 }
 
-void hd_show_code(const struct hd_debugger *debugger, char **words) {
-    (void)words;
-    struct hd_warp_view view = hd_view_warp(debugger, debugger->warp);
-    uint32_t here = next_path(debugger, debugger->warp, &view).pc, span = 4 * INSTRUCTIONS_AROUND;
+void hd_show_code(struct hd_debugger *debugger, char *text) {
+    (void)text;
+    struct hd_warp_view view = hd_view_warp(debugger, hd_chosen_warp(debugger));
+    uint32_t here = hd_next_path(debugger, hd_chosen_warp(debugger), &view).pc,
+             span = 4 * INSTRUCTIONS_AROUND;
     uint64_t end = hd_min(here + span + 4, debugger->launch->kernel->code.count);
     for (uint32_t pc = here - hd_min(here, span); pc < end; pc += 4)
-        printf("%s 0x%-5x line %-4u %s\n", pc == here ? "=>" : "  ", pc, line_of(debugger, pc),
-               assembly_at(debugger, pc).text);
+        HD_SAY(debugger, "%s 0x%-5x line %-4u %s\n", pc == here ? "=>" : "  ", pc,
+               line_of(debugger, pc), assembly_at(debugger, pc).text);
 }
 
 /* ---- Values ---- */
@@ -141,49 +116,51 @@ static const struct format *find_format(const char *name, size_t length) {
     return NULL;
 }
 
-static void print_value(const struct format *format, uint64_t bits) {
+static void print_value(const struct hd_debugger *debugger, const struct format *format,
+                        uint64_t bits) {
     unsigned unused = (64 - 8 * format->bytes) % 64;
     float number;
     memcpy(&number, &bits, sizeof number);
     if (format->kind == HEX)
-        printf(" %08" PRIx64, bits);
+        HD_SAY(debugger, " %08" PRIx64, bits);
     else if (format->kind == FLOAT)
-        printf(" %8.9g", number);
+        HD_SAY(debugger, " %8.9g", number);
     else if (format->kind == SIGNED)
-        printf(" %8" PRId64, (int64_t)(bits << unused) >> unused);
+        HD_SAY(debugger, " %8" PRId64, (int64_t)(bits << unused) >> unused);
     else
-        printf(" %8" PRIu64, bits);
+        HD_SAY(debugger, " %8" PRIu64, bits);
 }
 
-void hd_show_registers(const struct hd_debugger *debugger, char **words) {
+void hd_show_registers(struct hd_debugger *debugger, char *text) {
     const struct hd_config *config = &debugger->device->config;
     const struct format *format = formats;
     uint64_t chosen = 0;
-    for (; *words; words++) {
-        const struct format *named = find_format(*words, strlen(*words));
+    for (const char *word; (word = hd_next_word(&text));) {
+        const struct format *named = find_format(word, strlen(word));
         uint32_t number;
         if (named && named->bytes == 4) {
             format = named;
-        } else if (strchr("rR", **words) && hd_parse_number(*words + 1, &number) &&
+        } else if (strchr("rR", *word) && hd_parse_number(word + 1, &number) &&
                    number < config->registers) {
             chosen |= UINT64_C(1) << number;
         } else {
-            printf("`%s` is neither a register from r0 to r%u nor hex, int, uint or float.\n",
-                   *words, config->registers - 1);
+            HD_SAY(debugger,
+                   "`%s` is neither a register from r0 to r%u nor hex, int, uint or float.\n", word,
+                   config->registers - 1);
             return;
         }
     }
-    struct hd_warp_view view = hd_view_warp(debugger, debugger->warp);
+    struct hd_warp_view view = hd_view_warp(debugger, hd_chosen_warp(debugger));
     for (unsigned number = 0; number < config->registers; number++) {
         if (chosen ? !(chosen >> number & 1) : number >= debugger->launch->kernel->registers)
             continue;
-        printf("  r%-2u", number);
+        HD_SAY(debugger, "  r%-2u", number);
         for (unsigned lane = 0; lane < config->lanes; lane++) {
             if (lane && lane % VALUES_IN_A_ROW == 0)
-                fputs("\n     ", stdout);
-            print_value(format, view.registers[number][lane]);
+                HD_SAY(debugger, "\n     ");
+            print_value(debugger, format, view.registers[number][lane]);
         }
-        putchar('\n');
+        HD_SAY(debugger, "\n");
     }
 }
 
@@ -220,58 +197,51 @@ static bool find_argument(const struct hd_debugger *debugger, char *text, struct
     return false;
 }
 
-static bool parse_source(const struct hd_debugger *debugger, char **words, struct source *source) {
+static bool parse_source(const struct hd_debugger *debugger, char *text, struct source *source) {
     *source = (struct source){.count = VALUES_IN_A_ROW, .bytes = UINT32_MAX};
-    if (!*words)
+    char *word = hd_next_word(&text);
+    if (!word)
         return false;
-    if (strcasecmp(*words, "local") == 0)
+    if (strcasecmp(word, "local") == 0)
         source->address = HD_WINDOW_LOCAL;
-    else if (strcasecmp(*words, "private") == 0)
+    else if (strcasecmp(word, "private") == 0)
         source->address = HD_WINDOW_PRIVATE;
-    else if (!hd_parse_number(*words, &source->address) && !find_argument(debugger, *words, source))
+    else if (!hd_parse_number(word, &source->address) && !find_argument(debugger, word, source))
         return false;
-    while (*++words)
-        if (!hd_parse_number(*words, &source->count) &&
-            !(source->format = find_format(*words, strlen(*words))))
+    while ((word = hd_next_word(&text)))
+        if (!hd_parse_number(word, &source->count) &&
+            !(source->format = find_format(word, strlen(word))))
             return false;
     source->format = source->format ? source->format : formats;
     return source->count <= MAX_VALUES;
 }
 
-static bool load(const struct hd_debugger *debugger, const struct source *source, uint32_t item,
-                 uint64_t offset, uint64_t *bits) {
-    const struct hd_transport *transport = hd_link_transport(debugger->device->link);
-    uint8_t *bytes = (uint8_t *)bits;
+static bool load(const struct hd_debugger *debugger, const struct source *source, uint64_t offset,
+                 uint64_t *bits) {
     *bits = 0;
-    for (unsigned n = 0; n < source->format->bytes; n++)
-        if (source->value)
-            bytes[n] = source->value[offset + n];
-        else if (!transport->inspector->peek(transport->inspected, item,
-                                             (uint32_t)(source->address + offset + n), bytes + n))
-            return false;
-    return true;
+    return source->value ? memcpy(bits, source->value + offset, source->format->bytes) != NULL
+                         : hd_peek(debugger, debugger->place, (uint32_t)(source->address + offset),
+                                   bits, source->format->bytes);
 }
 
-void hd_show_memory(const struct hd_debugger *debugger, char **words) {
+void hd_show_memory(struct hd_debugger *debugger, char *text) {
     struct source source;
-    if (!parse_source(debugger, words, &source)) {
-        printf("Give an argument of the kernel, `local`, `private` or an address, and at most %d "
+    if (!parse_source(debugger, text, &source)) {
+        HD_SAY(debugger,
+               "Give an argument of the kernel, `local`, `private` or an address, and at most %d "
                "values,\nas in `memory data[4] 16 float`.\n",
                MAX_VALUES);
         return;
     }
-    struct hd_warp_view view = hd_view_warp(debugger, debugger->warp);
-    uint32_t item = debugger->warp * debugger->device->config.lanes +
-                    __builtin_ctz(next_path(debugger, debugger->warp, &view).lanes);
     uint32_t shown = 0;
     for (uint64_t index = source.index, bits; shown < source.count; index++, shown++) {
         uint64_t offset = index * source.format->bytes;
         if (!hd_within(offset, source.format->bytes, source.bytes) ||
-            !load(debugger, &source, item, offset, &bits))
+            !load(debugger, &source, offset, &bits))
             break;
         if (shown % VALUES_IN_A_ROW == 0)
-            printf("%s  [%" PRIu64 "]", shown ? "\n" : "", index);
-        print_value(source.format, bits);
+            HD_SAY(debugger, "%s  [%" PRIu64 "]", shown ? "\n" : "", index);
+        print_value(debugger, source.format, bits);
     }
-    puts(shown ? "" : "Nothing is there.");
+    HD_SAY(debugger, shown ? "\n" : "Nothing is there.\n");
 }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# heddle debug, on the RTL and on the model.
+# heddle debug at the level of the machine, on the RTL and on the model.
 . tests/system/profile/support.sh
 
 # session COMMANDS ARGUMENT...
