@@ -5,6 +5,7 @@ import select
 import subprocess
 import sys
 from collections import deque
+from typing import Any
 
 from dap import Client
 from dap.handler import Handler
@@ -14,16 +15,16 @@ HEDDLE = os.path.abspath("build/bin/heddle")
 failed = False
 
 
-class MendedHandler(Handler):
+class MendedHandler(Handler):  # type: ignore[misc]
     """dap-python 0.5 looks for a response's own fields in the body of those that have none."""
 
-    def handle_response(self, response):
+    def handle_response(self, response: Any) -> Any:
         response.body = response.body or response.model_dump()
         return super().handle_response(response)
 
 
 class Editor:
-    def __init__(self, device, *arguments, **settings):
+    def __init__(self, device: str, *arguments: str, **settings: bool) -> None:
         self.adapter = subprocess.Popen(
             ["sh", "build/share/heddle/vscode/adapter"],
             stdin=subprocess.PIPE,
@@ -32,7 +33,7 @@ class Editor:
         )
         self.client = Client("heddle")
         self.client.handler = MendedHandler(self.client)
-        self.messages = deque()
+        self.messages: deque[Any] = deque()
         self.output = ""
         self.wait("InitializedEvent")
         words = ["exec", KERNELS, *arguments]
@@ -40,7 +41,8 @@ class Editor:
             "launch", {"program": HEDDLE, "args": words, "device": device, **settings}
         )
 
-    def wait(self, kind):
+    def wait(self, kind: str) -> Any:
+        assert self.adapter.stdin and self.adapter.stdout
         self.adapter.stdin.write(self.client.send())
         while True:
             while self.messages:
@@ -55,35 +57,36 @@ class Editor:
                 raise EOFError(f"no {kind} came, after: {self.output}")
             self.messages.extend(self.client.receive(data))
 
-    def frames(self, thread):
+    def frames(self, thread: int) -> Any:
         self.client.stack_trace(thread)
         return self.wait("StackTraceResponse").stackFrames
 
-    def open(self, reference):
+    def open(self, reference: int) -> dict[str, Any]:
         self.client.variables(reference)
         return {each.name: each for each in self.wait("VariablesResponse").variables}
 
-    def variables(self, frame):
+    def variables(self, frame: Any) -> dict[str, Any]:
         self.client.scopes(frame.id)
         return self.open(self.wait("ScopesResponse").scopes[0].variablesReference)
 
-    def evaluate(self, text, frame):
+    def evaluate(self, text: str, frame: Any) -> Any:
         self.client.evaluate(text, frame.id)
         return self.wait("EvaluateResponse").result
 
-    def close(self):
+    def close(self) -> int:
+        assert self.adapter.stdin
         self.client.disconnect()
         self.adapter.stdin.write(self.client.send())
         return self.adapter.wait()
 
 
-def expect(name, got, expected):
+def expect(name: str, got: object, expected: object) -> None:
     global failed
     failed |= got != expected
     print(f"ok {name}" if got == expected else f"FAIL {name}: got {got}, expected {expected}")
 
 
-def overrun(kind):
+def overrun(kind: str) -> None:
     editor = Editor(
         f"{kind}:tests/configs/tiny.ini",
         *"--kernel overrun --global 8 out=zeros:8 stride=1000".split(),
@@ -106,7 +109,7 @@ def overrun(kind):
     expect(f"{kind} ends", editor.close(), 0)
 
 
-def stepping():
+def stepping() -> None:
     editor = Editor("model:ulx3s", *"--kernel types --global 8 out=range:8 scale=2".split())
     breakpoints = [{"line": 37, "condition": "id == 6"}]
     editor.client.send_request(
@@ -133,7 +136,7 @@ def stepping():
     editor.close()
 
 
-def pausing():
+def pausing() -> None:
     editor = Editor(
         "model:ulx3s", *"--kernel spin --global 1 flag=zeros:1".split(), stopOnEntry=True
     )

@@ -17,7 +17,7 @@ if not child:
     os.execv(HEDDLE, COMMAND.split())
 
 
-def type_keys(name, keys, answer, then=PROMPT):
+def type_keys(name: str, keys: str, answer: str, then: str = PROMPT) -> None:
     os.write(terminal, keys.encode())
     seen = ""
     while answer not in seen or then not in seen[seen.index(answer) :]:

@@ -8,8 +8,18 @@
 
 enum { CODE = 0x1000, DATA = 0x1800, BOTH = 3 };
 
-static const struct hd_config config = {"pair", 2,    2, 1, 32, 0, 4, 4096,
-                                        16384,  4096, 0, 0, 4,  1, 0, 2};
+static const struct hd_config config = {.name = "pair",
+                                        .lanes = 2,
+                                        .warps = 2,
+                                        .groups = 1,
+                                        .registers = 32,
+                                        .max_group_size = 4,
+                                        .local_bytes = 4096,
+                                        .memory_bytes = 16384,
+                                        .code_bytes = 4096,
+                                        .printf_entries = 4,
+                                        .clock_mhz = 1,
+                                        .local_banks = 2};
 static uint8_t memory[16384];
 static struct hd_failure failure;
 static struct hd_lockstep *lockstep;
