@@ -1,5 +1,6 @@
 # Synthesis, place and route. A chip family's folder has a family.mk with its tools, and a board's
-# folder has a board.mk that calls add_board for each chip that the board is sold with.
+# folder has a board.mk that calls add_board for each chip that the board is sold with. It may
+# then set NAME_DEFINES, more NAME_SOURCES, and Yosys's last commands as NAME_SYNTHESIS.
 BOARD_BUILD := $(BUILD)/boards
 FPGA_TOOLS := $(BUILD)/fpga-tools
 YOSYS := $(FPGA_TOOLS)/yosys
@@ -21,6 +22,7 @@ $(eval $(1)_CHIP := $(3))
 $(eval $(1)_CONFIG := $(4))
 endef
 
+include boards/litex/litex.mk
 include $(sort $(wildcard boards/*/family.mk)) $(sort $(wildcard boards/*/board.mk))
 
 vpath %.ini $(wildcard boards/*/)
@@ -40,9 +42,10 @@ $(GEN)/safe/%-safe.ini: %.ini always
 # ---- One build: $(1) is its folder, $(2) its board, $(3) its configuration, $(4) its family ----
 
 config_value = $$(sed -n 's/.* $(2) = \([0-9]*\);/\1/Ip' $(GEN)/$(1)/heddle_config_pkg.sv)
-nextpnr_clock = jq -f boards/highest-clock.jq $(1)/nextpnr.json
+nextpnr_clock = jq --argjson mhz $(call config_value,$(2),clock_mhz) -f boards/highest-clock.jq \
+    $(1)/nextpnr.json
 board_sources = $(call design_sources,$(2)) \
-    $(sort $(wildcard boards/common/*.sv $($(1)_FOLDER)/*.sv))
+    $(sort $(wildcard boards/common/*.sv $($(1)_FOLDER)/*.sv)) $($(1)_SOURCES)
 
 # Synthesis waits for every tool, so that a missing one ends the build before its long steps. Yosys
 # writes the reason of a refusal only to its log, and as WebAssembly it has no threads.
@@ -53,7 +56,8 @@ $(1)/netlist.json: $(call board_sources,$(2),$(3)) $($(2)_FOLDER)/board.mk \
 	@mkdir -p $(1)
 	@echo "Synthesising $(3) for $(2); the log is $(1)/yosys.log"
 	@$(YOSYS) -v 1 -w . -l $(1)/yosys.log \
-	    -p 'read_slang --threads 1 --top top --unroll-limit 20000 $$(filter %.sv,$$^)' \
+	    $(foreach file,$(filter %.v,$($(2)_SOURCES)),-p 'read_verilog $(file)') \
+	    -p 'read_slang --threads 1 --top top --unroll-limit 20000 $($(2)_DEFINES) $$(filter %.sv,$$^)' \
 	    -p 'script boards/$(4)/synthesis.ys; $($(2)_SYNTHESIS); write_json $$@' || \
 	    { grep ': error: ' $(1)/yosys.log >&2; exit 1; }
 
@@ -69,7 +73,7 @@ $(1)/routed.txt: $(1)/netlist.json $(1)/flags.txt $(wildcard $($(2)_FOLDER)/pins
 # A design that misses its clock leaves no bitstream, nor that of an earlier design.
 $(1)/fmax.txt: $(1)/routed.txt
 	@rm -f $(1)/$($(4)_BITSTREAM) $(1)/report.json
-	@$(or $(call $(4)_HIGHEST_CLOCK,$(1)),$(call nextpnr_clock,$(1))) > $$@
+	@$(or $(call $(4)_HIGHEST_CLOCK,$(1)),$$(call nextpnr_clock,$(1),$(3))) > $$@
 	@boards/check-clock.sh $$@ $$(call config_value,$(3),clock_mhz) $(or $($(4)_SPARE_PERCENT),0)
 
 $(1)/$($(4)_BITSTREAM): $(1)/fmax.txt

@@ -3,10 +3,21 @@
 //
 // It adds no latency of its own. heddle_core.sv has the contracts of the memory port and the RAM
 // port, and heddle_port_pkg.sv that of the host's port.
+//
+// With HEDDLE_ETHERNET defined it has a second link. heddle_ethernet.sv explains its parameters and
+// ports.
 module heddle_gpu
   import heddle_config_pkg::*;
   import heddle_pkg::*;
   import heddle_port_pkg::*;
+`ifdef HEDDLE_ETHERNET
+  import heddle_ethernet_pkg::*;
+#(
+    parameter int unsigned SLOTS = 8,
+    parameter int unsigned CYCLES_PER_BYTE = 1,
+    parameter bit BURST_PORT = 1'b0
+)
+`endif
 (
     input  logic             clk_i,
     input  logic             rst_i,            // Synchronous, for at least 2 cycles
@@ -20,6 +31,19 @@ module heddle_gpu
     input  logic             tx_ready_i,
     output logic             busy_o,
     output logic             faulted_o,
+
+`ifdef HEDDLE_ETHERNET
+    input  logic             cable_i,
+    input  logic             phy_rx_clk_i,
+    input  octet_t           phy_rx_i,
+    input  logic             phy_tx_clk_i,
+    output logic             phy_tx_valid_o,
+    output logic [7:0]       phy_tx_data_o,
+    input  logic             phy_tx_ready_i,
+    output bus_request_t     burst_o,
+    input  logic             burst_ready_i,
+    input  bus_reply_t       burst_i,
+`endif
 
     input  logic             memory_ready_i,  // The host's requests wait for this
     input  logic             fell_back_i,     // A fast SDRAM runs on the core's clock
@@ -36,8 +60,8 @@ module heddle_gpu
     output ram_request_t     ram_o,
     input  ram_data_t        ram_data_i
 );
-  bus_request_t bus;
-  bus_reply_t core_reply, reply;
+  bus_request_t serial, bus;
+  bus_reply_t core_reply, reply, serial_reply;
   logic interrupt, for_controller, refused_q;
 
   heddle_link link (
@@ -51,9 +75,35 @@ module heddle_gpu
       .tx_valid_o,
       .tx_data_o,
       .tx_ready_i,
-      .bus_o(bus),
-      .bus_i(reply)
+      .bus_o(serial),
+      .bus_i(serial_reply)
   );
+
+`ifdef HEDDLE_ETHERNET
+  heddle_ethernet #(SLOTS, CYCLES_PER_BYTE, BURST_PORT) ethernet (
+      .clk_i,
+      .rst_i,
+      .attention_i(interrupt || !busy_o),
+      .busy_i(busy_o),
+      .cable_i,
+      .rx_clk_i(phy_rx_clk_i),
+      .rx_i(phy_rx_i),
+      .tx_clk_i(phy_tx_clk_i),
+      .tx_valid_o(phy_tx_valid_o),
+      .tx_data_o(phy_tx_data_o),
+      .tx_ready_i(phy_tx_ready_i),
+      .serial_i(serial),
+      .serial_o(serial_reply),
+      .bus_o(bus),
+      .bus_i(reply),
+      .burst_o,
+      .burst_ready_i,
+      .burst_i
+  );
+`else
+  assign bus = serial;
+  assign serial_reply = reply;
+`endif
 
   // During a launch the host may not touch the memory. Its request then goes to the core, which
   // answers it and does nothing. The choice is frozen while a request is under way.

@@ -4,6 +4,9 @@ module system
   import heddle_config_pkg::*;
   import heddle_port_pkg::*;
   import heddle_sdram_pkg::*;
+`ifdef HEDDLE_ETHERNET
+  import heddle_ethernet_pkg::*;
+`endif
 (
     input  logic           clk_i,
     input  logic           locked_i,  // The clock is stable
@@ -13,6 +16,16 @@ module system
     output logic           heartbeat_o,
     output logic           busy_o,
     output logic           fault_o,
+
+`ifdef HEDDLE_ETHERNET
+    // A PHY of 100 Mbit/s, on a clock of 50 MHz.
+    input  logic           phy_clk_i,
+    input  logic           cable_i,
+    input  octet_t         phy_rx_i,
+    output logic           phy_tx_valid_o,
+    output logic [7:0]     phy_tx_data_o,
+    input  logic           phy_tx_ready_i,
+`endif
 
     // Only a configuration with fast_sdram needs the first three. The pins' side is then on
     // sdram_clk_i, and sdram_rst_o is its reset.
@@ -59,7 +72,24 @@ module system
   line_data_t response_data;
   bus_reply_t host_reply;
 
+`ifdef HEDDLE_ETHERNET
+  // The SDRAM's single words are faster than this wire, so the burst port is not needed.
+  heddle_gpu #(.CYCLES_PER_BYTE(4)) gpu (
+      .cable_i,
+      .phy_rx_clk_i(phy_clk_i),
+      .phy_rx_i,
+      .phy_tx_clk_i(phy_clk_i),
+      .phy_tx_valid_o,
+      .phy_tx_data_o,
+      .phy_tx_ready_i,
+      // verilator lint_off PINCONNECTEMPTY
+      .burst_o(),
+      // verilator lint_on PINCONNECTEMPTY
+      .burst_ready_i(1'b0),
+      .burst_i('0),
+`else
   heddle_gpu gpu (
+`endif
       .clk_i,
       .rst_i(rst_o),
       .blocked_warps_i('0),

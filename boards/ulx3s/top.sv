@@ -13,6 +13,14 @@ module top
     input  logic [1:0]  esp32_straps_i,  // Only for the pull-ups that pins.lpf explains
     // verilator lint_on UNUSEDSIGNAL
 
+`ifdef HEDDLE_ETHERNET
+    input  logic        rmii_clock_i,
+    input  logic [2:0]  rmii_rx_i,
+    inout  wire  [2:0]  rmii_tx_io,
+    inout  wire         mdc_io,
+    inout  wire         mdio_io,
+`endif
+
     output logic        sdram_clock_o,
     output logic        sdram_enable_o,
     output logic        sdram_select_o,
@@ -59,8 +67,35 @@ module top
     assign sdram_locked = locked;
   end
 
+`ifdef HEDDLE_ETHERNET
+  heddle_ethernet_pkg::octet_t phy_rx;
+  logic cable, phy_tx_valid, phy_tx_ready;
+  logic [7:0] phy_tx_data;
+
+  lan8720 phy (
+      .clk_i(rmii_clock_i),
+      .cable_o(cable),
+      .rx_o(phy_rx),
+      .tx_valid_i(phy_tx_valid),
+      .tx_data_i(phy_tx_data),
+      .tx_ready_o(phy_tx_ready),
+      .rx_pins_i(rmii_rx_i),
+      .tx_pins_io(rmii_tx_io),
+      .mdc_io,
+      .mdio_io
+  );
+`endif
+
   // verilator lint_off PINCONNECTEMPTY
   system system (
+`ifdef HEDDLE_ETHERNET
+      .phy_clk_i(rmii_clock_i),
+      .cable_i(cable),
+      .phy_rx_i(phy_rx),
+      .phy_tx_valid_o(phy_tx_valid),
+      .phy_tx_data_o(phy_tx_data),
+      .phy_tx_ready_i(phy_tx_ready),
+`endif
       .clk_i(clk),
       .locked_i(locked),
       .rst_o(),

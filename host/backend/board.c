@@ -1,5 +1,6 @@
 #include "host/backend/board.h"
 
+#include "host/backend/ethernet/ethernet.h"
 #include "host/backend/link/control.h"
 
 /* An installed Heddle has neither the Makefile nor a bitstream. */
@@ -64,7 +65,8 @@ struct hd_link *hd_take_board(struct hd_transport *transport, const char *board,
         return NULL;
     if (!is_same(&config, expected))
         hd_error_format(error, "the board has had another bitstream since this program started");
-    else if (hd_link_claim(link, error) && hd_stop_launch(link, error))
+    else if (hd_link_claim(link, error) && hd_unpair(link, error) && hd_stop_launch(link, error) &&
+             hd_pair(link, error))
         return link;
     hd_link_close(link);
     return NULL;

@@ -13,7 +13,8 @@
 bool hd_identify_board(struct hd_transport *transport, const char *board, struct hd_config *config,
                        struct hd_error *error);
 
-/* Takes an identified board, and stops any kernel that a dead program left running. */
+/* Takes an identified board, stops any kernel that a dead program left running, and moves to
+ * Ethernet if the board answers there. */
 struct hd_link *hd_take_board(struct hd_transport *transport, const char *board,
                               const struct hd_config *expected, struct hd_error *error);
 

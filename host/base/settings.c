@@ -33,6 +33,7 @@ static const struct row {
     [HD_SETTING_LOCKSTEP] = {"HEDDLE_LOCKSTEP", SWITCH},
     [HD_SETTING_STRESS] = {"HEDDLE_STRESS", SEED},
     [HD_SETTING_SOURCE_DIR] = {"HEDDLE_SOURCE_DIR", TEXT},
+    [HD_SETTING_ETHERNET] = {"HEDDLE_ETHERNET", TEXT, .on_by_default = true},
     [HD_RUN_JOURNAL] = {"HEDDLE_RUN_JOURNAL", TEXT},
     [HD_RUN_DEADLINE] = {"HEDDLE_RUN_DEADLINE", MILLISECONDS},
     [HD_RUN_RECORDS] = {"HEDDLE_RUN_RECORDS", TEXT},
@@ -122,6 +123,10 @@ char *hd_setting_path(enum hd_setting setting) {
     if (home && strncmp(text, "~/", 2) == 0)
         return hd_format("%s%.*s", home, length - 1, text + 1);
     return strndup(text, (size_t)length);
+}
+
+char *hd_setting_choice(enum hd_setting setting) {
+    return parse_switch(hd_setting_text(setting)) == UNCLEAR ? hd_setting_path(setting) : NULL;
 }
 
 char *hd_cache_folder(void) {

@@ -23,6 +23,7 @@ enum hd_setting {
     HD_SETTING_LOCKSTEP,
     HD_SETTING_STRESS,
     HD_SETTING_SOURCE_DIR,
+    HD_SETTING_ETHERNET,
 
     /* From the `heddle` command to the library in the programs below it. */
     HD_RUN_JOURNAL,         /* The journal's path */
@@ -54,6 +55,8 @@ bool hd_setting_is_on(enum hd_setting setting);
 double hd_setting_number(enum hd_setting setting);
 /* Without blanks around it, and with `~/` expanded; NULL if it is unset. The caller frees it. */
 char *hd_setting_path(enum hd_setting setting);
+/* The same for a setting that is either a switch or a name; NULL unless it is a name. */
+char *hd_setting_choice(enum hd_setting setting);
 
 /* NULL if the cache is off. The caller frees it. */
 char *hd_cache_folder(void);

@@ -8,6 +8,7 @@
 #include "identity.h"
 
 extern "C" {
+#include "sim/board/lan8720.h"
 #include "sim/board/pins.h"
 #include "sim/harness/clocks.h"
 #include "sim/harness/sdram.h"
@@ -30,6 +31,8 @@ struct Board {
     std::vector<uint8_t> memory;
     hd_failure failure = {};
     hd_sdram sdram = {};
+    hd_lan8720 phy = {};
+    uint32_t phyPhase = 0;
     uint64_t cycle = 0;
     VerilatedContext context;
     std::unique_ptr<Vboard> top;
@@ -55,6 +58,33 @@ void closeBoard(void *board) {
     delete &select(board);
 }
 
+#ifdef HEDDLE_ETHERNET
+void attach(void *board, hd_cable *cable) {
+    Board &self = select(board);
+    hd_lan8720_power_up(&self.phy, cable, &self.failure);
+}
+
+// Gives the PHY's clock the edges that fall in one cycle of the core's. Its pins change with the
+// falling edge, which the next evaluation sees.
+void clockPhy(Board &self) {
+    const uint32_t coreMhz = BUILT_IDENTITY[HD_IDENTITY_CLOCK_MHZ];
+    Vboard &top = *self.top;
+    for (self.phyPhase += self.phy.wire.cable ? HD_RMII_MHZ : 0; self.phyPhase >= coreMhz;) {
+        const unsigned pins = hd_lan8720_edge(&self.phy, top.phy_o);
+        top.phy_clk_i = 1;
+        top.eval();
+        top.phy_clk_i = 0;
+        top.phy_i = pins;
+        if ((self.phyPhase -= coreMhz) >= coreMhz)
+            top.eval();
+    }
+}
+#else
+constexpr std::nullptr_t attach = nullptr;
+
+void clockPhy(Board &) {}
+#endif
+
 bool cycle(void *board, bool level) {
     Vboard &top = *select(board).top;
     top.uart_rx_i = level;
@@ -64,6 +94,7 @@ bool cycle(void *board, bool level) {
         top.fast_clk_i = levels.sdram;
         top.eval();
     }
+    clockPhy(*selected);
     selected->cycle++;
     return top.uart_tx_o;
 }
@@ -85,5 +116,5 @@ extern "C" unsigned hd_chip_edge(unsigned command, unsigned bank, unsigned addre
 }
 
 extern "C" const hd_pins heddle_pins = {
-    BUILT_IDENTITY[HD_IDENTITY_CLOCK_MHZ], openBoard, closeBoard, cycle, failureOf, ledsOf,
+    BUILT_IDENTITY[HD_IDENTITY_CLOCK_MHZ], openBoard, closeBoard, cycle, failureOf, ledsOf, attach,
 };

@@ -8,6 +8,7 @@
 #include <sys/ioctl.h>
 
 #define HD_EMULATOR_NODE "/dev/emulated-board%u"
+#define HD_EMULATOR_INTERFACE "board%u"
 
 struct hd_emulator_counts {
     uint64_t time_us, cycles;
@@ -17,7 +18,8 @@ struct hd_emulator_counts {
     uint64_t round_trips;    /* Writes with no write since the host last got bytes */
     uint64_t launches;       /* Times that the busy LED lit */
     uint64_t opens;
-    uint32_t baud, latency_ms, leds;
+    uint64_t frames_sent, frames_received, mishaps; /* Of Ethernet */
+    uint32_t clock_mhz, baud, latency_ms, leds;
     bool has_serial_driver;
 };
 
@@ -27,6 +29,11 @@ struct hd_emulator_faults {
     bool line_cut;            /* The FPGA neither hears nor is heard. */
     bool chip_hung;           /* No transfer ends. */
     uint32_t unplug_in_ms;    /* 0 for never */
+
+    /* One Ethernet frame in this many is lost, repeated, overtaken or damaged; 0 for none. */
+    uint32_t frames_per_mishap;
+    uint64_t pull_cable_at_frame; /* Of `frames_sent`; 0 for never */
+    bool network_cut;             /* The PHY keeps its link, but no frame gets through. */
 };
 
 #define HD_EMULATOR_COUNT _IOR('H', 0, struct hd_emulator_counts)

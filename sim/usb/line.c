@@ -17,6 +17,8 @@ void hd_line_configure(struct hd_line *line, bool configured) {
     line->board = configured ? line->pins->open() : NULL;
     if (configured && !line->board)
         g_error("the host is out of memory");
+    if (line->board && line->cable)
+        line->pins->attach(line->board, &line->cable->cable);
     for (uint32_t n = 0; line->board && n < POWER_UP_US * line->pins->clock_mhz; n++)
         line->pins->cycle(line->board, true);
     line->sender.level = line->receiver.level = true;
@@ -95,12 +97,17 @@ static void watch_leds(struct hd_line *line) {
     line->counts.leds = leds;
 }
 
-static bool is_active(const struct hd_line *line) {
-    return hd_fifo_size(line->to_send) || line->sender.left || line->receiver.left ||
-           line->counts.leds & HD_LED_BUSY;
+static bool has_work(const struct hd_line *line) {
+    return line->counts.leds & HD_LED_BUSY ||
+           (line->cable && line->board && hd_cable_is_active(line->cable, line->pins->clock_mhz));
 }
 
-void hd_line_run(struct hd_line *line, uint32_t microseconds) {
+static bool is_active(const struct hd_line *line) {
+    return hd_fifo_size(line->to_send) || line->sender.left || line->receiver.left ||
+           has_work(line);
+}
+
+static void clock_board(struct hd_line *line, uint32_t microseconds) {
     uint32_t mhz = line->pins->clock_mhz;
     double bits_per_cycle = line->baud * (1 + line->baud_error_percent / 100) / (mhz * 1e6);
     bool cut = line->faults.line_cut;
@@ -116,5 +123,22 @@ void hd_line_run(struct hd_line *line, uint32_t microseconds) {
         if (++line->counts.cycles % LED_CYCLES == 0)
             watch_leds(line);
     }
+}
+
+void hd_line_run(struct hd_line *line, uint32_t microseconds) {
+    if (line->cable)
+        hd_cable_look(line->cable);
+    clock_board(line, microseconds);
     line->counts.time_us += microseconds;
+}
+
+bool hd_line_serve_cable(struct hd_line *line, uint32_t microseconds) {
+    hd_cable_look(line->cable);
+    /* A wait is answered soon after its kernel ends. */
+    if (line->counts.leds & HD_LED_BUSY)
+        line->cable->last_frame_cycle = line->counts.cycles;
+    if (!has_work(line))
+        return false;
+    clock_board(line, microseconds);
+    return true;
 }

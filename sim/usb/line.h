@@ -2,8 +2,7 @@
 #ifndef HEDDLE_SIM_USB_LINE_H
 #define HEDDLE_SIM_USB_LINE_H
 
-#include "sim/board/pins.h"
-#include "sim/usb/control.h"
+#include "sim/usb/cable.h"
 
 #include <stddef.h>
 
@@ -39,7 +38,8 @@ struct hd_shifter {
 
 struct hd_line {
     const struct hd_pins *pins;
-    void *board; /* NULL while the FPGA has no design */
+    void *board;                /* NULL while the FPGA has no design */
+    struct hd_tap_cable *cable; /* NULL without an Ethernet PHY */
     double baud, baud_error_percent;
     struct hd_fifo *to_send, *received;
     bool overrun, framing_error; /* Until the chip reports them */
@@ -58,5 +58,9 @@ struct hd_line {
 void hd_line_configure(struct hd_line *line, bool configured);
 
 void hd_line_run(struct hd_line *line, uint32_t microseconds);
+
+/* The same outside the bus's time, and only if Ethernet or a kernel needs it. Returns whether so.
+ */
+bool hd_line_serve_cable(struct hd_line *line, uint32_t microseconds);
 
 #endif

@@ -1,5 +1,6 @@
 /* Runs a program on a machine whose only USB devices are simulated boards. See docs/boards/usb.md.
  */
+#include "sim/usb/clock.h"
 #include "sim/usb/usbfs.h"
 
 #include <dlfcn.h>
@@ -22,6 +23,7 @@ static const char usage[] =
     "  --baud-error PERCENT  How much faster the chip's line runs than the FPGA's; default 2\n"
     "  --noise N             Corrupt, drop or repeat one byte in N, each way\n"
     "  --seed N              Of the noise\n"
+    "  --ethernet            It has a PHY, whose cable is the program's only network\n"
     "  --worn-flash          Its flash keeps what it has\n"
     "  --protected-flash     Its flash has the block protection bits set\n"
     "  --locked-flash        The same, and they cannot be cleared\n"
@@ -33,6 +35,7 @@ static const char usage[] =
 static struct board {
     const char *name, *pins_path;
     bool blank;
+    struct hd_tap_cable cable;
     struct hd_usbfs device;
 } boards[MAX_BOARDS];
 static size_t board_count;
@@ -70,6 +73,8 @@ static void set_option(struct board *board, int letter, const char *name, const 
         board->pins_path = value;
     else if (letter == 'k')
         board->blank = true;
+    else if (letter == 'E')
+        chip->line.cable = &board->cable;
     else if (letter == 'e')
         chip->line.baud_error_percent = number(name, value, -50, 50);
     else if (letter == 'n')
@@ -91,15 +96,23 @@ static void set_option(struct board *board, int letter, const char *name, const 
 }
 
 static void read_options(int argc, char **argv) {
-    static const struct option options[] = {
-        {"help", 0, NULL, 'h'},         {"report", 0, NULL, 'r'},
-        {"board", 1, NULL, 'b'},        {"pins", 1, NULL, 'p'},
-        {"blank", 0, NULL, 'k'},        {"baud-error", 1, NULL, 'e'},
-        {"noise", 1, NULL, 'n'},        {"seed", 1, NULL, 's'},
-        {"full-speed", 0, NULL, 'f'},   {"ft2232d", 0, NULL, 'd'},
-        {"product", 1, NULL, 'P'},      {"serial", 1, NULL, 'S'},
-        {"worn-flash", 0, NULL, 'w'},   {"protected-flash", 0, NULL, 'g'},
-        {"locked-flash", 0, NULL, 'l'}, {0}};
+    static const struct option options[] = {{"help", 0, NULL, 'h'},
+                                            {"report", 0, NULL, 'r'},
+                                            {"board", 1, NULL, 'b'},
+                                            {"pins", 1, NULL, 'p'},
+                                            {"blank", 0, NULL, 'k'},
+                                            {"baud-error", 1, NULL, 'e'},
+                                            {"noise", 1, NULL, 'n'},
+                                            {"seed", 1, NULL, 's'},
+                                            {"full-speed", 0, NULL, 'f'},
+                                            {"ft2232d", 0, NULL, 'd'},
+                                            {"product", 1, NULL, 'P'},
+                                            {"serial", 1, NULL, 'S'},
+                                            {"worn-flash", 0, NULL, 'w'},
+                                            {"protected-flash", 0, NULL, 'g'},
+                                            {"locked-flash", 0, NULL, 'l'},
+                                            {"ethernet", 0, NULL, 'E'},
+                                            {0}};
     for (int letter, index; (letter = getopt_long(argc, argv, "+", options, &index)) != -1;) {
         if (letter == 'h' || letter == '?') {
             fputs(usage, letter == 'h' ? stdout : stderr);
@@ -118,6 +131,19 @@ static void read_options(int argc, char **argv) {
         QUIT(EXIT_USAGE, "name a program to run; see --help");
 }
 
+static void plug_cable_in(struct board *board) {
+    static bool is_isolated;
+    struct hd_line *line = &board->device.bus.chip.line;
+    if (!line->pins->attach)
+        QUIT(EXIT_USAGE, "the design of `%s` has no Ethernet", board->name);
+    board->cable = (struct hd_tap_cable){.faults = &line->faults, .counts = &line->counts};
+    memcpy(board->cable.random, line->random, sizeof line->random);
+    g_autoptr(GError) error = NULL;
+    is_isolated = is_isolated || hd_isolate_network(&error);
+    if (!is_isolated || !hd_cable_plug_in(&board->cable, board->device.number, &error))
+        QUIT(EXIT_EMULATOR, "%s", error->message);
+}
+
 static void power_up(struct board *board) {
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(self);
@@ -129,6 +155,8 @@ static void power_up(struct board *board) {
     if (!library || !(chip->line.pins = dlsym(library, HD_PINS_SYMBOL)))
         QUIT(EXIT_EMULATOR, "%s\n  `make build/sim/board-%s.so` builds the board.", dlerror(),
              board->name);
+    if (chip->line.cable)
+        plug_cable_in(board);
     hd_chip_power_up(chip);
     hd_line_configure(&chip->line, !board->blank);
 }
@@ -160,6 +188,11 @@ static bool report(const struct board *board) {
                 counts->launches, board->device.bus.chip.flash.erasures,
                 board->device.bus.chip.flash.status & HD_FLASH_PROTECTED ? ", which is protected"
                                                                          : "");
+    if (reports && line->cable)
+        fprintf(stderr,
+                "emulate-usb: %s: %" PRIu64 " Ethernet frames sent, %" PRIu64 " received, %" PRIu64
+                " mishaps\n",
+                board->name, counts->frames_sent, counts->frames_received, counts->mishaps);
     const char *failure = line->board ? line->pins->failure(line->board) : NULL;
     if (failure)
         fprintf(stderr, "emulate-usb: %s: %s\n", board->name, failure);
@@ -183,11 +216,19 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < board_count && !error; i++) {
         boards[i].device.testbed = testbed;
         hd_usbfs_plug_in(&boards[i].device, &error);
+        if (boards[i].device.bus.chip.line.cable)
+            hd_clock_by_itself(&boards[i].device.bus.chip.line);
     }
     int status = error ? EXIT_EMULATOR : run_program(argv + optind, &error);
     if (error)
         fprintf(stderr, "emulate-usb: %s\n", error->message);
-    for (size_t i = 0; i < board_count; i++)
+    hd_lock_boards();
+    for (size_t i = 0; i < board_count; i++) {
         status = report(&boards[i]) ? status : EXIT_EMULATOR;
+        /* No thread may clock it while its library is unloaded. */
+        hd_line_configure(&boards[i].device.bus.chip.line, false);
+        boards[i].device.bus.chip.line.counts.leds = 0;
+    }
+    hd_unlock_boards();
     return status;
 }

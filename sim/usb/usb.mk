@@ -11,4 +11,4 @@ $(USB_OBJECTS) $(patsubst %,$(BUILD)/lint/%.tidy,$(wildcard sim/usb/*.c)): \
 
 $(USB_EMULATOR): $(USB_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(EXTRA_CFLAGS) $^ $$(pkgconf --libs umockdev-1.0 gobject-2.0) -o $@.tmp && $(RENAME)
+	$(CC) $(EXTRA_CFLAGS) $^ $$(pkgconf --libs umockdev-1.0 gobject-2.0) -lz -o $@.tmp && $(RENAME)

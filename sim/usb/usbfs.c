@@ -1,5 +1,7 @@
 #include "sim/usb/usbfs.h"
 
+#include "sim/usb/clock.h"
+
 #include <errno.h>
 #include <stddef.h>
 #include <string.h>
@@ -120,11 +122,13 @@ static int reap(struct file *file, UMockdevIoctlData *place) {
 /* As in Linux, the serial driver does not get a dead process's interface back. */
 static void close_file(void *closed) {
     struct file *file = closed;
+    hd_lock_boards();
     for (struct hd_transfer *transfer; (transfer = find_pending(file, 0));)
         hd_bus_finish(&file->device->bus, transfer, -ENOENT);
     g_queue_clear_full(&file->finished, free_transfer);
     for (unsigned port = 0; port < HD_MAX_PORTS; port++)
         release(file, port);
+    hd_unlock_boards();
     g_free(file);
 }
 
@@ -171,6 +175,7 @@ static int serve_control(struct hd_usbfs *device, gulong request, void *bytes) {
     struct hd_emulator_counts *counts = &chip->line.counts;
     switch (request) {
     case HD_EMULATOR_COUNT:
+        counts->clock_mhz = chip->line.pins->clock_mhz;
         counts->baud = (uint32_t)chip->line.baud;
         counts->latency_ms = chip->ports[chip->product.serial_port].latency_ms;
         counts->has_serial_driver = device->owners[chip->product.serial_port] == serial_driver;
@@ -209,8 +214,10 @@ static gboolean serve(UMockdevIoctlBase *node, UMockdevIoctlClient *client, void
     g_autoptr(UMockdevIoctlData) data =
         size ? umockdev_ioctl_data_resolve(argument, 0, size, NULL) : g_object_ref(argument);
     int result = -EFAULT;
+    hd_lock_boards();
     if (data)
         result = file ? serve_usb(file, request, data) : serve_control(device, request, data->data);
+    hd_unlock_boards();
     unlist_if_unplugged(device);
     umockdev_ioctl_client_complete(client, MAX(result, -1), result < 0 ? -result : 0);
     return true;

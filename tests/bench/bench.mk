@@ -10,6 +10,7 @@ $(BENCH): TEST_LIBS += -lcjson $(CONFIG_LIBS)
 $(BUILD)/obj/tests/bench/plain/%.o: private CFLAGS += -ffp-contract=off
 
 include tests/bench/peer/peer.mk
+include tests/bench/links/links.mk
 
 # $(1) is the board, and $(2) more flags.
 define run_bench

@@ -43,11 +43,15 @@ struct report report_begin(const char *device, struct hd_config config) {
     return (struct report){config, json};
 }
 
-static double bytes_of(const struct problem *problem) {
+static double bytes_as(const struct problem *problem, enum role role) {
     double bytes = 0;
     for (size_t n = 0; n < problem->array_count; n++)
-        bytes += (double)problem->arrays[n].bytes * __builtin_popcount(problem->arrays[n].roles);
+        bytes += problem->arrays[n].roles & role ? (double)problem->arrays[n].bytes : 0;
     return bytes;
+}
+
+static double bytes_of(const struct problem *problem) {
+    return bytes_as(problem, INPUT) + bytes_as(problem, OUTPUT);
 }
 
 /* Whichever of arithmetic and memory needs more cycles. Each unit does a multiply-add a cycle. */
@@ -91,6 +95,8 @@ void report_add(struct report *report, const struct benchmark *benchmark,
     cJSON_AddBoolToObject(entry, "correct", outcome->heddle.correct);
     cJSON_AddNumberToObject(entry, "cycles", cycles);
     cJSON_AddNumberToObject(entry, "ms", ms);
+    cJSON_AddNumberToObject(entry, "input_bytes", bytes_as(problem, INPUT));
+    cJSON_AddNumberToObject(entry, "output_bytes", bytes_as(problem, OUTPUT));
     cJSON_AddNumberToObject(entry, "ms_with_usb",
                             ms + 1000 * bytes_of(problem) * HD_UART_BITS_PER_BYTE / HD_UART_FAST);
     add_roofline(entry, &report->config, benchmark->is_float, problem, cycles);

@@ -49,6 +49,7 @@ struct reply {
 
 struct hd_link {
     struct hd_transport *transport;
+    struct hd_fast_path *fast_path;
     struct hd_frame_reader reader;
     uint8_t input[MAX_ENCODED], output[RING_SIZE * MAX_ENCODED];
     size_t input_size, input_used;
@@ -282,8 +283,8 @@ static struct request *queue_request(struct hd_link *link, uint8_t operation, ui
     return request;
 }
 
-bool hd_link_write(struct hd_link *link, uint32_t address, const void *words, size_t count,
-                   struct hd_error *error) {
+bool hd_link_write_frames(struct hd_link *link, uint32_t address, const void *words, size_t count,
+                          struct hd_error *error) {
     for (size_t done = 0; done < count; done += HD_LINK_MAX_WORDS) {
         struct request *request = queue_request(link, HD_LINK_WRITE, address + 4 * (uint32_t)done,
                                                 hd_min(count - done, HD_LINK_MAX_WORDS), error);
@@ -295,8 +296,8 @@ bool hd_link_write(struct hd_link *link, uint32_t address, const void *words, si
     return true;
 }
 
-static bool fetch(struct hd_link *link, uint8_t operation, uint32_t address, void *words,
-                  size_t count, struct hd_error *error) {
+bool hd_link_fetch_frames(struct hd_link *link, uint8_t operation, uint32_t address, void *words,
+                          size_t count, struct hd_error *error) {
     for (size_t done = 0; done < count; done += HD_LINK_MAX_WORDS) {
         struct request *request = queue_request(link, operation, address + 4 * (uint32_t)done,
                                                 hd_min(count - done, HD_LINK_MAX_WORDS), error);
@@ -311,14 +312,29 @@ static bool fetch(struct hd_link *link, uint8_t operation, uint32_t address, voi
     return drain(link, 0, error);
 }
 
+static bool transfer(struct hd_link *link, uint8_t operation, uint32_t address, const void *source,
+                     void *destination, size_t count, struct hd_error *error) {
+    if (link->health.ethernet.state == HD_ETHERNET_IN_USE)
+        return link->fast_path->transfer(link->fast_path, operation, address, source, destination,
+                                         count, error);
+    return operation == HD_LINK_WRITE
+               ? hd_link_write_frames(link, address, source, count, error)
+               : hd_link_fetch_frames(link, operation, address, destination, count, error);
+}
+
+bool hd_link_write(struct hd_link *link, uint32_t address, const void *words, size_t count,
+                   struct hd_error *error) {
+    return transfer(link, HD_LINK_WRITE, address, words, NULL, count, error);
+}
+
 bool hd_link_read(struct hd_link *link, uint32_t address, void *words, size_t count,
                   struct hd_error *error) {
-    return fetch(link, HD_LINK_READ, address, words, count, error);
+    return transfer(link, HD_LINK_READ, address, NULL, words, count, error);
 }
 
 bool hd_link_wait(struct hd_link *link, uint32_t address, void *words, size_t count,
                   struct hd_error *error) {
-    return fetch(link, HD_LINK_WAIT, address, words, count, error);
+    return transfer(link, HD_LINK_WAIT, address, NULL, words, count, error);
 }
 
 /* The owner word comes from the time in milliseconds. No two programs get a board in the same
@@ -338,6 +354,14 @@ bool hd_link_claim(struct hd_link *link, struct hd_error *error) {
 
 struct hd_link_health hd_link_health(const struct hd_link *link) {
     return link->health;
+}
+
+void hd_link_set_fast_path(struct hd_link *link, struct hd_fast_path *path) {
+    link->fast_path = path;
+}
+
+struct hd_ethernet_health *hd_link_ethernet(struct hd_link *link) {
+    return &link->health.ethernet;
 }
 
 const struct hd_transport *hd_link_transport(const struct hd_link *link) {
@@ -371,6 +395,8 @@ struct hd_link *hd_link_open(struct hd_transport *transport, enum hd_heard *hear
 }
 
 void hd_link_close(struct hd_link *link) {
+    if (link->fast_path)
+        link->fast_path->close(link->fast_path);
     link->transport->close(link->transport);
     free(link);
 }

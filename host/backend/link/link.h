@@ -20,9 +20,26 @@ void hd_link_close(struct hd_link *link);
  */
 bool hd_link_claim(struct hd_link *link, struct hd_error *error);
 
+enum { HD_INTERFACE_BYTES = 16 };
+
+struct hd_ethernet_health {
+    enum {
+        HD_ETHERNET_ABSENT, /* From the bitstream */
+        HD_ETHERNET_OFF,
+        HD_ETHERNET_NO_CABLE,
+        HD_ETHERNET_NO_INTERFACE,
+        HD_ETHERNET_NO_ANSWER,
+        HD_ETHERNET_IN_USE,
+        HD_ETHERNET_LOST,
+    } state;
+    char interface[HD_INTERFACE_BYTES]; /* The host's, once the board has answered */
+    uint64_t retries;                   /* Datagrams that were sent again */
+};
+
 struct hd_link_health {
     uint32_t baud;    /* 0 without a serial line */
     uint64_t retries; /* Times that a frame was lost or damaged */
+    struct hd_ethernet_health ethernet;
 };
 
 struct hd_link_health hd_link_health(const struct hd_link *link);
@@ -49,5 +66,25 @@ bool hd_link_load(struct hd_link *link, uint32_t address, void *bytes, size_t si
                   struct hd_error *error);
 bool hd_link_store(struct hd_link *link, uint32_t address, const void *bytes, size_t size,
                    struct hd_error *error);
+
+/* ---- For Ethernet, which takes the transport's place while its state is HD_ETHERNET_IN_USE ----
+ */
+
+struct hd_fast_path {
+    /* A write has a source, and a read or a wait a destination. */
+    bool (*transfer)(struct hd_fast_path *, uint32_t operation, uint32_t address,
+                     const void *source, void *destination, size_t count, struct hd_error *);
+    void (*close)(struct hd_fast_path *);
+};
+
+/* The link closes it. */
+void hd_link_set_fast_path(struct hd_link *link, struct hd_fast_path *path);
+struct hd_ethernet_health *hd_link_ethernet(struct hd_link *link);
+
+/* These always use the transport. `operation` is HD_LINK_READ or HD_LINK_WAIT. */
+bool hd_link_write_frames(struct hd_link *link, uint32_t address, const void *words, size_t count,
+                          struct hd_error *error);
+bool hd_link_fetch_frames(struct hd_link *link, uint8_t operation, uint32_t address, void *words,
+                          size_t count, struct hd_error *error);
 
 #endif

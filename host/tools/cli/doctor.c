@@ -1,6 +1,7 @@
 #include "host/base/files.h"
 #include "host/base/settings.h"
 #include "host/tools/cli/commands.h"
+#include "host/tools/cli/ethernet.h"
 #include "host/tools/cli/list.h"
 #include "host/tools/cli/loader.h"
 
@@ -8,13 +9,32 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* A board is paired only when it is taken. */
+static bool diagnose_ethernet(const struct hd_device *device) {
+    struct hd_error error = {0};
+    struct hd_link *link = hd_open_endpoint(&device->endpoint, &device->config, &error);
+    if (!link) {
+        printf("  %s\n", error.text);
+        return false;
+    }
+    struct hd_ethernet_health health = hd_link_health(link).ethernet;
+    hd_link_close(link);
+    if (health.state == HD_ETHERNET_ABSENT)
+        return true;
+    printf("  Ethernet: ");
+    return hd_explain_ethernet(&health);
+}
+
 static void diagnose(const char *name, const struct hd_device *device, const struct hd_error *error,
                      void *context) {
-    (void)context;
-    if (error)
+    bool *healthy = context;
+    if (error) {
         printf("%s: %s\n", name, error->text);
-    else
-        hd_print_device(name, device);
+        return;
+    }
+    hd_print_device(name, device);
+    if (!device->endpoint.backend->simulated)
+        *healthy &= diagnose_ethernet(device);
 }
 
 /* Neither of these stops a board from working. */
@@ -30,7 +50,9 @@ static void diagnose_host(void) {
 
 static int doctor(int count, char **arguments) {
     (void)count, (void)arguments;
-    bool healthy = hd_visit_devices(hd_named_devices("usb"), diagnose, NULL);
+    bool healthy = true;
+    bool found = hd_visit_devices(hd_named_devices("usb"), diagnose, &healthy);
+    healthy &= found;
     diagnose_host();
     if (healthy)
         puts("Every device answers. `heddle selftest` tests more.");

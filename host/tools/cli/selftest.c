@@ -2,6 +2,7 @@
 #include "host/base/numbers.h"
 #include "host/driver/memory/memory_test.h"
 #include "host/tools/cli/commands.h"
+#include "host/tools/cli/ethernet.h"
 #include "host/tools/cli/list.h"
 #include "host/tools/cli/selftest_kernel.h"
 
@@ -17,27 +18,44 @@ struct test {
     const char *name;
     struct hd_device device;
     struct hd_error error;
+    bool has_bad_ethernet;
 };
 
 static uint64_t memory_limit = UINT64_MAX;
 
 /* Through the constant bank, so that faulty memory does not pass for a faulty link. */
-static bool test_link(struct test *test) {
-    enum { FIRST = HD_BANK_GROUP_WORDS, WORDS = 256 / 4, ROUNDS = 4 };
-    if (!hd_device_open(&test->device, &test->error))
-        return false;
+static bool echo_every_byte(struct test *test, bool by_serial_line) {
+    enum { ADDRESS = HD_CONTROL_BANK + 4 * HD_BANK_GROUP_WORDS, WORDS = 256 / 4, ROUNDS = 4 };
     struct hd_link *link = test->device.link;
+    struct hd_error *error = &test->error;
     for (unsigned round = 0; round < ROUNDS; round++) {
         uint8_t sent[4 * WORDS], got[4 * WORDS];
         for (size_t i = 0; i < sizeof sent; i++)
             sent[i] = (uint8_t)(i * (2 * round + 1) + round);
-        if (!hd_link_write(link, HD_CONTROL_BANK + 4 * FIRST, sent, WORDS, &test->error) ||
-            !hd_link_read(link, HD_CONTROL_BANK + 4 * FIRST, got, WORDS, &test->error))
+        if (!(by_serial_line ? hd_link_write_frames : hd_link_write)(link, ADDRESS, sent, WORDS,
+                                                                     error) ||
+            !(by_serial_line ? hd_link_fetch_frames(link, HD_LINK_READ, ADDRESS, got, WORDS, error)
+                             : hd_link_read(link, ADDRESS, got, WORDS, error)))
             return false;
         if (memcmp(sent, got, sizeof got) != 0)
-            return HD_ERROR(&test->error, "the constant bank does not return what it was sent");
+            return HD_ERROR(error, "the constant bank does not return what it was sent");
     }
+    return true;
+}
+
+static bool test_link(struct test *test) {
+    if (!hd_device_open(&test->device, &test->error) || !echo_every_byte(test, true))
+        return false;
     printf("ok, every value of a byte comes back\n");
+    return true;
+}
+
+/* The other steps work without it, so they go on. */
+static bool test_ethernet(struct test *test) {
+    const struct hd_ethernet_health *health = hd_link_ethernet(test->device.link);
+    if (health->state == HD_ETHERNET_IN_USE && !echo_every_byte(test, false))
+        return false;
+    test->has_bad_ethernet = !hd_explain_ethernet(health);
     return true;
 }
 
@@ -74,9 +92,15 @@ static bool test_speed(struct test *test) {
     printf("ok, writes %.0f kB/s, reads %.0f kB/s, round trip %.1f ms", bytes / (written - start),
            bytes / (read - written), round_trip);
     struct hd_link_health health = hd_link_health(link);
+    uint64_t retries = health.retries + health.ethernet.retries;
+    if (health.ethernet.state == HD_ETHERNET_IN_USE)
+        printf(", Ethernet");
+    else if (health.baud)
+        printf(", %u baud", health.baud);
     if (health.baud)
-        printf(", %u baud, %" PRIu64 " retries%s", health.baud, health.retries,
-               health.retries ? "\n  A sound line needs none; try another cable or port." : "");
+        printf(", %" PRIu64 " retries%s", retries,
+               retries ? "\n  A sound line needs none; try another cable or port." : "");
+    test->has_bad_ethernet |= health.ethernet.state == HD_ETHERNET_LOST;
     putchar('\n');
     return true;
 }
@@ -94,10 +118,14 @@ static bool run_steps(struct test *test) {
         const char *name;
         bool (*run)(struct test *);
     } steps[] = {{"link", test_link},
+                 {"network", test_ethernet},
                  {"memory", test_memory},
                  {"speed", test_speed},
                  {"kernel", test_kernel}};
     for (size_t i = 0; i < HD_COUNT(steps); i++) {
+        if (steps[i].run == test_ethernet &&
+            hd_link_ethernet(test->device.link)->state == HD_ETHERNET_ABSENT)
+            continue;
         printf("  %-8s", steps[i].name);
         fflush(stdout);
         if (!steps[i].run(test)) {
@@ -105,7 +133,7 @@ static bool run_steps(struct test *test) {
             return false;
         }
     }
-    return true;
+    return !test->has_bad_ethernet;
 }
 
 /* OpenCL reads its devices once, so each test is a process. */

@@ -4,6 +4,12 @@ module board (
     input  logic       fast_clk_i,
     input  logic       uart_rx_i,
     output logic       uart_tx_o,
+`ifdef HEDDLE_ETHERNET
+    // The module's pins, in the order of sim/board/lan8720.h.
+    input  logic       phy_clk_i,
+    input  logic [3:0] phy_i,
+    output logic [4:0] phy_o,
+`endif
     output logic [2:0] leds_o
 );
   logic clock, enable, select, driven;
@@ -12,7 +18,23 @@ module board (
   logic [12:0] address;
   wire [15:0] data;
 
+`ifdef HEDDLE_ETHERNET
+  tri0 [2:0] rmii_tx;
+  tri0 mdc;
+  tri1 mdio;
+
+  assign mdio  = phy_i[3] ? 1'bz : 1'b0;
+  assign phy_o = {mdc, mdio, rmii_tx};
+`endif
+
   top fpga (
+`ifdef HEDDLE_ETHERNET
+      .rmii_clock_i(phy_clk_i),
+      .rmii_rx_i(phy_i[2:0]),
+      .rmii_tx_io(rmii_tx),
+      .mdc_io(mdc),
+      .mdio_io(mdio),
+`endif
       .clock_25mhz_i(clk_i),
       .uart_rx_i,
       .uart_tx_o,

@@ -1,6 +1,6 @@
 /* Seeded writes, reads, fills, copies and launches, against a copy on the host. The kernel counts
  * its own runs. Arguments: how many commands, the most bytes in one, and `noise` to spoil one byte
- * in 1,000 on an emulated board's line. */
+ * in 1,000 on an emulated board's line, or `mishaps` for one Ethernet frame in 100. */
 #include "tests/support/gpu.h"
 #include "tests/support/rng.h"
 #include "tests/system/usb/emulator.h"
@@ -91,10 +91,10 @@ static void launch(void) {
 int main(int argc, char **argv) {
     static void (*const commands[])(void) = {
         write_span, write_span, read_span, read_span, fill_span, copy_span, launch, launch, launch};
-    REQUIRE(argc >= 3, "usage: commands COUNT BYTES [noise]");
+    REQUIRE(argc >= 3, "usage: commands COUNT BYTES [noise|mishaps]");
     long count = strtol(argv[1], NULL, 10);
     buffer_bytes = strtoul(argv[2], NULL, 10);
-    bool noisy = argc > 3;
+    bool lossy = argc > 3 && strcmp(argv[3], "mishaps") == 0, noisy = argc > 3 && !lossy;
     if (noisy)
         DISTURB(.bytes_per_error = 1000);
     gpu = gpu_open(NULL);
@@ -118,6 +118,13 @@ int main(int argc, char **argv) {
     gpu_set_buffer(mix, 2, buffers[READ_ONLY].memory);
 
     check_case("commands_give_right_results");
+    struct hd_emulator_counts before = {0};
+    if (lossy) {
+        /* The first launch takes the board. A mishap then would leave it on the serial line. */
+        launch();
+        DISTURB(.frames_per_mishap = 100);
+        before = board_counts();
+    }
     for (long i = 0; i < count; i++)
         commands[rng_below(&rng, COUNT_OF(commands))]();
     for (size_t i = 0; i < BUFFERS; i++)
@@ -131,6 +138,13 @@ int main(int argc, char **argv) {
         struct hd_emulator_counts counts = board_counts();
         CHECK(counts.damaged * 2000 > counts.sent + counts.received);
         CHECK_EQ(counts.baud, 3000000);
+    }
+    if (lossy && check_case("the_network_was_lossy_and_stayed_in_use")) {
+        uint64_t frames = SINCE(before, frames_sent) + SINCE(before, frames_received);
+        CHECK(SINCE(before, mishaps) * 200 > frames && frames > (uint64_t)count);
+        before = board_counts();
+        launch();
+        CHECK(SINCE(before, frames_received) > 0);
     }
     return check_finish();
 }

@@ -36,4 +36,4 @@ static unsigned leds(void *board) {
     return period ? HD_LED_BUSY : 0;
 }
 
-const struct hd_pins heddle_pins = {CLOCK_MHZ, open_board, close_board, cycle, failure, leds};
+const struct hd_pins heddle_pins = {CLOCK_MHZ, open_board, close_board, cycle, failure, leds, NULL};

@@ -1,0 +1,16 @@
+/* Ethernet as the fast path of a board's link. docs/reference/datagrams.md has the protocol.
+ *
+ * These fail only if the serial line does. Whatever is wrong with the network leaves the link as it
+ * was, and shows in hd_link_health. */
+#ifndef HEDDLE_BACKEND_ETHERNET_ETHERNET_H
+#define HEDDLE_BACKEND_ETHERNET_ETHERNET_H
+
+#include "host/backend/link/link.h"
+
+/* Makes the board forget an earlier program's key. */
+bool hd_unpair(struct hd_link *link, struct hd_error *error);
+
+/* Gives the board an address and a fresh key, and looks for it on the host's networks. */
+bool hd_pair(struct hd_link *link, struct hd_error *error);
+
+#endif
