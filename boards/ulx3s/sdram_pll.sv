@@ -32,6 +32,7 @@ module sdram_pll
       .FEEDBK_PATH("CLKOP"),
       .CLKOP_DIV(DIVIDER),
       .CLKOP_CPHASE(DIVIDER - 1),
+      .CLKOS_ENABLE("DISABLED"),  // Left out, it reaches ecppack as an empty word
       .CLKOS2_ENABLE("ENABLED"),
       .CLKOS2_DIV(DIVIDER),
       .CLKOS2_CPHASE(PHASE / 8),
