@@ -21,7 +21,15 @@ constexpr unsigned WideRegisters = 64;
 
 struct Machine {
     unsigned Registers;
-    bool HasFPU;
+    /// Those of HD_COMPILED_FEATURES that it has.
+    uint32_t Features;
+
+    bool has(uint32_t Feature) const {
+        return Features & Feature;
+    }
+    bool hasFPU() const {
+        return has(HD_FEATURE_FLOAT);
+    }
 };
 
 struct KernelArgument {

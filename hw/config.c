@@ -75,6 +75,13 @@ static bool check_size(struct message message, const char *key, uint32_t value, 
 
 #define CHECK_SIZE(key, low, high, reason) check_size(message, #key, config->key, low, high, reason)
 
+static bool check_switch(struct message message, const char *key, uint32_t value, bool is_allowed) {
+    return value <= is_allowed || refuse(message, "%s = %u, but it must be 0%s", key, value,
+                                         value > 1 ? " or 1" : " for this core");
+}
+
+#define CHECK_SWITCH(key, is_allowed) check_switch(message, #key, config->key, is_allowed)
+
 /* A group must fit the warps, or half of them with 64 registers. */
 static uint32_t largest_group(const struct hd_config *config) {
     return config->lanes * config->warps / (config->registers > 32 ? 2 : 1);
@@ -126,10 +133,9 @@ bool hd_config_check(const struct hd_config *config, char *error, size_t error_s
     if (config->clock_mhz < 1 || config->clock_mhz > max_mhz)
         return refuse(message, "clock_mhz = %u, but it must be from 1 to %u%s", config->clock_mhz,
                       max_mhz, config->cache_bytes ? " (the SDRAM's limit)" : "");
-    if (config->fast_sdram > allows_fast_sdram(config))
-        return refuse(message, "fast_sdram = %u, but it must be 0%s", config->fast_sdram,
-                      config->fast_sdram > 1 ? " or 1" : " for this core");
-    return true;
+    return CHECK_SWITCH(fast_sdram, allows_fast_sdram(config)) &&
+           CHECK_SWITCH(dot_product, config->cache_bytes) && CHECK_SWITCH(shift_xor, true) &&
+           CHECK_SWITCH(special_functions, config->fma_units);
 }
 
 bool hd_config_suits_rtl(const struct hd_config *config, const char *path, char *error,
@@ -229,22 +235,25 @@ static int take_value(void *context, const char *section, const char *name, cons
     return true;
 }
 
+/* The keys from `scheduler` on are optional. */
 static bool take_default(struct hd_config *config, const struct key *key) {
     if (key->identity_word == HD_IDENTITY_LOCAL_BANKS)
         config->local_banks = config->lanes;
-    return key->identity_word == HD_IDENTITY_LOCAL_BANKS ||
-           key->identity_word == HD_IDENTITY_SCHEDULER ||
-           key->identity_word == HD_IDENTITY_FAST_SDRAM;
+    return key->identity_word >= HD_IDENTITY_SCHEDULER;
 }
 
-/* In a file, max_group_size and fast_sdram are ceilings, so that other keys can be changed alone.
- */
+/* In a file, max_group_size and the optional units are ceilings, so that other keys can be changed
+ * alone. */
 static void fit_ceilings(struct hd_config *config) {
     uint32_t size = config->max_group_size;
     if (size <= HD_MAX_GROUP_SIZE && (size & (size - 1)) == 0)
         config->max_group_size = smaller(size, largest_group(config));
     if (config->fast_sdram == 1)
         config->fast_sdram = allows_fast_sdram(config);
+    if (config->dot_product == 1)
+        config->dot_product = config->cache_bytes != 0;
+    if (config->special_functions == 1)
+        config->special_functions = config->fma_units != 0;
 }
 
 static void name_after_file(struct hd_config *config, const char *path) {

@@ -30,7 +30,10 @@ extern "C" {
     X(clock_mhz, CLOCK_MHZ)                                                                        \
     X(scheduler, SCHEDULER)                                                                        \
     X(local_banks, LOCAL_BANKS)                                                                    \
-    X(fast_sdram, FAST_SDRAM)
+    X(fast_sdram, FAST_SDRAM)                                                                      \
+    X(dot_product, DOT_PRODUCT)                                                                    \
+    X(shift_xor, SHIFT_XOR)                                                                        \
+    X(special_functions, SPECIAL_FUNCTIONS)
 
 enum {
     HD_MAX_LANES = 32,
@@ -57,7 +60,10 @@ static inline uint32_t hd_features(const struct hd_config *config) {
     bool shares_fma_units = config->fma_units && config->fma_units < config->lanes;
     return (config->fma_units ? HD_FEATURE_FLOAT : 0) |
            (config->cache_bytes ? HD_FEATURE_CACHE | HD_FEATURE_SEGMENTS : 0) |
-           (config->cache_bytes || shares_fma_units ? HD_FEATURE_ISSUE_QUEUE : 0);
+           (config->cache_bytes || shares_fma_units ? HD_FEATURE_ISSUE_QUEUE : 0) |
+           (config->dot_product ? HD_FEATURE_DOT_PRODUCT : 0) |
+           (config->shift_xor ? HD_FEATURE_SHIFT_XOR : 0) |
+           (config->special_functions ? HD_FEATURE_SPECIAL_FUNCTIONS : 0);
 }
 
 /* Rounded up. */

@@ -13,6 +13,10 @@ static const struct encoding {
     [HD_##NAME] = {mnemonic, HD_FORMAT_##FORMAT, HD_UNIT_##GROUP, mask, match},
     HD_INSTRUCTIONS(ENCODING)};
 
+#define NEED(NAME, FEATURE) [HD_##NAME] = HD_FEATURE_##FEATURE,
+static const uint32_t needs[sizeof encodings / sizeof *encodings] = {
+    HD_OPTIONAL_INSTRUCTIONS(NEED)};
+
 #define SYNTAX(FORMAT, syntax) syntax,
 static const char *const syntaxes[] = {HD_FORMATS(SYNTAX)};
 
@@ -35,8 +39,7 @@ static void decode_b(struct hd_instruction *decoded, uint32_t b) {
 struct hd_instruction hd_decode(const struct hd_config *config, uint32_t word) {
     struct hd_instruction decoded = {.word = word};
     for (unsigned i = HD_ILLEGAL + 1; i < sizeof encodings / sizeof *encodings; i++)
-        if ((word & encodings[i].mask) == encodings[i].match &&
-            (encodings[i].unit != HD_UNIT_FLOAT || config->fma_units))
+        if ((word & encodings[i].mask) == encodings[i].match && !(needs[i] & ~hd_features(config)))
             decoded.mnemonic = i;
     if (decoded.mnemonic == HD_ILLEGAL)
         return decoded;

@@ -7,6 +7,7 @@
 
 #include <fenv.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -100,6 +101,11 @@ static inline uint32_t hd_float_to_signed(uint32_t a) {
     return (uint32_t)(value >= 0x1p31F ? INT32_MAX : value <= -0x1p31F ? INT32_MIN : in_range);
 }
 
+/* `round_to_whole` is one of the C library's, such as floorf. */
+static inline uint32_t hd_float_to_rounded(uint32_t a, float (*round_to_whole)(float)) {
+    return hd_float_to_signed(hd_float_word(round_to_whole(hd_float_operand(a))));
+}
+
 static inline uint32_t hd_float_to_unsigned(uint32_t a) {
     float value = hd_float_operand(a);
     uint32_t in_range = (uint32_t)(value > 0 && value < 0x1p32F ? value : 0);
@@ -111,6 +117,18 @@ static inline uint32_t hd_float_compare(uint32_t fn, uint32_t a, uint32_t b) {
     float x = hd_float_operand(a), y = hd_float_operand(b);
     uint32_t relation = x == y ? 1 : x > y ? 2 : x < y ? 4 : 8;
     return (fn & relation) != 0;
+}
+
+static inline bool hd_float_is_nan(uint32_t a) {
+    return (a & ~HD_FLOAT_SIGN) > HD_FLOAT_EXPONENT;
+}
+
+/* fmin and fmax give one operand unchanged, so denormals count, and -0 is less than +0. */
+static inline uint32_t hd_float_choose(uint32_t a, uint32_t b, bool wants_less) {
+    bool is_less = a & b & HD_FLOAT_SIGN ? a > b : (int32_t)a < (int32_t)b;
+    bool takes_a =
+        hd_float_is_nan(a) != hd_float_is_nan(b) ? hd_float_is_nan(b) : is_less == wants_less;
+    return takes_a ? a : b;
 }
 
 #endif

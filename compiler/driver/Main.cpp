@@ -88,7 +88,8 @@ std::unique_ptr<Module> moduleOf(const Input &In, const Options &O, LLVMContext 
 Program build(ArrayRef<Input> Inputs, const Options &O) {
     const Input &First = Inputs.front();
     Program P;
-    P.Header = {HD_BINARY_VERSION, O.Kind, HD_ISA_VERSION, O.Target.Registers, O.Target.HasFPU, 0};
+    P.Header = {HD_BINARY_VERSION, O.Kind, HD_ISA_VERSION, O.Target.Registers,
+                O.Target.Features, 0};
     P.Options = O.OpenCLOptions;
     if (Inputs.size() == 1) {
         P.Source = First.Source;

@@ -19,6 +19,7 @@ file, a program binary, or - for standard input. Several inputs are linked.
   --board NAME|F.ini  The target's configuration. Default: ulx3s
   --registers 32|64   The target's registers, instead of the board's
   --fma-units N       The target's FMA units, instead of the board's; 0 is no FPU
+  --features N        The target's identity word `features`, instead of the board's
   -c                  Compile to an object
   -create-library     Link to a library
   -E                  Write the preprocessed source
@@ -143,7 +144,7 @@ Machine readBoard(StringRef Board) {
     char Problem[512];
     if (!hd_config_read(&Config, Path.c_str(), Problem, sizeof Problem))
         refuse(Problem);
-    return {Config.registers, Config.fma_units != 0};
+    return {Config.registers, hd_features(&Config)};
 }
 
 [[noreturn]] void answer(const Twine &Text) {
@@ -156,7 +157,7 @@ Machine readBoard(StringRef Board) {
 Options heddle::parseCommandLine(ArrayRef<const char *> Arguments) {
     Options O;
     std::optional<StringRef> Board;
-    std::optional<unsigned> Registers, Units;
+    std::optional<unsigned> Registers, Units, Features;
     for (Words Rest{Arguments}; !Rest.Left.empty();) {
         const char *const *First = Rest.Left.begin();
         StringRef Word = Rest.next();
@@ -175,6 +176,8 @@ Options heddle::parseCommandLine(ArrayRef<const char *> Arguments) {
             Registers = Rest.numberOf(Word);
         } else if (Word == "--fma-units") {
             Units = Rest.numberOf(Word);
+        } else if (Word == "--features") {
+            Features = Rest.numberOf(Word);
         } else if (Word == "-c") {
             O.Kind = HD_BINARY_OBJECT;
         } else if (Word == "-E") {
@@ -223,10 +226,16 @@ Options heddle::parseCommandLine(ArrayRef<const char *> Arguments) {
         refuse("objects and libraries have no machine code; leave out -c and -create-library");
     if (Registers && Registers != NarrowRegisters && Registers != WideRegisters)
         refuse("--registers must be 32 or 64");
-    O.HasTarget = Board || Registers || Units;
-    if (Board || !Registers || !Units)
+    O.HasTarget = Board || Registers || Units || Features;
+    if (Board || !Registers || !(Units || Features))
         O.Target = readBoard(Board.value_or("ulx3s"));
-    O.Target = {Registers.value_or(O.Target.Registers), Units.value_or(O.Target.HasFPU) != 0};
+    O.Target = {Registers.value_or(O.Target.Registers),
+                Features.value_or(O.Target.Features) & HD_COMPILED_FEATURES};
+    if (Units)
+        O.Target.Features =
+            *Units ? O.Target.Features | HD_FEATURE_FLOAT : O.Target.Features & ~HD_FEATURE_FLOAT;
+    if (!O.Target.hasFPU())
+        O.Target.Features &= ~HD_FEATURE_SPECIAL_FUNCTIONS;
     if (O.OutputPath.empty())
         O.OutputPath = O.Output == Options::Binary ? "a.elf" : "-";
     return O;

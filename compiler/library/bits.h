@@ -87,8 +87,8 @@ static INLINE inline uint pack_wide(uint sign, int exponent, ulong significand) 
 
 /* Moderate numbers have magnitudes in [2^-62, 2^63), where no step of a division or a root can
  * overflow or underflow. */
-#define MODERATE_FIRST ((BIAS - 62u) << FRACTION_BITS)
-#define MODERATE_SPAN (125u << FRACTION_BITS)
+#define MODERATE_FIRST ((uint)HD_ISA_FIRST_MODERATE << FRACTION_BITS)
+#define MODERATE_SPAN ((HD_ISA_LAST_MODERATE + 1u - HD_ISA_FIRST_MODERATE) << FRACTION_BITS)
 
 static INLINE inline bool is_positive_moderate(uint x) {
     return x - MODERATE_FIRST < MODERATE_SPAN;

@@ -48,7 +48,7 @@ static void lowerAndGenerate(Module &M, const Options &O, bool Optimizing, Kerne
     checkOperations(*M.getFunction(K.Name));
     if (Optimizing)
         inlineMaths(M);
-    if (Optimizing && O.Target.HasFPU)
+    if (Optimizing && O.Target.hasFPU())
         shortenConversions(M);
     bool Tuning = Optimizing && !O.Check;
     if (Tuning) {
@@ -58,9 +58,11 @@ static void lowerAndGenerate(Module &M, const Options &O, bool Optimizing, Kerne
     lowerToHelpers(M, O.Target, /*SoftFloat=*/false, Optimizing);
     if (Optimizing)
         tidy(M);
+    if (Tuning && O.Target.has(HD_FEATURE_DOT_PRODUCT))
+        findDotProducts(M, O.Target);
     passStructsByPointer(M);
     // Last, because the optimiser can turn work on bits back into float operations.
-    lowerToHelpers(M, O.Target, !O.Target.HasFPU, Optimizing && !O.Target.HasFPU);
+    lowerToHelpers(M, O.Target, !O.Target.hasFPU(), Optimizing && !O.Target.hasFPU());
     guardFloatOperands(M);
     layOutMemory(M, K);
     if (Tuning)
@@ -95,6 +97,7 @@ static Kernel buildKernel(const KernelExtractor &Extractor, Function &Original, 
     lowerPrintf(*M, K);
     fuseMultiplyAdds(*M);
     guardFloatIntrinsics(*M);
+    prepareDotProducts(*M, O.Target);
 
     limitInlining(*M->getFunction(K.Name));
     if (Optimizing && O.Check) {

@@ -89,28 +89,22 @@ IntrinsicInst *unguarded(Value *V) {
 Value *convertDirectly(IntrinsicInst &Convert, const IntrinsicInst &Rounding) {
     IRBuilder<> B(&Convert);
     Value *X = Rounding.getArgOperand(0);
-    Type *To = Convert.getType(), *From = X->getType();
+    Type *To = Convert.getType();
     auto Cut = [&](Value *V) { return B.CreateIntrinsic(To, Convert.getIntrinsicID(), V); };
     bool IsSigned = Convert.getIntrinsicID() == Intrinsic::fptosi_sat;
     Intrinsic::ID Mode = Rounding.getIntrinsicID();
     if (Mode == Intrinsic::trunc || (Mode == Intrinsic::floor && !IsSigned))
         return Cut(X);
-    if (Mode == Intrinsic::round) // As in library/helpers/round.cl
-        return Cut(B.CreateFAdd(X, B.CreateCopySign(ConstantFP::get(From, 0x1.fffffep-2), X)));
-    if (Mode == Intrinsic::rint && To->getScalarSizeInBits() <= 16) {
-        Value *Rounder = ConstantFP::get(From, 0x1.8p23);
-        return Cut(B.CreateFSub(B.CreateFAdd(X, Rounder), Rounder));
-    }
-    if ((Mode != Intrinsic::floor && Mode != Intrinsic::ceil) || !IsSigned ||
-        To->getScalarSizeInBits() != 32)
+    static constexpr Intrinsic::ID Modes[] = {Intrinsic::rint, Intrinsic::round, Intrinsic::floor,
+                                              Intrinsic::ceil};
+    const auto *Found = find(Modes, Mode);
+    unsigned Bits = To->getScalarSizeInBits();
+    if (Found == std::end(Modes) || To->isVectorTy() || !X->getType()->isFloatTy() ||
+        Bits - IsSigned > 31)
         return nullptr;
-    // The minimum or maximum undoes a step that wraps.
-    Value *Whole = Cut(X), *Back = B.CreateSIToFP(Whole, From);
-    if (Mode == Intrinsic::floor)
-        return B.CreateBinaryIntrinsic(
-            Intrinsic::smin, Whole, B.CreateSub(Whole, B.CreateZExt(B.CreateFCmpOLT(X, Back), To)));
-    return B.CreateBinaryIntrinsic(Intrinsic::smax, Whole,
-                                   B.CreateAdd(Whole, B.CreateZExt(B.CreateFCmpOGT(X, Back), To)));
+    Value *Whole = createOperation(B, Operation::Round, B.getInt32Ty(), Found - Modes,
+                                   B.CreateBitCast(X, B.getInt32Ty()));
+    return integerToInteger(B, Whole, To, {true, IsSigned, /*Saturates=*/true, Rounding::Zero});
 }
 
 } // namespace

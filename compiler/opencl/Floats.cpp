@@ -20,14 +20,6 @@ static bool isArithmetic(const Value &V) {
            (isa<BinaryOperator>(V) || intrinsicOf(V) == Intrinsic::fma);
 }
 
-bool heddle::isFlushed(const Value &V) {
-    if (const auto *Number = dyn_cast<ConstantFP>(&V))
-        return !Number->getValue().isDenormal();
-    if (isa<UnaryOperator>(V) || intrinsicOf(V) == Intrinsic::fabs)
-        return isFlushed(*cast<Instruction>(V).getOperand(0));
-    return isArithmetic(V) || isa<SIToFPInst, UIToFPInst>(V);
-}
-
 /// The guard goes beneath a negation, which fms and fnma can then still absorb.
 static void guard(Use &Operand) {
     if (auto *Negation = dyn_cast<UnaryOperator>(Operand))

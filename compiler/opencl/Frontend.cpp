@@ -95,7 +95,10 @@ std::vector<std::string> languageFlags(const Machine &Target) {
     // As in WideTypes.cpp.
     Flags.insert(Flags.end(), {"-U__SIZEOF_LONG_LONG__", "-D__SIZEOF_LONG_LONG__=8",
                                "-U__LONG_LONG_MAX__", "-D__LONG_LONG_MAX__=__LONG_MAX__"});
-    if (Target.HasFPU) {
+#define DEFINE(name) "-D" #name "=1",
+    Flags.insert(Flags.end(), {DEFINE(cl_khr_integer_dot_product) HD_OPENCL_DOT_FEATURES(DEFINE)});
+#undef DEFINE
+    if (Target.hasFPU()) {
         Names.insert(Names.end(),
                      {HD_OPENCL_IMAGE_EXTENSIONS(NAME) HD_OPENCL_IMAGE_FEATURES(NAME)});
         Flags.insert(Flags.end(), {"-D__IMAGE_SUPPORT__=1", "-DFP_FAST_FMAF=1"});

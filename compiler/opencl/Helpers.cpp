@@ -18,8 +18,8 @@ constexpr StringRef HelperPrefix = "__heddle_";
 
 class HelperCalls {
   public:
-    HelperCalls(Instruction &I, bool HasFPU, bool SoftFloat)
-        : I(I), B(&I), HasFPU(HasFPU), SoftFloat(SoftFloat) {}
+    HelperCalls(Instruction &I, const Machine &Target, bool SoftFloat)
+        : I(I), B(&I), Target(Target), SoftFloat(SoftFloat) {}
 
     /// The instruction's replacement, or null if it can stay.
     Value *lower() {
@@ -123,14 +123,22 @@ class HelperCalls {
         });
     }
 
+    StringRef rootHelper() const {
+        return Target.has(HD_FEATURE_SPECIAL_FUNCTIONS) ? "sqrt_seeded" : "sqrt";
+    }
+
     // A root comes before its uses, so it is a call by now.
     Value *divideFloats(Values Operands) {
-        StringRef Suffix = I.hasApproxFunc() ? "_relaxed" : "";
+        bool HasSeeds = Target.has(HD_FEATURE_SPECIAL_FUNCTIONS);
+        StringRef Suffix = I.hasApproxFunc() ? "_relaxed" : HasSeeds ? "_seeded" : "";
         auto *Cast = dyn_cast<BitCastInst>(Operands[1]);
         auto *Root = Cast ? dyn_cast<CallInst>(Cast->getOperand(0)) : nullptr;
-        if (HasFPU && Root && Root->getCalledOperand()->getName() == (HelperPrefix + "sqrt").str())
+        if (Target.hasFPU() && Root &&
+            Root->getCalledOperand()->getName() == (HelperPrefix + rootHelper()).str())
             return call("fdiv_by_root" + Suffix, resultElement(),
                         {Operands[0], Root->getArgOperand(0)});
+        if (!I.hasApproxFunc() && I.hasMetadata(SharedDivisorMetadata))
+            Suffix = "";
         return call("fdiv" + Suffix, resultElement(), Operands);
     }
 
@@ -171,15 +179,6 @@ class HelperCalls {
         return B.CreateTrunc(Result, I.getType());
     }
 
-    Value *lowerChoice(StringRef Name) {
-        return eachElement([&](Values Operands) {
-            Value *X = Operands[0], *Y = Operands[1];
-            if (isFlushed(*X) && !isFlushed(*Y))
-                std::swap(X, Y);
-            return call(Name + (isFlushed(*Y) ? "_flushed" : ""), resultElement(), {X, Y});
-        });
-    }
-
     Value *lowerIntrinsic(Intrinsic::ID Id) {
         switch (Id) {
         case Intrinsic::canonicalize:
@@ -194,6 +193,7 @@ class HelperCalls {
         case Intrinsic::roundeven:
             return callAlike("rint");
         case Intrinsic::sqrt:
+            return callAlike(rootHelper());
         case Intrinsic::floor:
         case Intrinsic::ceil:
         case Intrinsic::trunc:
@@ -202,7 +202,8 @@ class HelperCalls {
             return callAlike(Intrinsic::getBaseName(Id).split('.').second);
         case Intrinsic::minnum:
         case Intrinsic::maxnum:
-            return lowerChoice(Id == Intrinsic::minnum ? "minnum" : "maxnum");
+            return Target.hasFPU() ? nullptr
+                                   : callAlike(Id == Intrinsic::minnum ? "minnum" : "maxnum");
         default:
             return nullptr;
         }
@@ -228,14 +229,15 @@ class HelperCalls {
 
     Instruction &I;
     IRBuilder<> B;
-    bool HasFPU, SoftFloat;
+    const Machine &Target;
+    bool SoftFloat;
 };
 
-bool replaceOperations(Module &M, bool HasFPU, bool SoftFloat) {
+bool replaceOperations(Module &M, const Machine &Target, bool SoftFloat) {
     bool Changed = false;
     for (Function &F : M)
         for (Instruction &I : make_early_inc_range(instructions(F)))
-            if (Value *Replacement = HelperCalls(I, HasFPU, SoftFloat).lower()) {
+            if (Value *Replacement = HelperCalls(I, Target, SoftFloat).lower()) {
                 I.replaceAllUsesWith(Replacement);
                 I.eraseFromParent();
                 Changed = true;
@@ -247,7 +249,7 @@ bool replaceOperations(Module &M, bool HasFPU, bool SoftFloat) {
 
 void heddle::lowerToHelpers(Module &M, const Machine &Target, bool SoftFloat, bool MayInline) {
     // Replacements and helpers may need helpers in their turn.
-    while (replaceOperations(M, Target.HasFPU, SoftFloat))
+    while (replaceOperations(M, Target, SoftFloat))
         linkHelpers(M, Target);
     auto IsHelper = [](const Function &F) {
         return F.getName().starts_with(HelperPrefix) && !F.isDeclaration();

@@ -148,7 +148,7 @@ void heddle::linkBuiltins(Module &M) {
 }
 
 void heddle::linkHelpers(Module &M, const Machine &Target) {
-    Library Helpers(Target.HasFPU ? "helpers-fpu" : "helpers-soft");
+    Library Helpers(Target.hasFPU() ? "helpers-fpu" : "helpers-soft");
     while (Helpers.supply(M)) {
     }
 }

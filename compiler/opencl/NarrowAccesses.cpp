@@ -1,9 +1,8 @@
 // Merges loads and stores of neighbouring bytes and half-words into words.
 //
-// A store of part of a word makes the cache fetch the line, so stores are merged whenever they fill
-// a word. Unpacking takes more instructions than it saves, so loads are merged only where each
-// takes several transactions. The word's alignment has to be proved, whatever the pointer's type
-// promises.
+// Stores are merged whenever they fill a word. Unpacking takes more instructions than it saves, so
+// loads are merged only where each takes several transactions, or where a dot product takes the
+// word whole. The word's alignment has to be proved, whatever the pointer's type promises.
 #include "compiler/opencl/Strides.h"
 #include "compiler/opencl/Tuning.h"
 #include "llvm/ADT/MapVector.h"
@@ -122,7 +121,7 @@ bool heddle::mergeNarrowAccesses(Function &F, FunctionAnalysisManager &Analyses)
             unsigned Bytes = narrowBytes(I);
             bool FillsLine =
                 Bytes && isa<StoreInst>(I) && getLoadStoreAddressSpace(&I) == GlobalSpace;
-            if (!Bytes || !(FillsLine || Addresses.isScattered(I)))
+            if (!Bytes || !(FillsLine || Addresses.prefersWord(I)))
                 continue;
             auto [Base, Offset] = Addresses.split(I);
             unsigned Byte = Offset & (WordBytes - 1);

@@ -17,6 +17,11 @@ using namespace llvm;
 constexpr const char *UnoptimizedAttribute = "heddle-unoptimized";
 /// Marks the library's lean maths functions, which Maths.cpp explains.
 constexpr const char *LeanAttribute = "heddle-lean";
+/// Marks the functions of a kernel whose target has the dot product.
+constexpr const char *DotProductAttribute = "heddle-dot-product";
+/// Marks a float division whose reciprocal will be worked out once for many. A seed would prevent
+/// that, since it looks at the dividend too.
+constexpr const char *SharedDivisorMetadata = "heddle.shared_divisor";
 
 /// Runs Clang, and returns the preprocessed text or the bitcode.
 std::string runClang(StringRef Source, StringRef Name, const Options &O);
@@ -116,8 +121,6 @@ void layOutMemory(Module &M, Kernel &K);
 void fuseMultiplyAdds(Module &M);
 void guardFloatIntrinsics(Module &M);
 void guardFloatOperands(Module &M);
-/// Whether the value is sure to be no denormal.
-bool isFlushed(const Value &V);
 
 /// These keep the optimiser's time in proportion to the source.
 void limitInlining(Function &Root);

@@ -93,12 +93,24 @@ Instruction *aheadOfLoops(const Instruction &I, const LoopInfo &Loops) {
     return Ahead;
 }
 
+/// For two divisions, seeds cost no more than a shared reciprocal.
+bool dividesOthers(const Value *Divisor) {
+    return count_if(Divisor->uses(), [](const Use &U) {
+               return U.getOperandNo() == 1 &&
+                      Operator::getOpcode(U.getUser()) == Instruction::FDiv;
+           }) > 2;
+}
+
 void replaceDivisions(Function &F, const Kernel &K) {
     Uniformity Uniforms(F, K);
     DominatorTree Dominators(F);
     LoopInfo Loops(Dominators);
     SmallVector<std::tuple<Instruction *, Instruction *, bool>> Chosen;
     for (Instruction &I : instructions(F)) {
+        if (I.getOpcode() == Instruction::FDiv &&
+            (Uniforms.isUniform(I.getOperand(1)) || aheadOfLoops(I, Loops) ||
+             dividesOthers(I.getOperand(1))))
+            I.setMetadata(SharedDivisorMetadata, MDNode::get(I.getContext(), {}));
         if (!I.isIntDivRem() || !I.getType()->isIntegerTy() || bitsOf(&I) > 64 ||
             Uniforms.isUniform(&I))
             continue;

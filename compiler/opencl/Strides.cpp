@@ -1,6 +1,7 @@
 #include "compiler/opencl/Strides.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace heddle;
 
@@ -69,6 +70,24 @@ uint64_t Strides::laneStride(const SCEV *S, unsigned Depth) const {
 
 bool Strides::isScattered(Instruction &Access) const {
     return laneStride(Evolution.getSCEV(getLoadStorePointerOperand(&Access)), 0) > WordBytes;
+}
+
+bool Strides::prefersWord(Instruction &Access) const {
+    using namespace PatternMatch;
+    auto IsByte = [](Value *Factor) {
+        const APInt *Known = nullptr;
+        if (match(Factor, m_APInt(Known)))
+            return Known->isIntN(8) || Known->isSignedIntN(8);
+        return match(Factor, m_ZExtOrSExt(m_Value(Factor))) && Factor->getType()->isIntegerTy(8);
+    };
+    auto IsProduct = [&](User *U) {
+        return Operator::getOpcode(U) == Instruction::Mul && all_of(U->operands(), IsByte);
+    };
+    return isScattered(Access) ||
+           (Access.getFunction()->hasFnAttribute(DotProductAttribute) &&
+            all_of(Access.users(),
+                   [&](User *U) { return all_of(U->users(), IsProduct) && isa<CastInst>(U); }) &&
+            isa<LoadInst>(Access));
 }
 
 bool Strides::repeatsWalk(const Loop &Inner) const {

@@ -15,6 +15,9 @@ class Strides {
     std::pair<const SCEV *, int64_t> split(Instruction &Access) const;
     /// A guess that a warp needs several transactions for the access.
     bool isScattered(Instruction &Access) const;
+    /// Whether a narrow access would better be part of a word: it is scattered, or loads a factor
+    /// of a dot product.
+    bool prefersWord(Instruction &Access) const;
     /// Whether a loop of one block makes the same scattered loads in each turn of the loop around
     /// it.
     bool repeatsWalk(const Loop &Inner) const;

@@ -28,6 +28,10 @@ SmallVector<AtomicRMWInst *> countersOf(const Loop &L);
 /// Divides by a divisor that is known beforehand with a multiplication.
 void useReciprocals(Module &M, const Machine &Target, const Kernel &K);
 
+/// The first runs before the optimiser, and sees to the built-in functions. The second runs after.
+void prepareDotProducts(Module &M, const Machine &Target);
+void findDotProducts(Module &M, const Machine &Target);
+
 /// These run once every variable has its place.
 void rebuildAddresses(Function &F, const Kernel &K);
 void regroupUniforms(Function &F, const Kernel &K);

@@ -174,7 +174,7 @@ class Wishes {
                                ? dyn_cast<SCEVConstant>(Walk->getStepRecurrence(Evolution))
                                : nullptr;
         bool Walks = Step && narrowBytes(Access) && Step->getAPInt() == narrowBytes(Access);
-        return Walks && Addresses.isScattered(Access) ? Walk->getStart() : nullptr;
+        return Walks && Addresses.prefersWord(Access) ? Walk->getStart() : nullptr;
     }
 
     void lookAt(const Loop &L) {
@@ -204,7 +204,7 @@ class Wishes {
             auto *Store = dyn_cast<StoreInst>(Access);
             if (Store && Store->isSimple())
                 ByPointer[Store->getPointerOperand()].push_back(Store);
-            if (narrowBytes(*Access) && (Store || Addresses.isScattered(*Access)))
+            if (narrowBytes(*Access) && (Store || Addresses.prefersWord(*Access)))
                 ByBase[{Addresses.split(*Access).first, Access->getOpcode()}].push_back(Access);
         }
         auto Between = [&](const Accesses &Group) {

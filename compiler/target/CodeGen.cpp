@@ -115,7 +115,7 @@ void heddle::generateCode(Module &M, const Machine &Target, bool Verify, Kernel 
         return F.hasOptNone() ||
                any_of(instructions(F), [](const Instruction &I) { return isa<AllocaInst>(I); });
     });
-    Machine Narrow = {NarrowRegisters, Target.HasFPU};
+    Machine Narrow = {NarrowRegisters, Target.Features};
     Attempt Best = compile(M, K, Narrow, HasFrame, Verify);
     if (Target.Registers > NarrowRegisters && Best.SpillsMuch)
         Best = compile(M, K, Target, true, Verify);

@@ -23,7 +23,20 @@ constexpr unsigned MaxInlineAccesses = 32;
 
 /// Stock LLVM cannot be given intrinsics. It treats any function named llvm.* much like one, so
 /// these operations are calls to llvm.heddle.<name>.<number>.
-enum class Operation { Bank, LocalId, GlobalId, Barrier, Print, PrintEnd };
+/// From Dot on they are arithmetic on words. A Dot's number has a 2 if the first operand's bytes
+/// are signed and a 1 for the second's, and a Round's is the instruction's distance from ftoi.even.
+enum class Operation {
+    Bank,
+    LocalId,
+    GlobalId,
+    Barrier,
+    Print,
+    PrintEnd,
+    Dot,
+    Round,
+    DivisionSeed,
+    RootSeed
+};
 
 llvm::CallInst *createOperation(llvm::IRBuilderBase &B, Operation Op, llvm::Type *Result,
                                 unsigned Number = 0, llvm::ArrayRef<llvm::Value *> Operands = {});

@@ -14,7 +14,21 @@ static SDValue lowerOperation(Operation Op, unsigned Number, TargetLowering::Cal
         return DAG.getNode(HeddleISD::Bank, Call.DL, MVT::i32,
                            DAG.getTargetConstant(bankOperand(Word), Call.DL, MVT::i32));
     };
+    auto Arithmetic = [&](unsigned Opcode) {
+        SmallVector<SDValue, 4> Operands = {DAG.getConstant(Number, Call.DL, MVT::i32)};
+        append_range(Operands, Call.OutVals);
+        Results.push_back(DAG.getNode(Opcode, Call.DL, MVT::i32, Operands));
+        return Call.Chain;
+    };
     switch (Op) {
+    case Operation::Dot:
+        return Arithmetic(HeddleISD::Dot);
+    case Operation::Round:
+        return Arithmetic(HeddleISD::Round);
+    case Operation::DivisionSeed:
+        return Arithmetic(HeddleISD::DivisionSeed);
+    case Operation::RootSeed:
+        return Arithmetic(HeddleISD::RootSeed);
     case Operation::Bank:
         Results.push_back(Bank(Number));
         return Call.Chain;

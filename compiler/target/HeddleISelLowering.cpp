@@ -45,7 +45,9 @@ HeddleTargetLowering::HeddleTargetLowering(const TargetMachine &TM, const Heddle
     setOperationAction(FCOPYSIGN, MVT::f32, Custom);
     setOperationAction({FDIV, FREM, FSQRT}, MVT::f32, Expand);
     setOperationAction({FP_TO_SINT_SAT, FP_TO_UINT_SAT}, MVT::i32, Legal);
-    if (!ST.hasFPU())
+    if (ST.hasFPU())
+        setOperationAction({FMINNUM, FMAXNUM}, MVT::f32, Legal);
+    else
         setOperationAction(SETCC, MVT::f32, Expand);
 }
 

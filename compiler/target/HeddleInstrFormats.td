@@ -51,9 +51,10 @@ class Encoded<string mnemonic, int opcode, dag outs, dag ins, string syntax>
     : HeddleInstruction<outs, ins> {
   field bits<32> Inst = 0;
   field bits<32> SoftFail = 0;
+  bits<32> Feature = 0;
+  let TSFlags{31...0} = Feature;
   let Inst{5...0} = opcode;
   let AsmString = !if(!empty(syntax), mnemonic, mnemonic # "\t" # syntax);
-  let TSFlags{0} = !and(!ge(opcode, HD_OP_FADD), !le(opcode, HD_OP_FNMA));
 }
 
 class Format_binary<string mnemonic, int opcode, int fn>

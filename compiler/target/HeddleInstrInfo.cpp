@@ -20,13 +20,15 @@ static std::optional<unsigned> partner(ArrayRef<OpcodePair> Pairs, unsigned Opco
 }
 
 std::optional<unsigned> heddle::swappedOpcode(unsigned Opcode) {
-    static const unsigned Symmetric[] = {ADD,  AND,  OR,   XOR,  MUL,  MULHU, MIN,  MAX,  MINU,
-                                         MAXU, SEQ,  SNE,  MAD,  BEQ,  BNE,   FADD, FMUL, FMA,
-                                         FMS,  FNMA, FOEQ, FONE, FORD, FUNO,  FUEQ, FUNE};
-    static const OpcodePair Pairs[] = {{SUB, RSUB},  {SLT, SGT},   {SLE, SGE},   {SLTU, SGTU},
-                                       {SLEU, SGEU}, {BLT, BGT},   {BLE, BGE},   {BLTU, BGTU},
-                                       {BLEU, BGEU}, {FOLT, FOGT}, {FOLE, FOGE}, {FULT, FUGT},
-                                       {FULE, FUGE}, {FSUB, FRSUB}};
+    static const unsigned Symmetric[] = {ADD,  AND,  OR,   XOR,  MUL,    MULHU,  MIN,     MAX,
+                                         MINU, MAXU, SEQ,  SNE,  MAD,    BEQ,    BNE,     FADD,
+                                         FMUL, FMA,  FMS,  FNMA, FOEQ,   FONE,   FORD,    FUNO,
+                                         FUEQ, FUNE, FMIN, FMAX, DOT_UU, DOT_SS, DOTA_UU, DOTA_SS};
+    static const OpcodePair Pairs[] = {
+        {SUB, RSUB},  {SLT, SGT},    {SLE, SGE},       {SLTU, SGTU},
+        {SLEU, SGEU}, {BLT, BGT},    {BLE, BGE},       {BLTU, BGTU},
+        {BLEU, BGEU}, {FOLT, FOGT},  {FOLE, FOGE},     {FULT, FUGT},
+        {FULE, FUGE}, {FSUB, FRSUB}, {DOT_US, DOT_SU}, {DOTA_US, DOTA_SU}};
     return is_contained(Symmetric, Opcode) ? Opcode : partner(Pairs, Opcode);
 }
 

@@ -18,6 +18,14 @@ def WordOfImmediate : SDTypeProfile<1, 1, [SDTCisVT<0, i32>, SDTCisVT<1, i32>]>;
 def heddle_bank : SDNode<"HeddleISD::Bank", WordOfImmediate>;
 def heddle_local_id : SDNode<"HeddleISD::LocalId", WordOfImmediate>;
 def heddle_mulhsu : SDNode<"HeddleISD::MulHighSignedUnsigned", SDTIntBinOp>;
+// The first operand of these is the operation's number.
+class OnWords<string name, int count>
+    : SDNode<"HeddleISD::" # name,
+             SDTypeProfile<1, count, !foreach(n, !range(!add(count, 1)), SDTCisVT<n, i32>)>>;
+def heddle_dot : OnWords<"Dot", 4>;
+def heddle_round : OnWords<"Round", 2>;
+def heddle_division_seed : OnWords<"DivisionSeed", 3>;
+def heddle_root_seed : OnWords<"RootSeed", 2>;
 def heddle_barrier : SDNode<"HeddleISD::Barrier", SDTNone,
                             [SDNPHasChain, SDNPSideEffect, SDNPMayLoad, SDNPMayStore]>;
 def heddle_print : SDNode<"HeddleISD::Print", OneWordIn, [SDNPHasChain, SDNPSideEffect]>;
@@ -29,6 +37,9 @@ def heddle_return : SDNode<"HeddleISD::Return", OneWordIn,
                            [SDNPHasChain, SDNPOptInGlue, SDNPVariadic]>;
 
 def HasFPU : Predicate<"Subtarget->hasFPU()">;
+def HasDot : Predicate<"Subtarget->hasFeature(Heddle::FeatureDot)">;
+def HasShiftXor : Predicate<"Subtarget->hasFeature(Heddle::FeatureShiftXor)">;
+def HasSFU : Predicate<"Subtarget->hasFeature(Heddle::FeatureSFU)">;
 
 // Constants and the launch
 
@@ -75,6 +86,8 @@ class OnlyUse<SDNode op> : PatFrag<(ops node:$a, node:$b), (op node:$a, node:$b)
 }]>;
 def only_mul : OnlyUse<mul>;
 def only_shl : OnlyUse<shl>;
+def only_srl : OnlyUse<srl>;
+def only_rotl : OnlyUse<rotl>;
 def only_fmul : OnlyUse<fmul>;
 def PowerOfTwo : SDNodeXForm<imm, [{
   return CurDAG->getTargetConstant(1u << (N->getZExtValue() & 31), SDLoc(N), MVT::i32);
@@ -87,6 +100,49 @@ let AddedComplexity = 2 in
 def : Pat<(add (mulhu i32:$a, i32:$b), (mul (sra i32:$a, (i32 31)), i32:$b)), (MULHSU $a, $b)>;
 def : Pat<(sum (only_shl i32:$a, (i32 imm:$n)), i32:$c),
           (MAD $a, (i32 (CONSTANT (PowerOfTwo $n))), $c)>;
+
+// Between values that share no bit, an or is an xor.
+def disjoint_or : PatFrag<(ops node:$a, node:$b), (or node:$a, node:$b), [{
+  return CurDAG->isADDLike(SDValue(N, 0));
+}]>;
+def only_disjoint_or : PatFrag<(ops node:$a, node:$b), (or node:$a, node:$b), [{
+  return N->hasOneUse() && CurDAG->isADDLike(SDValue(N, 0));
+}]>;
+multiclass ShiftXor<PatFrag shift, Instruction inst> {
+  foreach node = [xor, disjoint_or] in
+  def : Pat<(node (shift i32:$a, (ShiftAmount i32:$b)), i32:$c), (inst $a, $b, $c)>;
+}
+let Predicates = [HasShiftXor] in {
+  defm : ShiftXor<only_shl, SHL_XOR>;
+  defm : ShiftXor<only_srl, SHR_XOR>;
+  defm : ShiftXor<only_rotl, ROL_XOR>;
+  // One word of a shifted pair.
+  def : Pat<(xor (only_disjoint_or (only_shl i32:$a, i32:$m), (only_srl i32:$b, i32:$n)), i32:$c),
+            (SHL_XOR $a, $m, (i32 (SHR_XOR $b, $n, $c)))>;
+}
+
+def only_dot : PatFrag<(ops node:$signs, node:$a, node:$b),
+                       (heddle_dot node:$signs, node:$a, node:$b, 0), [{
+  return N->hasOneUse();
+}]>;
+let Predicates = [HasDot] in {
+  foreach signs = 0...3 in {
+    defvar name = ["UU", "US", "SU", "SS"][signs];
+    def : Pat<(heddle_dot signs, i32:$a, i32:$b, i32:$c),
+              (!cast<Instruction>("DOTA_" # name) $a, $b, $c)>;
+    def : Pat<(heddle_dot signs, i32:$a, i32:$b, 0), (!cast<Instruction>("DOT_" # name) $a, $b)>;
+    def : Pat<(add (only_dot signs, i32:$a, i32:$b), i32:$c),
+              (!cast<Instruction>("DOTA_" # name) $a, $b, $c)>;
+  }
+  // A product with a 1 in one place takes a byte out of a word.
+  foreach byte = 0...2 in {
+    defvar one = !shl(1, !mul(8, byte));
+    def : Pat<(sra (only_shl i32:$a, (i32 !sub(24, !mul(8, byte)))), (i32 24)),
+              (DOT_SU $a, (i32 (CONSTANT one)))>;
+    if byte then
+    def : Pat<(and (only_srl i32:$a, (i32 !mul(8, byte))), 255), (DOT_UU $a, (i32 (CONSTANT one)))>;
+  }
+}
 
 multiclass Condition<CondCode code_, Instruction set, Instruction branch> {
   def : Pat<(i32 (setcc i32:$a, i32:$b, code_)), (set $a, $b)>;
@@ -135,6 +191,11 @@ let Predicates = [HasFPU] in {
   def : Pat<(f32 (uint_to_fp i32:$a)), (UTOF $a)>;
   def : Pat<(i32 (fp_to_sint_sat f32:$a, i32)), (FTOI $a)>;
   def : Pat<(i32 (fp_to_uint_sat f32:$a, i32)), (FTOU $a)>;
+  foreach mode = 0...3 in
+  def : Pat<(heddle_round mode, i32:$a),
+            (!cast<Instruction>("FTOI_" # ["EVEN", "AWAY", "DOWN", "UP"][mode]) $a)>;
+  def : Binary<fminnum, FMIN, f32>;
+  def : Binary<fmaxnum, FMAX, f32>;
   defm : FloatCondition<[SETOEQ, SETEQ], FOEQ>;
   defm : FloatCondition<[SETOGT, SETGT], FOGT>;
   defm : FloatCondition<[SETOGE, SETGE], FOGE>;
@@ -149,6 +210,10 @@ let Predicates = [HasFPU] in {
   defm : FloatCondition<[SETUGE], FUGE>;
   defm : FloatCondition<[SETULT], FULT>;
   defm : FloatCondition<[SETULE], FULE>;
+}
+let Predicates = [HasSFU] in {
+  def : Pat<(heddle_division_seed 0, i32:$a, i32:$b), (FSEED_DIV $a, $b)>;
+  def : Pat<(heddle_root_seed 0, i32:$a), (FSEED_SQRT $a)>;
 }
 
 // Memory

@@ -6,8 +6,9 @@ using namespace llvm;
 using namespace heddle;
 
 static constexpr StringRef OperationPrefix = "llvm.heddle.";
-static constexpr std::array<StringRef, 6> OperationNames = {"bank",    "local_id", "global_id",
-                                                            "barrier", "print",    "print_end"};
+static constexpr std::array<StringRef, 10> OperationNames = {
+    "bank",      "local_id", "global_id", "barrier",       "print",
+    "print_end", "dot",      "round",     "division_seed", "root_seed"};
 
 CallInst *heddle::createOperation(IRBuilderBase &B, Operation Op, Type *Result, unsigned Number,
                                   ArrayRef<Value *> Operands) {

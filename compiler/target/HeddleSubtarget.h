@@ -45,7 +45,8 @@ class HeddleSubtarget : public HeddleGenSubtargetInfo {
 
   private:
     // Only TableGen's parser uses these.
-    bool HasFPU = false, IsWide = false, HasFrameRegister = false;
+    bool HasFPU = false, HasDot = false, HasShiftXor = false, HasSFU = false;
+    bool IsWide = false, HasFrameRegister = false;
     HeddleInstrInfo Instructions;
     HeddleRegisterInfo Registers;
     HeddleFrameLowering Frames;

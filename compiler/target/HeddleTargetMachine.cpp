@@ -103,6 +103,6 @@ void heddle::registerTarget() {
 }
 
 std::unique_ptr<TargetMachine> heddle::createCostModel() {
-    return std::make_unique<HeddleTargetMachine>(featureString({NarrowRegisters, /*HasFPU=*/true}),
+    return std::make_unique<HeddleTargetMachine>(featureString({NarrowRegisters, HD_FEATURE_FLOAT}),
                                                  CodeGenOptLevel::Default);
 }

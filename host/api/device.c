@@ -8,10 +8,12 @@
 #define PLUS_ONE(name) +1
 
 /* Those of images come last. */
-static const cl_name_version extensions[] = {VERSION_1_0(cl_khr_icd) HD_OPENCL_EXTENSIONS(
-    VERSION_1_0) HD_OPENCL_IMAGE_EXTENSIONS(VERSION_1_0)};
-static const cl_name_version features[] = {HD_OPENCL_FEATURES(VERSION_3_0)
-                                               HD_OPENCL_IMAGE_FEATURES(VERSION_3_0)};
+static const cl_name_version extensions[] = {
+    {CL_MAKE_VERSION(2, 0, 0), "cl_khr_integer_dot_product"},
+    VERSION_1_0(cl_khr_icd) HD_OPENCL_EXTENSIONS(VERSION_1_0)
+        HD_OPENCL_IMAGE_EXTENSIONS(VERSION_1_0)};
+static const cl_name_version features[] = {HD_OPENCL_FEATURES(VERSION_3_0) HD_OPENCL_DOT_FEATURES(
+    VERSION_3_0) HD_OPENCL_IMAGE_FEATURES(VERSION_3_0)};
 enum {
     IMAGE_EXTENSIONS = HD_OPENCL_IMAGE_EXTENSIONS(PLUS_ONE),
     IMAGE_FEATURES = HD_OPENCL_IMAGE_FEATURES(PLUS_ONE),
@@ -136,6 +138,9 @@ static cl_int answer_number(struct hd_query query, const struct hd_config *confi
         ULONG(SINGLE_FP_CONFIG,
               CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT |
                   (hd_features(config) & HD_FEATURE_FLOAT ? CL_FP_FMA : CL_FP_SOFT_FLOAT)),
+        ULONG(INTEGER_DOT_PRODUCT_CAPABILITIES_KHR,
+              CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
+                  CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR),
         UINT(IMAGE_SUPPORT, images),
         UINT(MAX_READ_IMAGE_ARGS, images * 128),
         UINT(MAX_WRITE_IMAGE_ARGS, images * 64),
@@ -193,6 +198,14 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
     case CL_DEVICE_OPENCL_C_FEATURES:
         return hd_answer_names(query, features, HD_COUNT(features) - (images ? 0 : IMAGE_FEATURES),
                                true);
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR: {
+        cl_device_integer_dot_product_acceleration_properties_khr accelerated = {
+            .signed_accelerated = config->dot_product,
+            .unsigned_accelerated = config->dot_product,
+            .mixed_signedness_accelerated = config->dot_product};
+        return hd_answer(query, &accelerated, sizeof accelerated);
+    }
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
         return hd_answer(query, languages, sizeof languages);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:

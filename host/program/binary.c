@@ -57,6 +57,8 @@ static bool read_sections(struct hd_binary *binary, Elf *elf, struct hd_error *e
     binary->data_alignment = hd_max(data ? data->sh_addralign : 0, HD_DATA_ALIGNMENT);
     if (!hd_is_power_of_two(binary->data_alignment))
         return HD_ERROR(error, "section %s is missing or damaged", HD_SECTION_DATA);
+    const Elf32_Shdr *code = elf32_getshdr(section_named(elf, HD_SECTION_CODE));
+    binary->code_offset = code ? code->sh_offset : 0;
 #define COPY_TABLE(type, name, section)                                                            \
     (binary->name = copy_table(elf, section, sizeof(type), &binary->name##_count, error)) &&
     return HD_BINARY_TABLES(COPY_TABLE) true;
@@ -197,24 +199,16 @@ void hd_binary_drop(const struct hd_binary *binary) {
         return;
 #define FREE_TABLE(type, name, section) free(binary->name);
     HD_BINARY_TABLES(FREE_TABLE)
+    hd_binary_drop(binary->looping);
     free(binary->file.data);
     free((void *)binary);
-}
-
-/* The features that change the compiler's code. A binary must match the device in each: with a unit
- * too many it would fault, and with one too few it would run a slow routine in the unit's place. */
-enum { COMPILED_FOR = HD_FEATURE_FLOAT };
-
-/* The format has a word for its one such feature. Any value but 0 and 1 then fits no device. */
-static uint64_t binary_features(const struct hd_binary_program *program) {
-    return (uint64_t)program->has_fpu * HD_FEATURE_FLOAT;
 }
 
 bool hd_binary_runs_on(const struct hd_binary *binary, const struct hd_config *config) {
     const struct hd_binary_program *program = &binary->program;
     return program->version == HD_BINARY_VERSION && program->kind == HD_BINARY_EXECUTABLE &&
            program->isa_version == HD_ISA_VERSION && program->registers == config->registers &&
-           binary_features(program) == (hd_features(config) & COMPILED_FOR) &&
+           program->features == (hd_features(config) & HD_COMPILED_FEATURES) &&
            !(program->flags & ~HD_PROGRAM_CHECKED);
 }
 

@@ -33,6 +33,8 @@ struct hd_binary {
     uint64_t hash;
     struct hd_binary_program program;
     uint32_t data_alignment;
+    size_t code_offset;                /* In the file */
+    struct hd_binary *_Atomic looping; /* A copy that the driver has rewritten, or NULL */
 #define HD_TABLE_MEMBERS(type, name, section)                                                      \
     type *name;                                                                                    \
     size_t name##_count;

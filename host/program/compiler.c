@@ -20,7 +20,7 @@ struct command_line {
     struct hd_child_argument *arguments;
     size_t count;
     char *program;
-    char registers[12], fma_units[12];
+    char registers[12], features[12];
 };
 
 static void add(struct command_line *line, const char *text) {
@@ -34,10 +34,11 @@ static bool write_command_line(struct command_line *line, const struct hd_compil
     if (!line->program || !line->arguments)
         return false;
     snprintf(line->registers, sizeof line->registers, "%u", job->target->registers);
-    snprintf(line->fma_units, sizeof line->fma_units, "%u", job->target->fma_units);
+    snprintf(line->features, sizeof line->features, "%u",
+             hd_features(job->target) & HD_COMPILED_FEATURES);
     const char *fixed[] = {
-        line->program,    "--registers", line->registers, "--fma-units", line->fma_units,
-        "--dependencies", "--options",   job->options,    "-o",          "-"};
+        line->program,    "--registers", line->registers, "--features", line->features,
+        "--dependencies", "--options",   job->options,    "-o",         "-"};
     for (size_t i = 0; i < HD_COUNT(fixed); i++)
         add(line, fixed[i]);
     if (job->step == HD_STEP_COMPILE)

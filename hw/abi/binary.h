@@ -62,12 +62,18 @@ enum { HD_BINARY_OBJECT = 1, HD_BINARY_LIBRARY, HD_BINARY_EXECUTABLE };
  * so that a binary with other checks is recompiled; 1 is taken. */
 enum { HD_PROGRAM_CHECKED = 2 };
 
+/* The features that change the compiler's code. A binary must match the device in each: with a unit
+ * too many it would fault, and with one too few it would run a slow routine in the unit's place. */
+#define HD_COMPILED_FEATURES                                                                       \
+    (HD_FEATURE_FLOAT | HD_FEATURE_DOT_PRODUCT | HD_FEATURE_SHIFT_XOR |                            \
+     HD_FEATURE_SPECIAL_FUNCTIONS)
+
 struct hd_binary_program {
     uint32_t version; /* HD_BINARY_VERSION; the first two fields never move */
     uint32_t kind;    /* HD_BINARY_OBJECT, _LIBRARY or _EXECUTABLE */
     uint32_t isa_version;
     uint32_t registers; /* the target's, 32 or 64 */
-    uint32_t has_fpu;   /* 0 or 1 */
+    uint32_t features;  /* the target's, of HD_COMPILED_FEATURES */
     uint32_t flags;     /* HD_PROGRAM_ bits; a binary with others has to be recompiled */
 };
 
@@ -242,6 +248,12 @@ enum {
     X(cl_khr_local_int32_extended_atomics)                                                         \
     X(cles_khr_int64)
 #define HD_OPENCL_FEATURES(X) X(__opencl_c_int64)
+
+/* Those of cl_khr_integer_dot_product, which every device has too. Clang knows them only as macros.
+ */
+#define HD_OPENCL_DOT_FEATURES(X)                                                                  \
+    X(__opencl_c_integer_dot_product_input_4x8bit)                                                 \
+    X(__opencl_c_integer_dot_product_input_4x8bit_packed)
 
 /* What a device with images adds. A device has images when it has an FPU. */
 #define HD_OPENCL_IMAGE_EXTENSIONS(X) X(cl_khr_3d_image_writes)

@@ -65,6 +65,13 @@ void write_c_header(const struct contract *contract) {
                upper(instruction->format->name).text, upper(instruction->group).text, mask, match);
     }
 
+    puts("\n// X(NAME, FEATURE): the core needs that feature for the instruction.\n"
+         "#define HD_OPTIONAL_INSTRUCTIONS(X) \\");
+    FOR_EACH (instruction, contract)
+        if (*instruction->feature)
+            printf("    X(%s, %s) \\\n", upper(instruction->mnemonic).text,
+                   upper(instruction->feature).text);
+
     puts("\n// X(code, name, meaning)\n#define HD_FAULTS(X) \\");
     FOR_EACH (constant, contract)
         if (strcmp(constant->section, "fault") == 0)
@@ -106,9 +113,12 @@ void write_tablegen(const struct contract *contract) {
     FOR_EACH (format, contract)
         printf("defvar HD_SYNTAX_%s = \"%s\";\n", upper(format->name).text, format->syntax);
     puts("#else");
-    FOR_EACH (instruction, contract)
+    FOR_EACH (instruction, contract) {
+        if (*instruction->feature)
+            printf("let Feature = HD_FEATURE_%s in\n", upper(instruction->feature).text);
         printf("def %s : Format_%s<\"%s\", %u, %u>;\n", upper(instruction->mnemonic).text,
                instruction->format->name, instruction->mnemonic, instruction->opcode,
                instruction->fn);
+    }
     puts("#endif");
 }

@@ -64,9 +64,13 @@ static bool is_new_encoding(const struct contract *contract, const struct instru
     return true;
 }
 
-static bool add_instruction(struct contract *contract, const char *group, const char *mnemonic,
+/* `section` is GROUP, or GROUP with FEATURE. */
+static bool add_instruction(struct contract *contract, const char *section, const char *mnemonic,
                             const char *text) {
     struct instruction added = {0};
+    int group_length = (int)strcspn(section, " ");
+    const char *feature = section[group_length] ? after(section + group_length, " with ") : "";
+    snprintf(added.group, sizeof added.group, "%.*s", group_length, section);
     const char *rest = NULL;
     FOR_EACH (format, contract)
         if (after(text, format->name) && after(text, format->name)[0] == ',') {
@@ -77,7 +81,8 @@ static bool add_instruction(struct contract *contract, const char *group, const 
         (added.format->fn && !take_number(&rest, ", ", &added.fn)))
         return false;
     if (added.opcode >= 64 || added.fn >= 64 || !is_new_encoding(contract, &added) ||
-        !COPY(added.mnemonic, mnemonic) || !COPY(added.group, group) || !COPY(added.meaning, rest))
+        !COPY(added.mnemonic, mnemonic) || !feature || !COPY(added.feature, feature) ||
+        !COPY(added.meaning, rest))
         return false;
     contract->instructions[contract->instruction_count++] = added;
     return true;

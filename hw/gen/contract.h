@@ -19,6 +19,7 @@ struct format {
 
 struct instruction {
     char mnemonic[NAME_SIZE], group[NAME_SIZE], meaning[TEXT_SIZE];
+    char feature[NAME_SIZE]; /* That it needs, or empty */
     const struct format *format;
     unsigned opcode, fn;
 };

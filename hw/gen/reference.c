@@ -27,14 +27,16 @@ static void write_encoding(const struct contract *contract) {
 }
 
 static void write_instructions(const struct contract *contract) {
-    const char *group = "";
+    const char *group = "", *feature = "";
     FOR_EACH (instruction, contract) {
         const struct format *format = instruction->format;
-        if (strcmp(group, instruction->group) != 0) {
+        if (strcmp(group, instruction->group) != 0 || strcmp(feature, instruction->feature) != 0) {
             group = instruction->group;
-            printf("\n## %c%s instructions\n\n| Assembly | Format | Opcode.fn | Meaning |\n"
-                   "| --- | --- | --- | --- |\n",
-                   toupper((unsigned char)*group), group + 1);
+            feature = instruction->feature;
+            printf("\n## %c%s instructions", toupper((unsigned char)*group), group + 1);
+            if (*feature && strcmp(feature, group) != 0)
+                printf(" of the feature `%s`", feature);
+            puts("\n\n| Assembly | Format | Opcode.fn | Meaning |\n| --- | --- | --- | --- |");
         }
         printf("| `%s%s%s` | %s | %u", instruction->mnemonic, *format->syntax ? " " : "",
                format->syntax, format->name, instruction->opcode);

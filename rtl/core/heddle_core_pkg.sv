@@ -31,6 +31,9 @@ package heddle_core_pkg;
   localparam bit HAS_SEGMENTS = (FEATURES & FEATURE_SEGMENTS) != 0;
   localparam bit HAS_FPU = (FEATURES & FEATURE_FLOAT) != 0;
   localparam bit HAS_QUEUE = (FEATURES & FEATURE_ISSUE_QUEUE) != 0;
+  localparam bit HAS_DOT = (FEATURES & FEATURE_DOT_PRODUCT) != 0;
+  localparam bit HAS_SHIFT_XOR = (FEATURES & FEATURE_SHIFT_XOR) != 0;
+  localparam bit HAS_SFU = (FEATURES & FEATURE_SPECIAL_FUNCTIONS) != 0;
   localparam bit SHARED_FMA = HAS_FPU && FMA_UNITS < LANES;
   // The scheduler serves this many sets of warps, one before the other; see heddle_warp_priority.
   localparam int unsigned PRIORITY_SETS = HAS_CACHE ? 2 : 1;
@@ -59,6 +62,7 @@ package heddle_core_pkg;
   localparam int unsigned ALU_STAGE = 2;  // The ALU gives its result, an address or a condition
   // The multiplier has three steps, with an optional register after each.
   localparam int unsigned INTEGER_STAGE = ALU_STAGE + 1 + 3 * MULTIPLY_REGISTERS;
+  localparam int unsigned DOT_CYCLES = HAS_DOT ? 1 : 0;  // For a dot product's last addition
 
   // The way through banked memory; heddle_load_store.sv says what each stage does. The network has
   // two layers of switches, and each takes a cycle on the way there and a cycle on the way back.
@@ -73,7 +77,8 @@ package heddle_core_pkg;
   localparam int unsigned LOAD_STAGE = HAS_CACHE ? WORD_STAGE + 1 : ALU_STAGE + 1;
   // An FMA unit starts in X2. If it is shared, its second lane is a cycle later.
   localparam int unsigned FLOAT_STAGE = !HAS_FPU ? 0 : 2 + FMA_CYCLES + (SHARED_FMA ? 1 : 0);
-  localparam int unsigned RESULT_STAGE = larger(INTEGER_STAGE, larger(LOAD_STAGE, FLOAT_STAGE));
+  localparam int unsigned RESULT_STAGE =
+      larger(INTEGER_STAGE + DOT_CYCLES, larger(LOAD_STAGE, FLOAT_STAGE));
   localparam int unsigned WRITE_STAGE = RESULT_STAGE + WRITE_REGISTERS;
 
   localparam int unsigned WAKE_TO_PICK = 2;
@@ -101,6 +106,7 @@ package heddle_core_pkg;
 
   typedef logic [31:0] word_t;
   typedef word_t [LANES-1:0] vector_t;
+  typedef logic signed [18:0] dot_sum_t;  // Of three products of bytes
   typedef logic [LANES-1:0] mask_t;
   typedef logic [index_bits(LANES)-1:0] lane_t;
   typedef logic [WARP_BITS-1:0] warp_t;
@@ -178,6 +184,7 @@ package heddle_core_pkg;
     logic   carry;
     logic_e bitwise;
     logic   compare_signed;
+    logic   compare_floats;
     logic   if_less;
     logic   if_equal;
     logic   if_greater;
@@ -190,6 +197,8 @@ package heddle_core_pkg;
   typedef struct packed {
     factor_e factor;
     logic    a_signed;
+    logic    b_signed;  // Only for a dot product
+    logic    dot;
     logic    add_c;
   } multiply_op_t;
 
@@ -202,6 +211,7 @@ package heddle_core_pkg;
     multiply_op_t multiply;
     logic         take_low;    // With neither half of the product, the result is the ALU's
     logic         take_high;
+    logic         xor_c;       // The product is xored with c
     logic         choose;      // The product if the condition holds, else the ALU's result
   } lane_op_t;
 
@@ -215,7 +225,8 @@ package heddle_core_pkg;
     logic       negate_product;
     logic       negate_addend;
     logic       is_signed;
-    logic [3:0] accept;  // Unordered, less, greater, equal
+    logic       seed;  // The special-function unit gives the result
+    logic [3:0] fn;    // The low bits: what a comparison accepts, a rounding, or which seed
   } float_op_t;
 
   // The load/store unit also serves two kinds that touch no memory. JUMP (for `jr`) serves the

@@ -2,7 +2,8 @@
 #ifndef HEDDLE_SIM_MODEL_ARITHMETIC_H
 #define HEDDLE_SIM_MODEL_ARITHMETIC_H
 
-#include "hw/float_rules.h"
+#include "hw/dot_product.h"
+#include "hw/special_functions.h"
 #include "sim/model/units.h"
 
 #define A operands->a[lane]
@@ -62,6 +63,19 @@ HD_INLINE bool hd_evaluate(uint32_t *restrict result, const struct hd_instructio
     case HD_MINU:               RESULT(A < B ? A : B);
     case HD_MAXU:               RESULT(A > B ? A : B);
     case HD_SEL:                RESULT(B ^ ((A ^ B) & -(uint32_t)(C != 0)));
+    case HD_SHL_XOR:            RESULT(A << B % 32 ^ C);
+    case HD_SHR_XOR:            RESULT(A >> B % 32 ^ C);
+    case HD_ROL_XOR:            RESULT((A << B % 32 | A >> -B % 32) ^ C);
+    case HD_DOT_UU:             RESULT(hd_dot_product(A, false, B, false));
+    case HD_DOT_US:             RESULT(hd_dot_product(A, false, B, true));
+    case HD_DOT_SU:             RESULT(hd_dot_product(A, true, B, false));
+    case HD_DOT_SS:             RESULT(hd_dot_product(A, true, B, true));
+    case HD_DOTA_UU:            RESULT(hd_dot_product(A, false, B, false) + C);
+    case HD_DOTA_US:            RESULT(hd_dot_product(A, false, B, true) + C);
+    case HD_DOTA_SU:            RESULT(hd_dot_product(A, true, B, false) + C);
+    case HD_DOTA_SS:            RESULT(hd_dot_product(A, true, B, true) + C);
+    case HD_FMIN:               RESULT(hd_float_choose(A, B, true));
+    case HD_FMAX:               RESULT(hd_float_choose(A, B, false));
     case HD_LID_X:              RESULT(B + warp->local_id[0][lane]);
     case HD_LID_Y:              RESULT(B + warp->local_id[1][lane]);
     case HD_LID_Z:              RESULT(B + warp->local_id[2][lane]);
@@ -88,6 +102,12 @@ HD_INLINE bool hd_evaluate(uint32_t *restrict result, const struct hd_instructio
     case HD_UTOF:               RESULT(hd_float_from_unsigned(A));
     case HD_FTOI:               RESULT(hd_float_to_signed(A));
     case HD_FTOU:               RESULT(hd_float_to_unsigned(A));
+    case HD_FTOI_EVEN:          RESULT(hd_float_to_rounded(A, rintf));
+    case HD_FTOI_AWAY:          RESULT(hd_float_to_rounded(A, roundf));
+    case HD_FTOI_DOWN:          RESULT(hd_float_to_rounded(A, floorf));
+    case HD_FTOI_UP:            RESULT(hd_float_to_rounded(A, ceilf));
+    case HD_FSEED_DIV:          RESULT(hd_division_seed(A, B));
+    case HD_FSEED_SQRT:         RESULT(hd_root_seed(A));
     case HD_FOEQ: case HD_FOGT: case HD_FOGE: case HD_FOLT: case HD_FOLE: case HD_FONE:
     case HD_FUEQ: case HD_FUGT: case HD_FUGE: case HD_FULT: case HD_FULE: case HD_FUNE:
     case HD_FORD: case HD_FUNO: RESULT(hd_float_compare(fn, A, B));

@@ -71,7 +71,7 @@ static uint64_t scaled_cycles(const struct gpu *gpu, const struct benchmark *ben
  * which stay in its cache, and its cycles are scaled by the operations. */
 static struct measurement on_peer(const char *folder, const struct benchmark *benchmark,
                                   const struct problem *problem) {
-    if (!benchmark->is_float)
+    if (benchmark->kind != FLOAT)
         return run_on_peer(folder, benchmark, problem);
     struct problem small = {0};
     benchmark->pose(&small, (struct shape){16, 4, true, 1});
@@ -90,7 +90,7 @@ static void run(const struct gpu *gpu, const struct benchmark *benchmark,
     benchmark->pose(&problem, shape);
 
     struct outcome outcome = {.heddle = run_on_heddle(gpu, benchmark, &problem, shape)};
-    if (options->peer_folder)
+    if (options->peer_folder && benchmark->kind != BYTES)
         outcome.peer = on_peer(options->peer_folder, benchmark, &problem);
     if (options->checks_cycles)
         check_cycles(report, benchmark->name, outcome.heddle.cycles);

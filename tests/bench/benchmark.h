@@ -35,9 +35,12 @@ struct shape {
     uint32_t scale;
 };
 
+/* The soft CPU runs all but the last kind. */
+enum kind { INTEGER, FLOAT, BYTES };
+
 struct benchmark {
     const char *name, *file;
-    bool is_float;
+    enum kind kind;
     void (*pose)(struct problem *problem, struct shape shape);
     plain_function *plain;
 };

@@ -14,8 +14,9 @@ static cl_program build(const struct gpu *gpu, const struct benchmark *benchmark
                         struct shape shape) {
     char *path = check_format("tests/bench/kernels/%s.cl", benchmark->file);
     char *source = read_text_file(path);
-    char *options = check_format("-I tests/bench/kernels -DGROUP=%u -DSIDE=%u -DNUMBER=%s",
-                                 shape.group, shape.side, benchmark->is_float ? "float" : "uint");
+    char *options = check_format(
+        "-I tests/bench/kernels -DGROUP=%u -DSIDE=%u -DNUMBER=%s -DPACKED=%d", shape.group,
+        shape.side, benchmark->kind == FLOAT ? "float" : "uint", benchmark->kind == BYTES);
     cl_program program = gpu_build(gpu, source, options);
     free(path);
     free(source);

@@ -63,6 +63,13 @@ static void pose_igemm(struct problem *problem, struct shape shape) {
     pose_product(problem, shape, shape.is_small ? 48 : 128, false);
 }
 
+/* Each word of both matrices has four bytes that are neighbours along k. */
+static void pose_gemm8(struct problem *problem, struct shape shape) {
+    pose_product(problem, shape, shape.is_small ? 16 : 128, false);
+    problem->operations *= 4;
+    SIZE("%u x %u x %u", problem->numbers[1], problem->numbers[0], 4 * problem->numbers[0]);
+}
+
 static void pose_copy(struct problem *problem, struct shape shape) {
     uint32_t n = stream_length(problem, shape);
     random_words(problem, n, INPUT);
@@ -203,23 +210,24 @@ static void pose_spmv(struct problem *problem, struct shape shape) {
     LAUNCH("spmv", .global = {rows});
 }
 
-#define BENCHMARK(name, file, is_float) {#name, file, is_float, pose_##name, plain_##name}
+#define BENCHMARK(name, file, kind) {#name, file, kind, pose_##name, plain_##name}
 
 const struct benchmark benchmarks[] = {
-    BENCHMARK(empty, "stream", false),
-    BENCHMARK(igemm, "gemm", false),
-    BENCHMARK(copy, "stream", false),
-    BENCHMARK(transpose, "transpose", false),
-    BENCHMARK(reduce, "reduce", false),
-    BENCHMARK(scan, "scan", false),
-    BENCHMARK(histogram, "histogram", false),
-    BENCHMARK(sort, "sort", false),
-    BENCHMARK(convolve, "convolve", false),
-    BENCHMARK(sha256, "sha256", false),
-    BENCHMARK(gemm, "gemm", true),
-    BENCHMARK(saxpy, "stream", true),
-    BENCHMARK(mandelbrot, "mandelbrot", true),
-    BENCHMARK(nbody, "nbody", true),
-    BENCHMARK(spmv, "spmv", true),
+    BENCHMARK(empty, "stream", INTEGER),
+    BENCHMARK(igemm, "gemm", INTEGER),
+    BENCHMARK(copy, "stream", INTEGER),
+    BENCHMARK(transpose, "transpose", INTEGER),
+    BENCHMARK(reduce, "reduce", INTEGER),
+    BENCHMARK(scan, "scan", INTEGER),
+    BENCHMARK(histogram, "histogram", INTEGER),
+    BENCHMARK(sort, "sort", INTEGER),
+    BENCHMARK(convolve, "convolve", INTEGER),
+    BENCHMARK(sha256, "sha256", INTEGER),
+    BENCHMARK(gemm, "gemm", FLOAT),
+    BENCHMARK(saxpy, "stream", FLOAT),
+    BENCHMARK(mandelbrot, "mandelbrot", FLOAT),
+    BENCHMARK(nbody, "nbody", FLOAT),
+    BENCHMARK(spmv, "spmv", FLOAT),
+    BENCHMARK(gemm8, "gemm", BYTES),
 };
 const size_t benchmark_count = COUNT_OF(benchmarks);

@@ -55,9 +55,11 @@ static double bytes_of(const struct problem *problem) {
 }
 
 /* Whichever of arithmetic and memory needs more cycles. Each unit does a multiply-add a cycle. */
-static void add_roofline(cJSON *entry, const struct hd_config *config, bool is_float,
+static void add_roofline(cJSON *entry, const struct hd_config *config, enum kind kind,
                          const struct problem *problem, double cycles) {
+    bool is_float = kind == FLOAT;
     double units = is_float && config->fma_units ? config->fma_units : config->lanes;
+    units *= kind == BYTES && config->dot_product ? 4 : 1;
     double bandwidth = hd_memory_bytes_per_cycle(config);
     bool computes = problem->operations / (2 * units) > bytes_of(problem) / bandwidth;
     double work = computes ? problem->operations : bytes_of(problem);
@@ -88,9 +90,10 @@ void report_add(struct report *report, const struct benchmark *benchmark,
     cJSON_AddItemToArray(cJSON_GetObjectItem(report->json, "benchmarks"), entry);
     cJSON_AddStringToObject(entry, "name", benchmark->name);
     cJSON_AddStringToObject(entry, "kind",
-                            !problem->array_count ? "launch"
-                            : benchmark->is_float ? "float"
-                                                  : "integer");
+                            !problem->array_count      ? "launch"
+                            : benchmark->kind == FLOAT ? "float"
+                            : benchmark->kind == BYTES ? "8-bit"
+                                                       : "integer");
     cJSON_AddStringToObject(entry, "size", problem->size);
     cJSON_AddBoolToObject(entry, "correct", outcome->heddle.correct);
     cJSON_AddNumberToObject(entry, "cycles", cycles);
@@ -99,7 +102,7 @@ void report_add(struct report *report, const struct benchmark *benchmark,
     cJSON_AddNumberToObject(entry, "output_bytes", bytes_as(problem, OUTPUT));
     cJSON_AddNumberToObject(entry, "ms_with_usb",
                             ms + 1000 * bytes_of(problem) * HD_UART_BITS_PER_BYTE / HD_UART_FAST);
-    add_roofline(entry, &report->config, benchmark->is_float, problem, cycles);
+    add_roofline(entry, &report->config, benchmark->kind, problem, cycles);
     cJSON_AddNumberToObject(entry, "simulated_cycles_per_second",
                             cycles / outcome->heddle.host_seconds);
     if (outcome->peer.cycles && problem->array_count)
@@ -180,6 +183,7 @@ static void print_benchmarks(struct report *report) {
            "Speedup", "Each LUT", "With USB");
     print_kind(report, "integer");
     print_kind(report, "float");
+    print_kind(report, "8-bit");
     print_kind(report, "launch");
 }
 

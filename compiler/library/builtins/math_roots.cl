@@ -22,19 +22,8 @@ LEAN float rsqrt(float x) {
     return result;
 }
 
-LEAN float native_sqrt(float x) {
-    float estimate = inverse_root_estimate(x), correction = root_correction(x, estimate);
-    float root = x * estimate * correction;
-    root = fused(root, fused(-root, halved(estimate) * correction, 0.5f), root);
-    return RARELY(!is_positive_normal(as_uint(x))) ? as_float(special_root(as_uint(x))) : root;
-}
-
-LEAN float native_recip(float x) {
-    uint bits = as_uint(x);
-    float result = float_reciprocal(x);
-    if (RARELY(!has_reciprocal(bits)))
-        result = is_nan(bits) ? x : as_float((bits & SIGN) | (is_zero(bits) ? INFINITE : 0));
-    return result;
+BUILTIN float native_recip(float x) {
+    return 1 / x;
 }
 
 BUILTIN float native_divide(float x, float y) {
@@ -54,9 +43,9 @@ LEAN float cbrt(float x) {
 }
 
 EACH_VECTOR_WIDTH(VECTOR_OF_1, float, rsqrt)
-EACH_VECTOR_WIDTH(VECTOR_OF_1, float, native_sqrt)
 EACH_VECTOR_WIDTH(VECTOR_OF_1, float, native_recip)
 EACH_VECTOR_WIDTH(VECTOR_OF_2, float, native_divide)
 EACH_WIDTH(FORWARD, native_rsqrt, rsqrt)
 EACH_WIDTH(FORWARD, half_rsqrt, rsqrt)
-EACH_WIDTH(FORWARD, half_sqrt, native_sqrt)
+EACH_WIDTH(FORWARD, native_sqrt, sqrt)
+EACH_WIDTH(FORWARD, half_sqrt, sqrt)

@@ -66,3 +66,13 @@ FRACT(local)
 BUILTIN float fmod(float x, float y) {
     return __builtin_fmodf(x, y);
 }
+
+/* libclc's compare floats, which takes any two denormals for equal. */
+#define BY_MAGNITUDE(name, relation, otherwise) \
+    BUILTIN float name(float x, float y) { \
+        uint a = magnitude_of(x), b = magnitude_of(y); \
+        return a == b || is_nan(larger(a, b)) ? otherwise(x, y) : a relation b ? x : y; \
+    } \
+    EACH_VECTOR_WIDTH(VECTOR_OF_2, float, name)
+BY_MAGNITUDE(minmag, <, __builtin_fminf)
+BY_MAGNITUDE(maxmag, >, __builtin_fmaxf)

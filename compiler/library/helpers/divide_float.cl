@@ -41,9 +41,23 @@ static EXACT_ROUTINE uint root_exactly(uint x) {
 
 #if HAS_FPU
 
-/* Markstein's method: one step corrects the product with a good enough reciprocal. That is two cubic
- * steps from the negated exponent, which is closest where the reciprocal must be, for significands
- * near 2. tests/unit/compiler/rounding.c tries every quotient that is hard to round. */
+/* The special-function unit's instructions, for the helpers that end in _seeded. */
+__attribute__((const)) uint division_seed(uint divisor, uint dividend) __asm("llvm.heddle.division_seed.0");
+__attribute__((const)) uint root_seed(uint x) __asm("llvm.heddle.root_seed.0");
+
+/* Markstein's method: one step corrects the product with a good enough reciprocal.
+ * tests/unit/compiler/rounding.c tries every quotient that is hard to round. */
+static INLINE uint corrected_quotient(float a, float b, float inverse) {
+    float first = a * inverse;
+    return as_uint(fused(fused(-first, b, a), inverse, first));
+}
+
+static INLINE float newton_step(float inverse, float b) {
+    return fused(inverse, fused(-inverse, b, 1.0f), inverse);
+}
+
+/* The reciprocal takes two cubic steps from the negated exponent, which is closest where the
+ * reciprocal must be, for significands near 2. */
 uint __heddle_fdiv(uint x, uint y) {
     float a = as_float(x), b = as_float(y), inverse = as_float(2 * ONE - y);
 #pragma unroll
@@ -51,12 +65,23 @@ uint __heddle_fdiv(uint x, uint y) {
         float error = fused(-inverse, b, 1.0f);
         inverse = fused(inverse, fused(error, error, error), inverse);
     }
-    float first = a * inverse;
-    uint quotient = as_uint(fused(fused(-first, b, a), inverse, first));
+    uint quotient = corrected_quotient(a, b, inverse);
     if (RARELY(!are_moderate(x, y))) {
         /* Zero times the reciprocal of any divisor is either right or NaN. */
-        quotient = as_uint(first);
+        quotient = as_uint(a * inverse);
         if (RARELY((x | quotient) << 1 != 0))
+            quotient = divide_exactly(x, y);
+    }
+    return quotient;
+}
+
+uint __heddle_fdiv_seeded(uint x, uint y) {
+    uint seed = division_seed(y, x);
+    uint quotient = corrected_quotient(as_float(x), as_float(y), newton_step(as_float(seed), as_float(y)));
+    if (RARELY(seed == HD_ISA_NAN)) {
+        /* Zeros are common, and any divisor with a seed leaves them so. */
+        quotient = x ^ (y & SIGN);
+        if (RARELY(x << 1 != 0) || RARELY(division_seed(y, ONE) == HD_ISA_NAN))
             quotient = divide_exactly(x, y);
     }
     return quotient;
@@ -68,9 +93,15 @@ INLINE uint __heddle_fdiv_relaxed(uint x, uint y) {
 
 /* Goldschmidt's method refines the root and half its reciprocal together, and the remainder then
  * corrects the root. That works for +0 too. The same test tries every significand. */
-static INLINE float moderate_root(float a, float *half_inverse) {
-    float estimate = inverse_root_estimate(a), correction = root_correction(a, estimate);
-    float root = a * estimate * correction, rough = halved(estimate) * correction;
+static INLINE float moderate_root(float a, bool is_seeded, float *half_inverse) {
+    float root, rough;
+    if (is_seeded) {
+        rough = as_float(root_seed(as_uint(a)));
+        root = as_float(as_uint(a) + SMALLEST_NORMAL) * rough;
+    } else {
+        float estimate = inverse_root_estimate(a), correction = root_correction(a, estimate);
+        root = a * estimate * correction, rough = halved(estimate) * correction;
+    }
     float error = fused(-root, rough, 0.5f);
     root = fused(root, error, root);
     *half_inverse = fused(rough, error, rough);
@@ -79,26 +110,40 @@ static INLINE float moderate_root(float a, float *half_inverse) {
 
 uint __heddle_sqrt(uint x) {
     float half_inverse;
-    uint result = as_uint(moderate_root(as_float(x), &half_inverse));
+    uint result = as_uint(moderate_root(as_float(x), false, &half_inverse));
     if (RARELY(!is_positive_moderate(x)) && RARELY(x != 0))
         result = root_exactly(x);
     return result;
 }
 
+uint __heddle_sqrt_seeded(uint x) {
+    float half_inverse;
+    uint result = as_uint(moderate_root(as_float(x), true, &half_inverse));
+    if (RARELY(root_seed(x) == HD_ISA_NAN))
+        result = root_exactly(x);
+    return result;
+}
+
 /* x / sqrt(y), with both roundings. The root comes with most of its reciprocal. Newton's step would
- * stop short of that of the root just under 2, unless it starts from an odd number. */
-uint __heddle_fdiv_by_root(uint x, uint y) {
-    float a = as_float(x), half_inverse, b = moderate_root(as_float(y), &half_inverse);
-    float inverse = as_float((as_uint(half_inverse) + SMALLEST_NORMAL) | 1);
-    inverse = fused(inverse, fused(-inverse, b, 1.0f), inverse);
-    float first = a * inverse;
-    uint quotient = as_uint(fused(fused(-first, b, a), inverse, first));
+ * stop short of that of the root just under 2, unless it starts from an odd number or a seed. */
+static INLINE uint divide_by_root(uint x, uint y, bool is_seeded) {
+    float half_inverse, b = moderate_root(as_float(y), is_seeded, &half_inverse);
+    float inverse = as_float(is_seeded ? root_seed(y) + SMALLEST_NORMAL : (as_uint(half_inverse) + SMALLEST_NORMAL) | 1);
+    uint quotient = corrected_quotient(as_float(x), b, newton_step(inverse, b));
     if (RARELY(larger(moderation(x) >> 1, y - MODERATE_FIRST) >= MODERATE_SPAN)) {
         quotient = x;
         if (RARELY(x << 1 != 0 || !is_positive_moderate(y)))
             quotient = divide_exactly(x, root_exactly(y));
     }
     return quotient;
+}
+
+uint __heddle_fdiv_by_root(uint x, uint y) {
+    return divide_by_root(x, y, false);
+}
+
+uint __heddle_fdiv_by_root_seeded(uint x, uint y) {
+    return divide_by_root(x, y, true);
 }
 
 INLINE uint __heddle_fdiv_by_root_relaxed(uint x, uint y) {

@@ -12,27 +12,17 @@ uint __heddle_trunc(uint x) {
     return whole(x, (int)as_float(x));
 }
 
-uint __heddle_floor(uint x) {
-    int cut = as_float(x);
-    return whole(x, (int)((uint)cut - (as_float(x) < cut)));
-}
-
-uint __heddle_ceil(uint x) {
-    int cut = as_float(x);
-    return whole(x, (int)((uint)cut + (as_float(x) > cut)));
-}
-
-/* A sum with 1/2 itself would round up for the float just under 1/2. */
-uint __heddle_round(uint x) {
-    return whole(x, (int)(as_float(x & ~SIGN) + 0x1.fffffep-2f));
-}
+#define ROUNDING(name, number) \
+    __attribute__((const)) int name##_to_int(uint x) __asm("llvm.heddle.round." #number); \
+    uint __heddle_##name(uint x) { \
+        return whole(x, name##_to_int(x)); \
+    }
+ROUNDING(round, 1)
+ROUNDING(floor, 2)
+ROUNDING(ceil, 3)
 
 uint __heddle_rint(uint x) {
     return whole(x, as_float(x & ~SIGN) + 0x1p23f - 0x1p23f);
-}
-
-static INLINE bool is_unordered(uint x) {
-    return as_float(x) != as_float(x);
 }
 
 #else
@@ -70,18 +60,17 @@ uint __heddle_rint(uint x) {
     return whole(x, (below_point(x) >> 1) + odd, (x & ~SIGN) > as_uint(0.5f));
 }
 
-#define is_unordered is_nan
+/* The magnitude of a negative number is inverted, which puts floats in the order of integers. */
+static INLINE int rank(uint x) {
+    return x ^ (uint)((int)x >> 31) >> 1;
+}
 
-#endif
-
-/* A denormal compares equal to a zero, and must not be returned in its place. The _flushed forms
- * are for a y that cannot be one. */
-#define CHOICE(name, relation)                                                                     \
-    uint __heddle_##name##_flushed(uint x, uint y) {                                               \
-        return is_unordered(y) || as_float(x) relation as_float(y) ? x : y;                   \
-    }                                                                                              \
-    uint __heddle_##name(uint x, uint y) {                                                         \
-        return __heddle_##name##_flushed(x, is_zero(y) ? y & SIGN : y);                            \
+/* As the instructions fmin and fmax. */
+#define CHOICE(name, relation) \
+    uint __heddle_##name(uint x, uint y) { \
+        return (is_nan(x) != is_nan(y) ? is_nan(y) : rank(x) relation rank(y)) ? x : y; \
     }
 CHOICE(minnum, <)
 CHOICE(maxnum, >)
+
+#endif

@@ -206,8 +206,10 @@ bool HeddleAsmParser::MatchAndEmitInstruction(SMLoc At, unsigned &, OperandVecto
         return Error(Operands[Culprit]->getStartLoc(),
                      Expected ? Expected : "invalid operand for " + Mnemonic);
     }
-    if (needsFPU(MII.get(MI.getOpcode())) && !getSTI().hasFeature(Heddle::FeatureFPU))
-        return Error(At, Mnemonic + " needs an FPU, which the target does not have");
+    for (const OptionalUnit &Unit : OptionalUnits)
+        if (MII.get(MI.getOpcode()).TSFlags == Unit.Feature && !getSTI().hasFeature(Unit.Bit))
+            return Error(At, Mnemonic + " needs " + Unit.Description +
+                                 ", which the target does not have");
     MI.setLoc(At);
     Directives.noteInstruction(At);
     Out.emitInstruction(MI, getSTI());

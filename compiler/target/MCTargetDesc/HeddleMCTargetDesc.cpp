@@ -29,8 +29,10 @@ struct HeddleAsmInfo : MCAsmInfoELF {
 } // namespace
 
 std::string heddle::featureString(const Machine &M) {
-    return std::string(M.HasFPU ? "+fpu" : "-fpu") +
-           (M.Registers > NarrowRegisters ? ",+wide" : ",-wide");
+    std::string Text = M.Registers > NarrowRegisters ? "+wide" : "-wide";
+    for (const OptionalUnit &Unit : OptionalUnits)
+        Text += (M.has(Unit.Feature) ? ",+" : ",-") + Unit.Name.str();
+    return Text;
 }
 
 void heddle::registerTargetMC() {

@@ -35,9 +35,21 @@ constexpr bool isSmallImmediate(int64_t Value) {
 constexpr bool isImm14(int64_t Value) {
     return llvm::isInt<HD_FIELD_IMM14_BITS>(Value);
 }
-inline bool needsFPU(const llvm::MCInstrDesc &Description) {
-    return Description.TSFlags & 1;
-}
+
+/// An instruction's TSFlags are the feature that it needs.
+struct OptionalUnit {
+    uint32_t Feature;
+    /// As Heddle.td has it.
+    unsigned Bit;
+    llvm::StringRef Name;
+    llvm::StringRef Description;
+};
+constexpr OptionalUnit OptionalUnits[] = {
+    {HD_FEATURE_FLOAT, llvm::Heddle::FeatureFPU, "fpu", "an FPU"},
+    {HD_FEATURE_DOT_PRODUCT, llvm::Heddle::FeatureDot, "dot", "the unit dot_product"},
+    {HD_FEATURE_SHIFT_XOR, llvm::Heddle::FeatureShiftXor, "shift-xor", "the unit shift_xor"},
+    {HD_FEATURE_SPECIAL_FUNCTIONS, llvm::Heddle::FeatureSFU, "sfu", "the unit special_functions"},
+};
 
 /// A fixup's number is also its ELF relocation type.
 enum Fixup : unsigned {

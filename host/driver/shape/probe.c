@@ -4,7 +4,8 @@
 #include "host/base/numbers.h"
 #include "host/driver/shape/behaviour.h"
 #include "hw/decode.h"
-#include "hw/float_rules.h"
+#include "hw/dot_product.h"
+#include "hw/special_functions.h"
 
 #include <stdlib.h>
 
@@ -80,6 +81,19 @@ static void compute(const struct hd_probe *probe, const struct hd_instruction *i
     case HD_MINU:               EACH(a < b ? a : b);
     case HD_MAXU:               EACH(a > b ? a : b);
     case HD_SEL:                EACH(c ? a : b);
+    case HD_SHL_XOR:            EACH(a << b % 32 ^ c);
+    case HD_SHR_XOR:            EACH(a >> b % 32 ^ c);
+    case HD_ROL_XOR:            EACH((a << b % 32 | a >> -b % 32) ^ c);
+    case HD_DOT_UU:             EACH(hd_dot_product(a, false, b, false));
+    case HD_DOT_US:             EACH(hd_dot_product(a, false, b, true));
+    case HD_DOT_SU:             EACH(hd_dot_product(a, true, b, false));
+    case HD_DOT_SS:             EACH(hd_dot_product(a, true, b, true));
+    case HD_DOTA_UU:            EACH(hd_dot_product(a, false, b, false) + c);
+    case HD_DOTA_US:            EACH(hd_dot_product(a, false, b, true) + c);
+    case HD_DOTA_SU:            EACH(hd_dot_product(a, true, b, false) + c);
+    case HD_DOTA_SS:            EACH(hd_dot_product(a, true, b, true) + c);
+    case HD_FMIN:               EACH(hd_float_choose(a, b, true));
+    case HD_FMAX:               EACH(hd_float_choose(a, b, false));
     case HD_LID_X:              EACH(b + probe->local_ids[0][i]);
     case HD_LID_Y:              EACH(b + probe->local_ids[1][i]);
     case HD_LID_Z:              EACH(b + probe->local_ids[2][i]);
@@ -104,6 +118,12 @@ static void compute(const struct hd_probe *probe, const struct hd_instruction *i
     case HD_UTOF:               EACH(hd_float_from_unsigned(a));
     case HD_FTOI:               EACH(hd_float_to_signed(a));
     case HD_FTOU:               EACH(hd_float_to_unsigned(a));
+    case HD_FTOI_EVEN:          EACH(hd_float_to_rounded(a, rintf));
+    case HD_FTOI_AWAY:          EACH(hd_float_to_rounded(a, roundf));
+    case HD_FTOI_DOWN:          EACH(hd_float_to_rounded(a, floorf));
+    case HD_FTOI_UP:            EACH(hd_float_to_rounded(a, ceilf));
+    case HD_FSEED_DIV:          EACH(hd_division_seed(a, b));
+    case HD_FSEED_SQRT:         EACH(hd_root_seed(a));
     case HD_FOEQ: case HD_FOGT: case HD_FOGE: case HD_FOLT: case HD_FOLE: case HD_FONE:
     case HD_FUEQ: case HD_FUGT: case HD_FUGE: case HD_FULT: case HD_FULE: case HD_FUNE:
     case HD_FORD: case HD_FUNO: EACH(hd_float_compare(instruction->rc, a, b));

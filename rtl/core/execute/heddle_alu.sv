@@ -12,8 +12,13 @@ module heddle_alu
 );
   word_t addend, sum_q, bitwise_q;
   alu_e result_q;
-  logic carry_q, signs_differ_q, equal_q, by_c_q, if_less_q, if_equal_q, if_greater_q, less;
+  logic carry_q, reversed_q, equal_q, takes_a_q, if_less_q, if_equal_q, if_greater_q, less;
 
+  logic a_nan, b_nan, only_a_nan;
+
+  assign a_nan = op_i.compare_floats && a_i[30:23] == '1 && a_i[22:0] != '0;
+  assign b_nan = op_i.compare_floats && b_i[30:23] == '1 && b_i[22:0] != '0;
+  assign only_a_nan = a_nan && !b_nan;
   assign addend = op_i.add_b ? b_i ^ {32{op_i.invert_b}} : '0;
 
   always_ff @(posedge clk_i) begin
@@ -24,17 +29,19 @@ module heddle_alu
       LOGIC_XOR: bitwise_q <= a_i ^ b_i;
       LOGIC_B:   bitwise_q <= b_i;
     endcase
-    signs_differ_q <= op_i.compare_signed && a_i[31] != b_i[31];
+    reversed_q <= (op_i.compare_signed && a_i[31] != b_i[31]) ||
+        (op_i.compare_floats && a_i[31] && b_i[31]);
     equal_q <= a_i == b_i;
-    by_c_q <= op_i.if_c && c_i != '0;
-    {if_less_q, if_equal_q, if_greater_q} <= {op_i.if_less, op_i.if_equal, op_i.if_greater};
+    takes_a_q <= (op_i.if_c && c_i != '0) || (b_nan && !a_nan);
+    {if_less_q, if_equal_q, if_greater_q} <=
+        {op_i.if_less && !only_a_nan, op_i.if_equal, op_i.if_greater && !only_a_nan};
     result_q <= op_i.result;
   end
 
   // a - b borrows (has no carry) if a < b as unsigned numbers. For signed numbers whose signs
-  // differ, the order is the opposite.
-  assign less = carry_q == signs_differ_q;
-  assign condition_o = by_c_q || (equal_q ? if_equal_q : less ? if_less_q : if_greater_q);
+  // differ, and for two negative floats, the order is the opposite.
+  assign less = carry_q == reversed_q;
+  assign condition_o = takes_a_q || (equal_q ? if_equal_q : less ? if_less_q : if_greater_q);
 
   always_comb
     unique case (result_q)

@@ -15,6 +15,13 @@ module heddle_fma
   logic [4:0] occupied;
   exponent_t exponent;
   flags_t flags;
+  word_t seed;
+
+  if (HAS_SFU) begin : g_sfu
+    heddle_special_functions sfu (.clk_i, .op_i, .x_i(c_i), .dividend_i(b_i), .seed_o(seed));
+  end else begin : g_no_sfu
+    assign seed = '0;
+  end
 
   heddle_fma_sum exact (
       .clk_i,
@@ -34,6 +41,7 @@ module heddle_fma
       .occupied_i(occupied),
       .exponent_i(exponent),
       .flags_i(flags),
+      .seed_i(seed),
       .result_o
   );
 endmodule

@@ -20,7 +20,7 @@ package heddle_fma_pkg;
     logic       to_integer;
     logic       compare;
     logic       is_signed;
-    logic [3:0] accept;
+    logic [3:0] fn;
     logic       nan;
     logic       infinite;  // Or out of the integer's range
     logic       infinite_sign;

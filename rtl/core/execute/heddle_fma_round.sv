@@ -13,6 +13,7 @@ module heddle_fma_round
     input  logic [4:0]          occupied_i,
     input  exponent_t           exponent_i,
     input  flags_t              flags_i,
+    input  word_t               seed_i,  // 0, unless it is the result; the sum is then 0
     output word_t               result_o
 );
   // The number of leading zeros in three flags.
@@ -41,7 +42,7 @@ module heddle_fma_round
   assign sixteens = flags_i.to_integer ? 3'd1 : occupied_i[0] ? 3'd0 :
       occupied_i[1] ? 3'd1 : occupied_i[2] ? 3'd2 : occupied_i[3] ? 3'd3 : 3'd4;
 
-  logic [39:0] window_q;
+  logic [39:0] window, window_q;
   logic [7:0] integer_top_q;
   logic [2:0] sixteens_q;
   logic [1:0] fours_q;
@@ -49,17 +50,19 @@ module heddle_fma_round
   exponent_t exponent_q;
   flags_t flags_q;
 
-  always_ff @(posedge clk_i) begin
+  always_comb
     unique case (sixteens)
-      3'd0: window_q <= padded[79:40];
-      3'd1: window_q <= padded[63:24];
-      3'd2: window_q <= padded[47:8];
-      3'd3: window_q <= {padded[31:0], 8'b0};
-      default: window_q <= {padded[15:0], 24'b0};
+      3'd0: window = padded[79:40];
+      3'd1: window = padded[63:24];
+      3'd2: window = padded[47:8];
+      3'd3: window = {padded[31:0], 8'b0};
+      default: window = {padded[15:0], 24'b0};
     endcase
+
+  always_ff @(posedge clk_i) begin
+    {integer_top_q, window_q} <= {sum_i[UNITS_BIT+24+:8], window} | {seed_i, 16'b0};
     sticky_q <= (sixteens <= 2 && padded[7:0] != '0) || (sixteens <= 1 && padded[23:8] != '0) ||
         (sixteens == 0 && padded[39:24] != '0);
-    integer_top_q <= sum_i[UNITS_BIT+24+:8];
     sixteens_q <= sixteens;
     fours_q <= flags_i.to_integer ? '0 : fours[sixteens];
     negative_q <= negative;
@@ -82,6 +85,19 @@ module heddle_fma_round
   assign {normal, below_normal} = near << ones;
   assign invert = negative_q && !flags_q.to_integer;
 
+  // Whether to add 1, for each case of what lies below the mantissa: nothing, less than half, half
+  // with an even mantissa, half with an odd one, and more than half. An integer is cut downwards.
+  localparam logic [4:0] NEVER = 5'b00000, IF_INEXACT = 5'b01111, FROM_HALF = 5'b00111;
+  localparam logic [4:0] TO_EVEN = 5'b00011, PAST_HALF = 5'b00001, INVERTED_TO_EVEN = 5'b11010;
+  logic [4:0] rule, rule_q;
+
+  always_comb
+    if (!flags_q.to_integer) rule = negative_q ? INVERTED_TO_EVEN : TO_EVEN;
+    else if (flags_q.fn == FN_FTOI_EVEN[3:0]) rule = TO_EVEN;
+    else if (flags_q.fn == FN_FTOI_AWAY[3:0]) rule = negative_q ? PAST_HALF : FROM_HALF;
+    else if (flags_q.fn == FN_FTOI_DOWN[3:0]) rule = NEVER;
+    else rule = negative_q || flags_q.fn == FN_FTOI_UP[3:0] ? IF_INEXACT : NEVER;
+
   logic [23:0] mantissa_q;
   logic [7:0] integer_top2_q;
   logic guard_q, sticky2_q, negative2_q, zero2_q;
@@ -91,6 +107,7 @@ module heddle_fma_round
   always_ff @(posedge clk_i) begin
     mantissa_q <= normal[24:1] ^ {24{invert}};
     guard_q <= normal[0];
+    rule_q <= rule;
     sticky2_q <= sticky_q || below_near != '0 || below_normal != '0;
     exponent2_q <= exponent_q - 10'({sixteens_q, fours_q, ones});
     integer_top2_q <= integer_top_q;
@@ -106,10 +123,8 @@ module heddle_fma_round
 
   assign sign = flags2_q.infinite ? flags2_q.infinite_sign : flags2_q.sign ^ negative2_q;
 
-  always_comb
-    if (flags2_q.to_integer) round_up = negative2_q && (guard_q || sticky2_q);
-    else if (negative2_q) round_up = !guard_q || (!sticky2_q && mantissa_q[0]);
-    else round_up = guard_q && (sticky2_q || mantissa_q[0]);
+  assign round_up = !guard_q ? (sticky2_q ? rule_q[3] : rule_q[4]) :
+      sticky2_q ? rule_q[0] : mantissa_q[0] ? rule_q[1] : rule_q[2];
 
   // A carry out of the fraction runs on into the exponent, and from 254 gives infinity.
   assign rounded = 32'(round_up) + (flags2_q.to_integer ?
@@ -117,7 +132,7 @@ module heddle_fma_round
 
   assign equal = flags2_q.infinite ? flags2_q.opposed : zero2_q;
   assign less = sign;
-  assign accepted = flags2_q.accept[flags2_q.nan ? 3 : equal ? 0 : less ? 2 : 1];
+  assign accepted = flags2_q.fn[flags2_q.nan ? 3 : equal ? 0 : less ? 2 : 1];
 
   always_ff @(posedge clk_i)
     if (flags2_q.compare) result_o <= 32'(accepted);

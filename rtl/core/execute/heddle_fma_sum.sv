@@ -6,7 +6,9 @@ module heddle_fma_sum
   import heddle_fma_pkg::*;
 (
     input  logic                clk_i,
+    // verilator lint_off UNUSEDSIGNAL
     input  float_op_t           op_i,
+    // verilator lint_on UNUSEDSIGNAL
     input  word_t               a_i,
     input  word_t               b_i,
     input  word_t               c_i,
@@ -78,10 +80,10 @@ module heddle_fma_sum
     flags_q.to_integer <= to_integer;
     flags_q.compare <= op_i.compare;
     flags_q.is_signed <= op_i.is_signed;
-    flags_q.accept <= op_i.accept;
+    flags_q.fn <= op_i.fn;
     flags_q.nan <= (a_top && a_i[22:0] != '0) || (b_top && b_i[22:0] != '0) ||
         (c_top && c_i[22:0] != '0) || (product_infinite && product_zero);
-    flags_q.infinite <= product_infinite || c_top || (to_integer &&
+    flags_q.infinite <= product_infinite || c_top || (to_integer && has_c &&
         (op_i.is_signed ? c_exponent >= 8'(BIAS + 31) : c_exponent >= 8'(BIAS + 32) || c_sign));
     flags_q.infinite_sign <= product_infinite ? product_sign : c_sign;
     flags_q.opposed <= product_infinite && c_top && product_sign != c_sign;

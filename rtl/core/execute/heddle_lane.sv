@@ -56,7 +56,7 @@ module heddle_lane
 
   alu_op_t alu_op_q;
   multiply_op_t multiply_op_q;
-  logic low_q, high_q, choose_q;
+  logic low_q, high_q, choose_q, xor_q;
   word_t b;
 
   assign b = op.b_uniform ? uniform_i : registers[1];
@@ -68,12 +68,13 @@ module heddle_lane
     c_o <= registers[2];
     alu_op_q <= op.alu;
     multiply_op_q <= op.multiply;
-    {low_q, high_q, choose_q} <= {op.take_low, op.take_high, op.choose};
+    {low_q, high_q, choose_q, xor_q} <= {op.take_low, op.take_high, op.choose, op.xor_c};
   end
 
   // ---- Compute ----
 
   word_t product_low, product_high;
+  dot_sum_t dot_rest;
 
   heddle_alu alu (
       .clk_i, .op_i(alu_op_q), .a_i(a_o), .b_i(b_o), .c_i(c_o), .result_o(address_o), .condition_o
@@ -88,7 +89,8 @@ module heddle_lane
       .b_i(b_o),
       .c_i(c_o),
       .low_o(product_low),
-      .high_o(product_high)
+      .high_o(product_high),
+      .dot_rest_o(dot_rest)
   );
 
   word_t one_cycle;
@@ -107,26 +109,32 @@ module heddle_lane
   end
 
   // A right shift by 0 multiplies by 1 and not by 2^32, so its result is the low word.
-  logic no_shift, want_low_q, want_high_q, want_choice_q, take_low, take_high;
-  word_t simple, computed_q, computed;
+  logic no_shift, want_low_q, want_high_q, want_choice_q, want_xor_q;
+  logic take_low, take_high, take_xor;
+  word_t c_q, simple, product, computed_q, whole, computed;
+  dot_sum_t dot_rest_q;
 
   assign no_shift = multiply_op_q.factor == BY_RIGHT_SHIFT && b_o[4:0] == '0;
+  assign product = (take_low ? product_low : '0) | (take_high ? product_high : '0);
 
   always_ff @(posedge clk_i) begin
     want_low_q <= low_q || no_shift;
     want_high_q <= high_q && !no_shift;
-    want_choice_q <= choose_q;
-    computed_q <= take_low || take_high ?
-        (take_low ? product_low : '0) | (take_high ? product_high : '0) : simple;
+    {want_choice_q, want_xor_q, c_q} <= {choose_q, xor_q, c_o};
+    computed_q <= take_low || take_high ? product ^ (take_xor ? simple : '0) : simple;
+    dot_rest_q <= dot_rest;
   end
 
-  heddle_delay #(.WIDTH(2), .CYCLES(INTEGER_STAGE - 1 - ALU_STAGE)) delay_choice (
+  heddle_delay #(.WIDTH(3), .CYCLES(INTEGER_STAGE - 1 - ALU_STAGE)) delay_choice (
       .clk_i,
-      .d_i({want_low_q || (want_choice_q && condition_o), want_high_q}),
-      .q_o({take_low, take_high})
+      .d_i({want_low_q || (want_choice_q && condition_o), want_high_q, want_xor_q}),
+      .q_o({take_low, take_high, take_xor})
   );
   heddle_delay #(.WIDTH(32), .CYCLES(INTEGER_STAGE - 1 - ALU_STAGE)) delay_simple (
-      .clk_i, .d_i(one_cycle), .q_o(simple)
+      .clk_i, .d_i(want_xor_q ? c_q : one_cycle), .q_o(simple)
+  );
+  heddle_delay #(.WIDTH(32), .CYCLES(DOT_CYCLES)) add_dot_rest (
+      .clk_i, .d_i(HAS_DOT ? computed_q + 32'(dot_rest_q) : computed_q), .q_o(whole)
   );
 
   // ---- Write the result ----
@@ -136,8 +144,8 @@ module heddle_lane
   assign result = source_i == FROM_LOAD ? load_i :
       HAS_FPU && source_i == FROM_FLOAT ? float_i : computed;
 
-  heddle_delay #(.WIDTH(32), .CYCLES(RESULT_STAGE - INTEGER_STAGE)) delay_computed (
-      .clk_i, .d_i(computed_q), .q_o(computed)
+  heddle_delay #(.WIDTH(32), .CYCLES(RESULT_STAGE - INTEGER_STAGE - DOT_CYCLES)) delay_computed (
+      .clk_i, .d_i(whole), .q_o(computed)
   );
   heddle_delay #(.WIDTH(32), .CYCLES(WRITE_REGISTERS)) delay_result (
       .clk_i, .d_i(result), .q_o(write_data)

@@ -7,19 +7,20 @@ module heddle_multiplier
     input  logic         clk_i,
     input  factor_e      early_factor_i,  // These two come a cycle before X1
     input  logic [4:0]   early_b_i,
+    // verilator lint_off UNUSEDSIGNAL
     input  multiply_op_t op_i,
+    // verilator lint_on UNUSEDSIGNAL
     input  word_t        a_i,
     input  word_t        b_i,
     input  word_t        c_i,
     output word_t        low_o,
-    output word_t        high_o           // Only without c
+    output word_t        high_o,          // Only without c
+    output dot_sum_t     dot_rest_o       // What low_o lacks of a dot product; else 0
 );
   // ---- Choose the factor ----
 
   logic [4:0] amount, power;
   logic [$bits(factor_e)-1:0] by;
-  word_t a, factor, c;
-  logic a_negative, add_c;
 
   // Without MULTIPLY_REGISTERS the multiplication happens in X1, so the power of two is worked out
   // in the cycle before.
@@ -31,7 +32,7 @@ module heddle_multiplier
   // Decoding the power in two halves leaves one look-up table for each bit of the factor.
   logic [3:0] fine;
   logic [7:0] coarse;
-  word_t chosen;
+  word_t factor;
 
   heddle_delay #(.WIDTH(4), .CYCLES(1 - MULTIPLY_REGISTERS)) delay_fine (
       .clk_i, .d_i(by == BY_B ? 4'd0 : 4'd1 << power[1:0]), .q_o(fine)
@@ -40,45 +41,27 @@ module heddle_multiplier
       .clk_i, .d_i(8'd1 << power[4:2]), .q_o(coarse)
   );
   always_comb begin
-    chosen = op_i.factor == BY_B ? b_i : '0;
-    for (int n = 0; n < 8; n++) chosen[4*n+:4] |= coarse[n] ? fine : '0;
+    factor = op_i.factor == BY_B ? b_i : '0;
+    for (int n = 0; n < 8; n++) factor[4*n+:4] |= coarse[n] ? fine : '0;
   end
-
-  heddle_delay #(.WIDTH(32), .CYCLES(MULTIPLY_REGISTERS)) delay_a (.clk_i, .d_i(a_i), .q_o(a));
-  heddle_delay #(.WIDTH(32), .CYCLES(MULTIPLY_REGISTERS)) delay_factor (
-      .clk_i, .d_i(chosen), .q_o(factor)
-  );
-  heddle_delay #(.WIDTH(32), .CYCLES(MULTIPLY_REGISTERS)) delay_c (.clk_i, .d_i(c_i), .q_o(c));
-  heddle_delay #(.WIDTH(2), .CYCLES(MULTIPLY_REGISTERS)) delay_op (
-      .clk_i, .d_i({op_i.a_signed && a_i[31], op_i.add_c}), .q_o({a_negative, add_c})
-  );
 
   // ---- Multiply ----
 
   logic [33:0] middle;
-  word_t low, high, addend;
-
-  assign addend = add_c ? c : '0;
+  word_t low, high;
 
   if (MULTIPLY_REGISTERS != 0) begin : g_deep
-    (* keep *) word_t low_low_q, low_high_q, high_high_q;
-    (* keep *) logic signed [32:0] high_low_q;
-    logic signed [16:0] a_high;
-    word_t addend_q;
-
-    assign a_high = {a_negative, a[31:16]};
-
-    always_ff @(posedge clk_i) begin
-      low_low_q <= a[15:0] * factor[15:0];
-      low_high_q <= a[15:0] * factor[31:16];
-      high_low_q <= a_high * $signed({1'b0, factor[15:0]});
-      high_high_q <= a_high * $signed({1'b0, factor[31:16]});
-      addend_q <= addend;
-
-      low <= low_low_q + addend_q;
-      middle <= 34'(high_low_q) + 34'(low_high_q);
-      high <= high_high_q;
-    end
+    heddle_partial_products products (
+        .clk_i,
+        .op_i,
+        .a_i,
+        .factor_i(factor),
+        .c_i,
+        .low_o(low),
+        .middle_o(middle),
+        .high_o(high),
+        .dot_rest_o
+    );
   end else begin : g_shallow
     // An iCE40's DSP block multiplies, adds and registers the sum, but has no 17th bit for a sign.
     // So `a` is multiplied as unsigned. If it is negative, that is too large by factor * 2^32, and
@@ -87,17 +70,21 @@ module heddle_multiplier
     //
     // Without `keep`, Yosys packs these registers into the wrong blocks.
     (* keep *) word_t low_low_q, low_high_q, high_low_q, high_high_q;
-    word_t half;
+    word_t half, addend;
+    logic a_negative;
 
+    assign a_negative = op_i.a_signed && a_i[31];
     assign half = 32'(a_negative) << 15;
+    assign addend = op_i.add_c ? c_i : '0;
 
     always_ff @(posedge clk_i) begin
-      low_low_q <= a[15:0] * factor[15:0] + addend;
-      low_high_q <= a[15:0] * factor[31:16] + half;
-      high_low_q <= a[31:16] * factor[15:0] + half;
-      high_high_q <= a[31:16] * factor[31:16] + (a_negative ? ~factor : '0);
+      low_low_q <= a_i[15:0] * factor[15:0] + addend;
+      low_high_q <= a_i[15:0] * factor[31:16] + half;
+      high_low_q <= a_i[31:16] * factor[15:0] + half;
+      high_high_q <= a_i[31:16] * factor[31:16] + (a_negative ? ~factor : '0);
     end
 
+    assign dot_rest_o = '0;
     assign {low, middle, high} = {low_low_q, 34'(high_low_q) + 34'(low_high_q), high_high_q};
   end
 

@@ -84,7 +84,7 @@ module heddle_decoder
 
   always_comb begin
     legal_float = HAS_FPU;
-    float_op = '{is_signed: fn inside {FN_ITOF, FN_FTOI}, accept: fn[3:0], default: '0};
+    float_op = '{is_signed: !(fn inside {FN_UTOF, FN_FTOU}), fn: fn[3:0], default: '0};
     if (opcode == OP_FMS) float_op.negate_addend = 1'b1;
     if (opcode == OP_FNMA) float_op.negate_product = 1'b1;
     if (opcode == OP_FADD) begin
@@ -93,7 +93,10 @@ module heddle_decoder
       if (fn inside {FN_FADD, FN_FSUB, FN_FRSUB}) float_op.a_is_one = 1'b1;
       else if (fn == FN_FMUL) float_op.without_c = 1'b1;
       else if (fn inside {FN_ITOF, FN_UTOF}) {float_op.from_integer, float_op.without_c} = '1;
-      else if (fn inside {FN_FTOI, FN_FTOU}) float_op.to_integer = 1'b1;
+      else if (between(fn, FN_FTOI, FN_FTOI_UP)) float_op.to_integer = 1'b1;
+      // A seed takes the way out of an integer, which is neither normalised nor rounded again.
+      else if (HAS_SFU && fn inside {FN_FSEED_DIV, FN_FSEED_SQRT})
+        {float_op.seed, float_op.to_integer, float_op.without_c} = '1;
       else if (between(fn, FN_FOEQ, FN_FUNE)) {float_op.compare, float_op.a_is_one} = '1;
       else legal_float = 1'b0;
     end
@@ -119,8 +122,7 @@ module heddle_decoder
     op_o.access.extend_sign = opcode inside {OP_LDB, OP_LDH};
     op_o.access.atomic = opcode == OP_ATOM_CAS ? ATOMIC_COMPARE_SWAP : b[3:0];
 
-    if ((between(opcode, OP_ADD, OP_LUI) && legal_integer) || op_o.extension.valid)
-      op_o.result.source = FROM_INTEGER;
+    if (legal_integer || op_o.extension.valid) op_o.result.source = FROM_INTEGER;
     else if (between(opcode, OP_FADD, OP_FNMA) && legal_float)
       op_o.result.source = FROM_FLOAT;
     else if (between(opcode, OP_LDBU, OP_LDH)) begin
@@ -152,7 +154,8 @@ module heddle_decoder
       OP_LUI == OP_LI + 1 && between(OP_ANDI, OP_ADDI, OP_MULI) &&
       between(OP_ORI, OP_ADDI, OP_MULI) && between(OP_XORI, OP_ADDI, OP_MULI);
   localparam bit FLOATS_IN_ORDER =
-      OP_FMA == OP_FADD + 1 && OP_FMS == OP_FADD + 2 && OP_FNMA == OP_FADD + 3;
+      OP_FMA == OP_FADD + 1 && OP_FMS == OP_FADD + 2 && OP_FNMA == OP_FADD + 3 &&
+      FN_FTOU == FN_FTOI + 1 && FN_FTOI_UP == FN_FTOI + 5;
   localparam bit LOADS_IN_ORDER = OP_LDHU == OP_LDBU + 1 && OP_LDW == OP_LDBU + 2 &&
       OP_LDX == OP_LDBU + 3 && OP_LDB == OP_LDBU + 4 && OP_LDH == OP_LDBU + 5;
   localparam bit JUMPS_IN_ORDER = OP_JMP > OP_BNE && OP_CALL == OP_JMP + 1 && OP_JR == OP_JMP + 2 &&

@@ -7,7 +7,7 @@ module heddle_integer_decoder
     input  logic [5:0] opcode_i,
     input  logic [5:0] fn_i,
     output lane_op_t   op_o,
-    output logic       legal_o
+    output logic       legal_o  // It is an integer instruction of this configuration
 );
   localparam logic [2:0] LESS = 3'b100, EQUAL = 3'b010, GREATER = 3'b001;
 
@@ -59,6 +59,23 @@ module heddle_integer_decoder
     return op;
   endfunction
 
+  function automatic lane_op_t choose_float(logic [2:0] accept);
+    lane_op_t op = choose(1'b1, accept);
+    op.alu.compare_floats = 1'b1;
+    return op;
+  endfunction
+
+  function automatic lane_op_t dot(logic [1:0] signs);
+    lane_op_t op = multiply(BY_B, signs[1], 1'b1, 1'b0);
+    {op.multiply.dot, op.multiply.b_signed} = {1'b1, signs[0]};
+    return op;
+  endfunction
+
+  logic is_dota, is_shift_xor;
+
+  assign is_dota = HAS_DOT && between(opcode_i, OP_DOTA_UU, OP_DOTA_SS);
+  assign is_shift_xor = HAS_SHIFT_XOR && opcode_i inside {OP_SHL_XOR, OP_SHR_XOR, OP_ROL_XOR};
+
   // Branches are numbered in the same order as the comparisons that they make. An immediate form
   // does the same as its register form, with another b.
   logic [5:0] fn;
@@ -74,11 +91,14 @@ module heddle_integer_decoder
       OP_MULI, OP_MAD: fn = FN_MUL;
       OP_LI, OP_LUI: fn = FN_MOV;
       OP_LDX, OP_STX: fn = FN_ADD4;
-      default: fn = FN_ADD;
+      OP_SHL_XOR: fn = HAS_SHIFT_XOR ? FN_SHL : FN_ADD;
+      OP_SHR_XOR: fn = HAS_SHIFT_XOR ? FN_SHR : FN_ADD;
+      OP_ROL_XOR: fn = HAS_SHIFT_XOR ? FN_ROL : FN_ADD;
+      default: fn = is_dota ? {FN_DOT_UU[5:2], opcode_i[1:0]} : FN_ADD;
     endcase
 
   always_comb begin
-    legal_o = 1'b1;
+    legal_o = between(opcode_i, OP_ADD, OP_LUI) || is_dota || is_shift_xor;
     op_o = ADD;
     unique case (fn)
       FN_ADD: ;
@@ -111,10 +131,15 @@ module heddle_integer_decoder
       FN_SGTU: op_o = compare(1'b0, GREATER);
       FN_SEQ: op_o = compare(1'b0, EQUAL);
       FN_SNE: op_o = compare(1'b0, LESS | GREATER);
-      default: legal_o = 1'b0;
+      default:
+      if (HAS_DOT && between(fn, FN_DOT_UU, FN_DOT_SS)) op_o = dot(fn[1:0]);
+      else if (HAS_FPU && fn == FN_FMIN) op_o = choose_float(LESS);
+      else if (HAS_FPU && fn == FN_FMAX) op_o = choose_float(GREATER);
+      else legal_o = 1'b0;
     endcase
 
-    op_o.multiply.add_c = opcode_i == OP_MAD;
+    op_o.multiply.add_c = opcode_i == OP_MAD || is_dota;
+    op_o.xor_c = is_shift_xor;
     if (opcode_i == OP_SEL) begin
       op_o = choose(1'b0, '0);
       op_o.alu.if_c = 1'b1;
@@ -136,5 +161,11 @@ module heddle_integer_decoder
     begin : g_reordered
       $error("the branches must be numbered in the order of the comparisons");
     end
+  end
+
+  if ({FN_DOT_UU[1:0], FN_DOT_US[1:0], FN_DOT_SU[1:0], FN_DOT_SS[1:0]} != 8'b00_01_10_11 ||
+      {OP_DOTA_UU[1:0], OP_DOTA_US[1:0], OP_DOTA_SU[1:0], OP_DOTA_SS[1:0]} != 8'b00_01_10_11)
+  begin : g_renumbered
+    $error("the low bits of a dot product's number must say which bytes are signed");
   end
 endmodule

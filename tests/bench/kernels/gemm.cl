@@ -4,6 +4,12 @@
 #define BLOCK 4
 #define TILE (SIDE * BLOCK)
 
+#if PACKED
+#define PRODUCT(x, y) dot_4x8packed_ss_int(x, y)
+#else
+#define PRODUCT(x, y) x * y
+#endif
+
 kernel __attribute__((reqd_work_group_size(SIDE, SIDE, 1))) void
 gemm(global const NUMBER *a, global const NUMBER *b, global NUMBER *c, int n) {
     local NUMBER a_strip[TILE][SIDE], b_strip[SIDE][TILE];
@@ -24,7 +30,7 @@ gemm(global const NUMBER *a, global const NUMBER *b, global NUMBER *c, int n) {
             for (int i = 0; i < BLOCK; i++)
 #pragma unroll
                 for (int j = 0; j < BLOCK; j++)
-                    sums[i][j] += a_strip[y + i * SIDE][k] * b_strip[k][x + j * SIDE];
+                    sums[i][j] += PRODUCT(a_strip[y + i * SIDE][k], b_strip[k][x + j * SIDE]);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 

@@ -110,3 +110,12 @@ void plain_igemm(void *const *arrays, const uint32_t *numbers) {
         }
     }
 }
+
+void plain_gemm8(void *const *arrays, const uint32_t *numbers) {
+    const int8_t *restrict a = arrays[0], *restrict b = arrays[1];
+    const uint32_t n = numbers[0], rows = numbers[1];
+    int32_t *restrict c = arrays[2];
+    for (uint32_t at = 0; at < rows * n; at++)
+        for (uint32_t k = 0; k < 4 * n; k++)
+            c[at] += a[at / n * 4 * n + k] * b[(k / 4 * n + at % n) * 4 + k % 4];
+}

@@ -8,7 +8,7 @@
 typedef void plain_function(void *const *arrays, const uint32_t *numbers);
 
 plain_function plain_empty, plain_copy, plain_transpose, plain_reduce, plain_scan, plain_histogram,
-    plain_sort, plain_convolve, plain_sha256, plain_igemm;
+    plain_sort, plain_convolve, plain_sha256, plain_igemm, plain_gemm8;
 plain_function plain_gemm, plain_saxpy, plain_mandelbrot, plain_nbody, plain_spmv;
 
 /* Heddle rounds a * b + c once. For a soft CPU, rounding twice is faster. */

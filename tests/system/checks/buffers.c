@@ -264,7 +264,7 @@ static void images_are_followed_too(void) {
     CHECK_EQ(first_unset(bytes), 20);
     CHECK_TEXT(run("view", 5, image, blank()), "");
     CHECK_CONTAINS(run("view", 6, image, blank()),
-                   "uninitialized: 1-byte read at byte 20 of `from` (image, 32 bytes)\n"
+                   "uninitialized: 4-byte read at byte 20 of `from` (image, 32 bytes)\n"
                    "  kernel view, work-item (5,0,0)");
 
     size_t pitch;

@@ -32,7 +32,7 @@ static void recovers_from_a_null_pointer(const struct fixture *f) {
 }
 
 static void recovers_from_an_unmapped_address(const struct fixture *f) {
-    check_fault(f, "store_at", 0x3ffffff0, "unmapped");
+    check_fault(f, "store_at", 0xfffffff0, "unmapped");
 }
 
 static void recovers_from_a_misaligned_address(const struct fixture *f) {

@@ -29,6 +29,7 @@ struct fixture {
     X(atomics)                                                                                     \
     X(global_memory)                                                                               \
     X(capacity)                                                                                    \
+    X(bytes)                                                                                       \
     X(floats)                                                                                      \
     X(timing)                                                                                      \
     X(faults)

@@ -35,7 +35,8 @@ static void the_link_and_the_memory_set_the_time(void) {
 
     cl_ulong fill = time_of(clEnqueueFillBuffer(queue, a, bytes, 4, 0, BYTES, TIMED));
     cl_ulong copy = time_of(clEnqueueCopyBuffer(queue, a, b, 0, 0, BYTES, TIMED));
-    CHECK_EQ(copy - fill, BYTES / 2 * 1000 / gpu.clock_mhz);
+    /* It also reads, at 240 MB/s, to within the rounding of each time to whole cycles. */
+    CHECK(llabs((long long)(copy - fill) - BYTES * 1000 / 240) < 1000 / gpu.clock_mhz);
     CHECK(copy < link / 50);
 
     cl_image_format format = {CL_RGBA, CL_UNORM_INT8};

@@ -97,8 +97,8 @@ static int near(struct rng *rng, int centre, int reach) {
 static struct vector random_vector(struct rng *rng) {
     /* Half of them are fused, a quarter round in other ways, and the rest may be anything. */
     uint32_t pick = rng_below(rng, 4);
-    uint32_t index = pick < 2    ? float_count - 1 - rng_below(rng, 3)
-                     : pick == 2 ? rng_below(rng, 8)
+    uint32_t index = pick < 2    ? HD_FMA - HD_FADD + rng_below(rng, 3)
+                     : pick == 2 ? rng_below(rng, HD_FOEQ - HD_FADD)
                                  : rng_below(rng, float_count);
     struct vector vector = {floats[index], random_bits(rng), random_bits(rng), random_bits(rng)};
     if (rng_percent(rng, 10))
@@ -112,7 +112,7 @@ static struct vector random_vector(struct rng *rng) {
     enum hd_mnemonic mnemonic = vector.operation->mnemonic;
     bool multiplies = vector.operation->format == HD_FORMAT_TERNARY || mnemonic == HD_FMUL;
 
-    if (mnemonic == HD_FTOI || mnemonic == HD_FTOU)
+    if (mnemonic >= HD_FTOI && mnemonic <= HD_FTOI_UP)
         vector.a = random_float(rng, near(rng, BIAS + 16, 20));
     else if (mnemonic != HD_ITOF && mnemonic != HD_UTOF)
         vector.a = random_float(rng, a);

@@ -52,8 +52,8 @@ static void other_editors_files_read_as_clean_ones(void) {
                               "icache_bytes = 0\r\nprintf_entries = 256\r\nclock_mhz = 24",
                               0);
     CHECK_THAT(read_named("odd.INI", text), "%s", error);
-    const struct hd_config expected = {"odd",  2,     8, 1, 32,  0,  16, 4096,
-                                       131072, 65536, 0, 0, 256, 24, 0,  2};
+    const struct hd_config expected = {
+        "odd", 2, 8, 1, 32, 0, 16, 4096, 131072, 65536, 0, 0, 256, 24, .local_banks = 2};
     CHECK_TEXT(config.name, expected.name);
     CHECK_ARRAY(&config.lanes, &expected.lanes, 15);
     free(text);
@@ -88,6 +88,7 @@ static void bad_values(void) {
         {ULX3S, "registers", "registers = 16", "from 32 to 64"},
         {ULX3S, "fma_units", "fma_units = 4", "from 8 to 16, or 0"},
         {ULX3S, "max_group_size", "max_group_size = 512", "from 1 to 256"},
+        {ULX3S, "dot_product", "dot_product = 2", "dot_product = 2, but it must be 0 or 1"},
         {ULX3S, "lanes", "scheduler = greedy", "must be batch, round_robin or lowest"},
         {ULX3S, "cache_bytes", "cache_bytes = 512",
          "cache_bytes = 512, but it must be a power of two from 1024"},

@@ -1,6 +1,7 @@
 /* Each fault comes with its instruction, work-item and value, and leaves the device usable. */
 #include <stdlib.h>
 
+#include "hw/decode.h"
 #include "tests/unit/sim/rig.h"
 
 enum { GROUP = 8, CULPRIT = 5, GUILTY_PC = 16, LOCAL_BYTES = 256, PRIVATE_BYTES = 8 };
@@ -117,9 +118,9 @@ static void check_illegal(uint32_t word) {
     free(instruction);
 }
 
+/* In this configuration: the instructions of a unit that it lacks are not. */
 static bool is_listed(uint32_t word) {
-#define MATCHES(NAME, mnemonic, FORMAT, GROUP, mask, match) || (word & mask) == match
-    return false HD_INSTRUCTIONS(MATCHES);
+    return hd_decode(&rig.config, word).mnemonic != HD_ILLEGAL;
 }
 
 /* Of a run of unlisted codes, the first and the last. */

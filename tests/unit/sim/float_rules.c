@@ -1,5 +1,5 @@
 /* hw/float_rules.h is the reference for the RTL's FPU, so it is checked hard itself. */
-#include "hw/float_rules.h"
+#include "hw/special_functions.h"
 #include "tests/support/check.h"
 #include "tests/support/rng.h"
 #include "tests/unit/sim/reference.h"
@@ -59,7 +59,23 @@ static void random_operands_agree_with_libm(void) {
     }
 }
 
+static void seeds_keep_their_bounds(void) {
+    for (uint32_t bits = hd_float_word(1); bits < hd_float_word(4); bits += 7) {
+        double x = hd_float_operand(bits);
+        double inverse = hd_float_operand(hd_division_seed(bits, bits));
+        double half_inverse_root = hd_float_operand(hd_root_seed(bits));
+        REQUIRE(fabs(inverse * x - 1) < 0x1p-18, "the seed of 1 / %a is %a", x, inverse);
+        REQUIRE(fabs(2 * half_inverse_root * sqrt(x) - 1) < 0x1p-17, "the seed of sqrt(%a) is %a",
+                x, half_inverse_root);
+    }
+    CHECK_EQ(hd_division_seed(hd_float_word(0x1p63F), hd_float_word(1)), HD_ISA_NAN);
+    CHECK_EQ(hd_division_seed(hd_float_word(1), hd_float_word(0x1.fffffep-63F)), HD_ISA_NAN);
+    CHECK_EQ(hd_root_seed(hd_float_word(-1)), HD_ISA_NAN);
+    CHECK_EQ(hd_root_seed(HD_FLOAT_SIGN), 0);
+}
+
 int main(void) {
+    RUN(seeds_keep_their_bounds);
     RUN(the_rules_of_the_manual);
     RUN(fma_rounds_once);
     RUN(every_triple_of_edges_agrees_with_libm);

@@ -14,9 +14,10 @@ static const struct instruction {
     enum hd_mnemonic mnemonic;
     enum hd_format format;
     enum hd_unit unit;
+    uint32_t word;
 } instructions[] = {
 #define ROW(NAME, mnemonic, FORMAT, GROUP, mask, match)                                            \
-    {mnemonic, HD_##NAME, HD_FORMAT_##FORMAT, HD_UNIT_##GROUP},
+    {mnemonic, HD_##NAME, HD_FORMAT_##FORMAT, HD_UNIT_##GROUP, match},
     HD_INSTRUCTIONS(ROW)};
 
 /* An operand b as assembly. All but the register have the same value in every lane. */
@@ -119,15 +120,16 @@ static void run_batch(struct batch *batch) {
 /* lid has its own test, with the other IDs. */
 static bool belongs(const struct instruction *instruction, enum hd_unit unit) {
     return instruction->unit == unit && formats[instruction->format].code &&
+           hd_decode(&rig.config, instruction->word).mnemonic != HD_ILLEGAL &&
            strncmp(instruction->name, "lid", 3) != 0;
 }
 
-static void try_unit(enum hd_unit unit, const uint32_t *edges, bool unary_only) {
+static void try_unit(enum hd_unit unit, const uint32_t *edges, const char *only) {
     struct batch pairs = {.edges = edges, .items = PAIRS},
                  singles = {.edges = edges, .items = EDGES};
     for (const struct instruction *instruction = instructions;
          instruction < instructions + COUNT_OF(instructions); instruction++) {
-        if (!belongs(instruction, unit) || (unary_only && instruction->format != HD_FORMAT_UNARY))
+        if (!belongs(instruction, unit) || !strstr(instruction->name, only))
             continue;
         for (const struct operand *b = formats[instruction->format].operands; b->text; b++) {
             struct batch *batch = b->value ? &singles : &pairs;
@@ -144,14 +146,16 @@ int main(int argc, char **argv) {
     rig.options.lockstep = true;
     rig_open(argc, argv);
     if (check_case("integer_instructions"))
-        try_unit(HD_UNIT_INTEGER, integer_edges, false);
+        try_unit(HD_UNIT_INTEGER, integer_edges, "");
     if (check_case("branches"))
-        try_unit(HD_UNIT_CONTROL, integer_edges, false);
+        try_unit(HD_UNIT_CONTROL, integer_edges, "");
     if (check_case("atomics"))
-        try_unit(HD_UNIT_MEMORY, integer_edges, false);
+        try_unit(HD_UNIT_MEMORY, integer_edges, "");
     if (rig.config.fma_units && check_case("float_instructions"))
-        try_unit(HD_UNIT_FLOAT, float_edges, false);
+        try_unit(HD_UNIT_FLOAT, float_edges, "");
     if (rig.config.fma_units && check_case("conversions_of_integers"))
-        try_unit(HD_UNIT_FLOAT, integer_edges, true);
+        try_unit(HD_UNIT_FLOAT, integer_edges, "tof");
+    if (rig.config.fma_units && check_case("choices_of_floats"))
+        try_unit(HD_UNIT_INTEGER, float_edges, "fm");
     return rig_finish();
 }

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "hw/special_functions.h"
 #include "tests/support/check.h"
 
 const uint32_t integer_edges[EDGES] = {
@@ -49,6 +50,22 @@ static int64_t clamped(float x, double low, double high) {
     return isnan(x) ? 0 : (int64_t)fmin(fmax(x, low), high);
 }
 
+static int64_t dot(uint32_t a, bool a_signed, uint32_t b, bool b_signed) {
+    int64_t sum = 0;
+    for (; a; a /= 256, b /= 256)
+        sum += (a_signed ? (int8_t)a : (uint8_t)a) * (int64_t)(b_signed ? (int8_t)b : (uint8_t)b);
+    return sum;
+}
+
+/* Denormals count here, and of two zeros or two NaNs the bits decide. */
+static uint32_t choose(uint32_t a, uint32_t b, bool wants_less) {
+    float x = (union word){a}.value, y = (union word){b}.value;
+    if (!isnan(x) != !isnan(y))
+        return isnan(x) ? b : a;
+    bool is_less = islessgreater(x, y) ? x < y : a >> 31 != b >> 31 ? a >> 31 : (a < b) != a >> 31;
+    return is_less == wants_less ? a : b;
+}
+
 /* clang-format off */
 static int64_t wide_result(enum hd_mnemonic mnemonic, uint32_t a, uint32_t b, uint32_t c) {
     int64_t sa = (int32_t)a, sb = (int32_t)b, ua = a, ub = b, power = (int64_t)1 << (b & 31);
@@ -77,6 +94,19 @@ static int64_t wide_result(enum hd_mnemonic mnemonic, uint32_t a, uint32_t b, ui
     case HD_MULHSU: return sa * ub >> 32;
     case HD_MAD: return sa * sb + c;
     case HD_SEL: return c ? a : b;
+    case HD_SHL_XOR: return wide_result(HD_SHL, a, b, 0) ^ c;
+    case HD_SHR_XOR: return wide_result(HD_SHR, a, b, 0) ^ c;
+    case HD_ROL_XOR: return wide_result(HD_ROL, a, b, 0) ^ c;
+    case HD_DOT_UU: return dot(a, false, b, false);
+    case HD_DOT_US: return dot(a, false, b, true);
+    case HD_DOT_SU: return dot(a, true, b, false);
+    case HD_DOT_SS: return dot(a, true, b, true);
+    case HD_DOTA_UU: return dot(a, false, b, false) + c;
+    case HD_DOTA_US: return dot(a, false, b, true) + c;
+    case HD_DOTA_SU: return dot(a, true, b, false) + c;
+    case HD_DOTA_SS: return dot(a, true, b, true) + c;
+    case HD_FMIN: return choose(a, b, true);
+    case HD_FMAX: return choose(a, b, false);
     case HD_SLT: case HD_BLT: return sa - sb < 0;
     case HD_SGE: case HD_BGE: return sa - sb >= 0;
     case HD_SLE: case HD_BLE: return sa - sb <= 0;
@@ -98,6 +128,13 @@ static int64_t wide_result(enum hd_mnemonic mnemonic, uint32_t a, uint32_t b, ui
     case HD_UTOF: return bits_of((float)ua);
     case HD_FTOI: return clamped(x, INT32_MIN, INT32_MAX);
     case HD_FTOU: return clamped(x, 0, UINT32_MAX);
+    case HD_FTOI_EVEN: return clamped(nearbyintf(x), INT32_MIN, INT32_MAX);
+    case HD_FTOI_AWAY: return clamped(roundf(x), INT32_MIN, INT32_MAX);
+    case HD_FTOI_DOWN: return clamped(floorf(x), INT32_MIN, INT32_MAX);
+    case HD_FTOI_UP: return clamped(ceilf(x), INT32_MIN, INT32_MAX);
+    /* A seed has no other definition; tests/unit/sim/float_rules.c checks its bounds. */
+    case HD_FSEED_DIV: return hd_division_seed(a, b);
+    case HD_FSEED_SQRT: return hd_root_seed(a);
     case HD_FOEQ: return x == y;
     case HD_FOGT: return x > y;
     case HD_FOGE: return x >= y;

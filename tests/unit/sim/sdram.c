@@ -160,8 +160,8 @@ static void data_lands_at_its_address_and_returns_after_the_latency(void) {
         power_up(latency == 2 ? CL2 : CL3);
         edge((struct hd_sdram_pins){.command = HD_SDRAM_ACTIVATE, .bank = BANK, .address = ROW});
         idle(2);
-        edge((struct hd_sdram_pins){HD_SDRAM_WRITE, BANK, COLUMN, 0x2211, true});
-        edge((struct hd_sdram_pins){HD_SDRAM_NOP, 0, 0, 0x4433, true});
+        edge((struct hd_sdram_pins){HD_SDRAM_WRITE, BANK, COLUMN, 0x2211, true, 0});
+        edge((struct hd_sdram_pins){HD_SDRAM_NOP, 0, 0, 0x4433, true, 0});
         CHECK_ARRAY(memory + (ROW << 12 | BANK << 10 | COLUMN << 1), "\x11\x22\x33\x44", 4);
 
         /* An odd column wraps within its pair. */
@@ -173,6 +173,16 @@ static void data_lands_at_its_address_and_returns_after_the_latency(void) {
         CHECK_EQ(sdram.beats, 4);
         CHECK_TEXT(failure.text, "");
     }
+}
+
+static void a_masked_byte_keeps_its_value(void) {
+    memset(memory, 0xee, sizeof memory);
+    power_up(CL2);
+    play("A0 9", 0);
+    edge((struct hd_sdram_pins){HD_SDRAM_WRITE, 0, 0, 0x2211, true, 1});
+    edge((struct hd_sdram_pins){HD_SDRAM_NOP, 0, 0, 0x4433, true, 2});
+    CHECK_ARRAY(memory, "\xee\x22\x33\xee", 4);
+    CHECK_TEXT(failure.text, "");
 }
 
 static void a_command_cuts_a_burst_short(void) {
@@ -194,6 +204,7 @@ int main(void) {
     RUN(unsupported_modes_are_refused);
     RUN(refresh_may_be_postponed_but_not_slowed);
     RUN(data_lands_at_its_address_and_returns_after_the_latency);
+    RUN(a_masked_byte_keeps_its_value);
     RUN(a_command_cuts_a_burst_short);
     return check_finish();
 }

@@ -8,7 +8,7 @@ SIM_UNIT_TESTS := $(addprefix $(SIM_TESTS)/,config float_rules lockstep missing_
 TEST_PROGRAMS += $(SIM_RIG_TESTS) $(SIM_UNIT_TESTS) $(PLUGINS)/rtl-tiny.so
 
 $(SIM_RIG_TESTS) $(SIM_UNIT_TESTS): TEST_LIBS += $(CONFIG_LIBS) -lz
-$(SIM_RIG_TESTS): $(call sim_test_objects,assembler rig) $(BUILD)/obj/hw/frame.o $(CONFIG_OBJECT)
+$(SIM_RIG_TESTS): $(call sim_test_objects,assembler rig) $(BUILD)/obj/hw/frame.o $(BUILD)/obj/hw/decode.o $(CONFIG_OBJECT)
 $(SIM_TESTS)/config: $(CONFIG_OBJECT)
 $(SIM_TESTS)/float_rules $(SIM_TESTS)/instructions: $(call sim_test_objects,reference)
 $(SIM_TESTS)/lockstep: $(call sim_test_objects,assembler) $(BOARD_OBJECTS)
