@@ -5,6 +5,7 @@
 #include "host/driver/hooks.h"
 #include "host/driver/launch/run.h"
 #include "host/driver/memory/wipe.h"
+#include "host/driver/shape/loop.h"
 #include "host/driver/shape/shape.h"
 
 #include <stdlib.h>
@@ -16,10 +17,11 @@ static bool may_reshape(const struct hd_launch *launch) {
            (launch->global[0] > 1 || launch->global[1] > 1 || launch->global[2] > 1);
 }
 
-static bool choose_shape(struct hd_run *run, struct hd_shape *shape) {
+static bool choose_shape(struct hd_run *run, struct hd_launch *launch) {
     const struct hd_config *config = &run->device->config;
-    *shape = hd_plain_shape(config, run->launch);
-    if (may_reshape(run->launch)) {
+    struct hd_shape *shape = &launch->shape;
+    *shape = hd_plain_shape(config, launch);
+    if (may_reshape(launch) && !hd_try_looping(config, launch)) {
         struct hd_run trial = *run;
         hd_place_nominally(&trial);
         hd_lay_out_arguments(&trial);
@@ -66,7 +68,7 @@ static bool run_on_open_device(struct hd_device *device, const struct hd_launch 
     run.block = calloc(run.footprint.block + 1, 1);
     run.placement.arguments = calloc(launch->kernel->arguments.count + 1, sizeof(uint32_t));
     bool succeeded = run.claims && run.regions && run.block && run.placement.arguments
-                         ? choose_shape(&run, &shaped.shape) && execute(&run)
+                         ? choose_shape(&run, &shaped) && execute(&run)
                          : HD_NO_MEMORY(error);
     succeeded =
         hd_collect_marks(device, launch, succeeded ? hd_marks_address(&run) : 0, succeeded, error);

@@ -28,6 +28,7 @@ struct hd_shape {
     uint32_t group[3]; /* The core's groups, which may overhang the range */
     uint32_t order[3]; /* The dimensions, from the one that changes from lane to lane */
     uint32_t slots;    /* Resident groups */
+    uint32_t loops;    /* 1 if each lane loops along x, as shape/loop.h explains */
 };
 
 struct hd_launch {

@@ -4,6 +4,7 @@
 #include "host/driver/check/check.h"
 #include "host/driver/launch/run.h"
 #include "host/driver/report/inspection.h"
+#include "host/driver/shape/loop.h"
 #include "host/driver/shape/shape.h"
 
 #include <string.h>
@@ -89,7 +90,8 @@ static bool write_grid(struct hd_run *run) {
     const struct hd_launch *launch = run->launch;
     uint32_t grid[3][HD_GRID_WORDS] = {0};
     for (size_t d = 0; d < 3; d++) {
-        uint32_t size = launch->shape.group[d], last = (launch->global[d] - 1) / size;
+        uint32_t size = launch->shape.group[d];
+        uint32_t last = d == 0 && launch->shape.loops ? 0 : (launch->global[d] - 1) / size;
         grid[d][HD_GRID_ID_LAST] = last;
         grid[d][HD_GRID_ID_STEP] = 1;
         grid[d][HD_GRID_ID_REWIND] = -last;
@@ -101,7 +103,9 @@ static bool write_grid(struct hd_run *run) {
 }
 
 bool hd_set_up_launch(struct hd_run *run) {
-    return write_stacks(run) && write_arguments(run) && write_grid(run);
+    return write_stacks(run) && write_arguments(run) && write_grid(run) &&
+           (!run->launch->shape.loops ||
+            hd_write_loop_bounds(run->device, run->launch, run->error));
 }
 
 static bool read_watchdog(const struct hd_config *config, uint32_t *units, struct hd_error *error) {

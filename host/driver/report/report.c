@@ -1,4 +1,5 @@
 #include "host/driver/report/report.h"
+#include "host/driver/shape/loop.h"
 
 #include "host/base/numbers.h"
 #include "host/base/text.h"
@@ -23,6 +24,8 @@ struct hd_work_item hd_resident_item(struct hd_device *device, const struct hd_l
      * nearest work-item. */
     uint32_t ids[3];
     hd_shape_ids(shape, place % slot_items, ids);
+    if (shape->loops && item.known)
+        item.known = hd_read_loop_position(device, launch, ids[0], &ids[0]);
     for (int d = 2; d >= 0; d--) {
         uint32_t id = hd_min(item.group[d] * shape->group[d] + ids[d], launch->global[d] - 1);
         item.group[d] = id / launch->local[d];

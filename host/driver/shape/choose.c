@@ -26,7 +26,7 @@ struct search {
 struct hd_shape hd_plain_shape(const struct hd_config *config, const struct hd_launch *launch) {
     const uint32_t *local = launch->local;
     return (struct hd_shape){
-        {local[0], local[1], local[2]}, {0, 1, 2}, hd_group_slots(config, launch, local)};
+        {local[0], local[1], local[2]}, {0, 1, 2}, hd_group_slots(config, launch, local), false};
 }
 
 /* Spaced lanes come of a group that is too long in a dimension in which the range has one item. */

@@ -1,6 +1,7 @@
 /* What a shape needs of the kernel's code: its guard, and local IDs in another order. */
 #include "host/base/numbers.h"
 #include "host/driver/shape/behaviour.h"
+#include "host/driver/shape/loop.h"
 #include "hw/abi/encode.h"
 
 /* The guard's tests that the shape needs: those up to the last dimension that it overhangs. */
@@ -27,6 +28,8 @@ uint32_t hd_guard_ops(const struct hd_launch *launch, const struct hd_shape *sha
 }
 
 uint32_t hd_shape_entry(const struct hd_launch *launch, const struct hd_shape *shape) {
+    if (shape->loops)
+        return hd_loop_entry(launch);
     uint32_t count = guarded_dimensions(launch, shape);
     return count ? launch->kernel->guard + 4 * HD_GUARD_TEST_WORDS * (3 - count)
                  : launch->kernel->entry;

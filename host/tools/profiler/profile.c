@@ -307,6 +307,8 @@ static cJSON *describe_kernel(struct profile *profile, const struct kernel *kern
     add_sizes(object, "local", longest->local);
     cJSON *shape = cJSON_AddObjectToObject(object, "shape");
     add_sizes(shape, "group", longest->shape.group);
+    if (longest->shape.loops)
+        cJSON_AddTrueToObject(shape, "loops");
     add_sizes(shape, "order", longest->shape.order);
     add_number(object, "registers", kernel->launch.kernel->registers);
 

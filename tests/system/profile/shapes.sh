@@ -6,7 +6,7 @@
 launch() {
     name=$1
     shift
-    "$heddle" run --device model:ulx3s --profile "$name.json" -- \
+    "$heddle" run --device "${device:-model:ulx3s}" --profile "$name.json" -- \
         "$heddle" exec "$root/tests/system/profile/shapes.cl" --kernel "$name" "$@" > /dev/null 2> log
 }
 
@@ -39,4 +39,10 @@ chose rows_in_use_fit_the_cache '.occupancy.resident_warps * .lane_utilisation *
 launch row_sums --global 32 --local 16 a=zeros:3200 sums=zeros:32 columns=100 bad=21
 chose a_small_launch_is_spread '.occupancy.resident_warps >= 8'
 named a_fault_names_a_spread_work_item 'work-item (21,0,0), group (1,0,0)'
+
+for device in model:icebreaker rtl:icebreaker; do
+    launch by_columns --global 64,24 --local 4,2 a=zeros:1536 columns=24 null=null bad_x=37 bad_y=22
+    chose "lanes_loop_over_a_row_on_$device" '.shape == {group: [16, 1, 1], order: [0, 1, 2], loops: true}'
+    named "a_fault_names_the_loops_work_item_on_$device" 'work-item (37,22,0), group (9,11,0)'
+done
 finish
