@@ -7,8 +7,10 @@ host_objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=host/%/*.c) $(1:
 HOST_CORE := $(BUILD)/obj/host/libcore.a
 HOST_LIBS := $(CONFIG_LIBS) -lelf -lusb-1.0 -lxxhash -lz -lm -pthread
 HOST_LIBRARY := $(BUILD)/lib/libheddle.so
+AREA_SCRIPTS := $(wildcard boards/common/*.ys boards/ecp5/*.ys boards/ecp5/*.v)
 HOST_PRODUCTS := $(HOST_LIBRARY) $(BUILD)/bin/heddle $(BUILD)/etc/OpenCL/vendors/heddle.icd \
-    $(BUILD)/share/heddle/profile.html $(BUILD)/lib/heddle/debugger.so \
+    $(patsubst %,$(BUILD)/share/heddle/%.html,profile pipeline) $(BUILD)/lib/heddle/debugger.so \
+    $(BUILD)/lib/heddle/area $(AREA_SCRIPTS:%=$(BUILD)/share/heddle/area/%) \
     $(patsubst host/tools/debugger/%,$(BUILD)/share/heddle/%,$(wildcard host/tools/debugger/vscode/*))
 PRODUCTS += $(HOST_PRODUCTS)
 
@@ -46,10 +48,20 @@ $(BUILD)/share/heddle/vscode/%: host/tools/debugger/vscode/%
 	@mkdir -p $(@D)
 	@cp $< $@
 
-$(BUILD)/share/heddle/profile.html: $(addprefix host/tools/profiler/page.,html css js)
+$(BUILD)/lib/heddle/area: host/tools/area/area.sh
+	install -D $< $@
+
+$(BUILD)/share/heddle/area/%: %
+	@install -D -m 644 $< $@
+
+.PHONY: area-tools
+area-tools: $(addprefix $(BUILD)/fpga-tools/,yosys nextpnr-ecp5 jq) ## Get the tools that `heddle area` needs
+
+# A page is one file, with what the pages share and then its own style and script.
+$(BUILD)/share/heddle/%.html: $(addprefix host/tools/profiler/pages/,page.html page.css page.js %.css %.js)
 	@mkdir -p $(@D)
-	@sed -e '/^@STYLE@$$/{r host/tools/profiler/page.css' -e 'd}' \
-	    -e '/^@SCRIPT@$$/{r host/tools/profiler/page.js' -e 'd}' $< > $@.tmp && $(RENAME)
+	@sed -e 's/@NAME@/$*/' -e '/^@STYLE@$$/{' $(patsubst %,-e 'r %',$(filter %.css,$^)) -e 'd}' \
+	    -e '/^@SCRIPT@$$/{' $(patsubst %,-e 'r %',$(filter %.js,$^)) -e 'd}' $< > $@.tmp && $(RENAME)
 
 # The loader needs an absolute path, so the file is checked on every run in case the tree has moved.
 .PHONY: host-location

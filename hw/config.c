@@ -14,6 +14,8 @@ enum {
     MIB = KIB * KIB,
     MAX_FILE_BYTES = 64 * KIB,
     MIN_CACHE_SETS = 4,
+    MAX_CACHE_WAYS = 8,
+    MAX_MEMORY_LATENCY = 256,
     MAX_MHZ = 1000,
     MAX_SDRAM_MHZ = 100, /* With a CAS latency of 2. */
     /* The range of the fast SDRAM's PLL, and the shortest line that its clock crossing allows. */
@@ -22,12 +24,29 @@ enum {
     FAST_SDRAM_MIN_LANES = 8,
 };
 
-#define SCHEDULER_CHOICES "batch, round_robin or lowest"
-static const char *const scheduler_names[] = {[HD_SCHEDULER_BATCH] = "batch",
-                                              [HD_SCHEDULER_ROUND_ROBIN] = "round_robin",
-                                              [HD_SCHEDULER_LOWEST] = "lowest"};
+enum { CHOICE_COUNT = 3 };
 
-enum { SCHEDULER_COUNT = sizeof scheduler_names / sizeof *scheduler_names };
+static const struct choice {
+    unsigned identity_word;
+    const char *names[CHOICE_COUNT];
+} choices[] = {{HD_IDENTITY_SCHEDULER,
+                {[HD_SCHEDULER_BATCH] = "batch",
+                 [HD_SCHEDULER_ROUND_ROBIN] = "round_robin",
+                 [HD_SCHEDULER_LOWEST] = "lowest"}},
+               {HD_IDENTITY_REPLACEMENT,
+                {[HD_REPLACEMENT_FIFO] = "fifo",
+                 [HD_REPLACEMENT_SECOND_CHANCE] = "second_chance",
+                 [HD_REPLACEMENT_RANDOM] = "random"}}};
+
+const char *hd_choice_name(unsigned identity_word, uint32_t value) {
+    for (size_t i = 0; i < sizeof choices / sizeof *choices; i++)
+        if (choices[i].identity_word == identity_word && value < CHOICE_COUNT)
+            return choices[i].names[value];
+    return NULL;
+}
+
+#define CHOICES "%s, %s or %s"
+#define CHOICES_OF(word) hd_choice_name(word, 0), hd_choice_name(word, 1), hd_choice_name(word, 2)
 
 static const struct key {
     const char *name;
@@ -92,9 +111,9 @@ static bool check_core(const struct hd_config *config, struct message message) {
         !CHECK_SIZE(groups, 1, smaller(config->warps, HD_MAX_GROUPS), " (a group needs a warp)") ||
         !CHECK_SIZE(registers, 32, 64, "") || !CHECK_SIZE(local_banks, 1, config->lanes, ""))
         return false;
-    if (config->scheduler >= SCHEDULER_COUNT)
-        return refuse(message, "scheduler = %u, but it must be " SCHEDULER_CHOICES,
-                      config->scheduler);
+    if (config->scheduler >= CHOICE_COUNT)
+        return refuse(message, "scheduler = %u, but it must be " CHOICES, config->scheduler,
+                      CHOICES_OF(HD_IDENTITY_SCHEDULER));
     return (config->fma_units == 0 ||
             CHECK_SIZE(fma_units, (config->lanes + 1) / 2, config->lanes, ", or 0 for no FPU")) &&
            CHECK_SIZE(max_group_size, 1, smaller(largest_group(config), HD_MAX_GROUP_SIZE), "");
@@ -108,7 +127,7 @@ static bool check_on_chip_memory(const struct hd_config *config, struct message 
 
 static bool check_cached_memory(const struct hd_config *config, struct message message) {
     uint32_t line = config->lanes * 4;
-    return CHECK_SIZE(cache_bytes, line * HD_LIMIT_CACHE_WAYS * MIN_CACHE_SETS,
+    return CHECK_SIZE(cache_bytes, line * config->cache_ways * MIN_CACHE_SETS,
                       smaller(config->memory_bytes, MIB), ", or 0 for memory on the chip") &&
            CHECK_SIZE(icache_bytes, 128, smaller(config->code_bytes, MIB),
                       " when there is a data cache (and at most code_bytes)") &&
@@ -120,10 +139,21 @@ static bool allows_fast_sdram(const struct hd_config *config) {
            config->clock_mhz >= FAST_SDRAM_MIN_MHZ && config->clock_mhz <= FAST_SDRAM_MAX_MHZ;
 }
 
+static bool check_cache_policy(const struct hd_config *config, struct message message) {
+    if (config->replacement >= CHOICE_COUNT)
+        return refuse(message, "replacement = %u, but it must be " CHOICES, config->replacement,
+                      CHOICES_OF(HD_IDENTITY_REPLACEMENT));
+    if (config->memory_latency > MAX_MEMORY_LATENCY)
+        return refuse(message, "memory_latency = %u, but it must be from 0 to %d",
+                      config->memory_latency, MAX_MEMORY_LATENCY);
+    return CHECK_SIZE(cache_ways, 1, MAX_CACHE_WAYS, "");
+}
+
 bool hd_config_check(const struct hd_config *config, char *error, size_t error_size) {
     struct message message = {error, error_size};
     /* 2 MiB is the reach of a jump. */
-    if (!check_core(config, message) || !CHECK_SIZE(memory_bytes, 16 * KIB, 1024 * MIB, "") ||
+    if (!check_core(config, message) || !check_cache_policy(config, message) ||
+        !CHECK_SIZE(memory_bytes, 16 * KIB, 1024 * MIB, "") ||
         !CHECK_SIZE(code_bytes, KIB, smaller(config->memory_bytes, 2 * MIB),
                     " (code must fit the memory)") ||
         !(config->cache_bytes ? check_cached_memory : check_on_chip_memory)(config, message) ||
@@ -147,10 +177,6 @@ bool hd_config_suits_rtl(const struct hd_config *config, const char *path, char 
                   path, config->memory_bytes, HD_SDRAM_MAX_BYTES);
 }
 
-const char *hd_scheduler_name(const struct hd_config *config) {
-    return scheduler_names[config->scheduler];
-}
-
 /* ---- Files ---- */
 
 struct parser {
@@ -160,7 +186,7 @@ struct parser {
     int line;
     bool seen[KEY_COUNT];
     int failed_line;
-    char problem[320];
+    char problem[400];
 };
 
 static struct message problem_at_line(struct parser *parser) {
@@ -219,12 +245,14 @@ static int take_value(void *context, const char *section, const char *name, cons
     if (parser->seen[index])
         return refuse(problem_at_line(parser), "%s is given twice", name);
     parser->seen[index] = true;
-    if (keys[index].identity_word == HD_IDENTITY_SCHEDULER) {
-        for (uint32_t *policy = &parser->config->scheduler; *policy < SCHEDULER_COUNT; ++*policy)
-            if (strcasecmp(text, scheduler_names[*policy]) == 0)
+    unsigned word = keys[index].identity_word;
+    if (hd_choice_name(word, 0)) {
+        for (uint32_t *policy = value_of(parser->config, &keys[index]); *policy < CHOICE_COUNT;
+             ++*policy)
+            if (strcasecmp(text, hd_choice_name(word, *policy)) == 0)
                 return true;
-        return refuse(problem_at_line(parser),
-                      "scheduler = %.40s, but it must be " SCHEDULER_CHOICES, text);
+        return refuse(problem_at_line(parser), "%s = %.40s, but it must be " CHOICES,
+                      keys[index].name, text, CHOICES_OF(word));
     }
     char *end;
     unsigned long long value = strtoull(text, &end, strncasecmp(text, "0x", 2) ? 10 : 16);
@@ -239,7 +267,9 @@ static int take_value(void *context, const char *section, const char *name, cons
 static bool take_default(struct hd_config *config, const struct key *key) {
     if (key->identity_word == HD_IDENTITY_LOCAL_BANKS)
         config->local_banks = config->lanes;
-    return key->identity_word >= HD_IDENTITY_SCHEDULER;
+    if (key->identity_word == HD_IDENTITY_CACHE_WAYS)
+        config->cache_ways = HD_LIMIT_CACHE_WAYS;
+    return key->offset >= offsetof(struct hd_config, scheduler);
 }
 
 /* In a file, max_group_size and the optional units are ceilings, so that other keys can be changed
@@ -307,6 +337,9 @@ void hd_config_to_identity(const struct hd_config *config, uint32_t words[HD_IDE
     words[HD_IDENTITY_FEATURES] = hd_features(config);
     for (size_t index = 0; index < KEY_COUNT; index++)
         words[keys[index].identity_word] = *value_of(&copy, &keys[index]);
+    /* So the keys that are for study cost an ordinary core no logic. */
+    if (config->cache_ways == HD_LIMIT_CACHE_WAYS)
+        words[HD_IDENTITY_CACHE_WAYS] = 0;
     memcpy(&words[HD_IDENTITY_NAME], config->name, strnlen(config->name, HD_CONFIG_NAME_BYTES));
 }
 
@@ -325,6 +358,8 @@ bool hd_config_from_identity(struct hd_config *config, const uint32_t words[HD_I
                       versions & 0xffff, versions >> 16, HD_LINK_VERSION, HD_ISA_VERSION);
     for (size_t index = 0; index < KEY_COUNT; index++)
         *value_of(config, &keys[index]) = words[keys[index].identity_word];
+    if (!config->cache_ways)
+        config->cache_ways = HD_LIMIT_CACHE_WAYS;
     memcpy(config->name, &words[HD_IDENTITY_NAME], HD_CONFIG_NAME_BYTES);
     return hd_config_check(config, error, error_size);
 }

@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-/* X(key, KEY) for each key of a file. */
+/* X(key, KEY) for each key of a file. Those from `scheduler` on may be left out. */
 #define HD_CONFIG_KEYS(X)                                                                          \
     X(lanes, LANES)                                                                                \
     X(warps, WARPS)                                                                                \
@@ -33,7 +33,10 @@ extern "C" {
     X(fast_sdram, FAST_SDRAM)                                                                      \
     X(dot_product, DOT_PRODUCT)                                                                    \
     X(shift_xor, SHIFT_XOR)                                                                        \
-    X(special_functions, SPECIAL_FUNCTIONS)
+    X(special_functions, SPECIAL_FUNCTIONS)                                                        \
+    X(cache_ways, CACHE_WAYS)                                                                      \
+    X(replacement, REPLACEMENT)                                                                    \
+    X(memory_latency, MEMORY_LATENCY)
 
 enum {
     HD_MAX_LANES = 32,
@@ -43,7 +46,7 @@ enum {
     HD_MAX_PRINTF_ENTRIES = 4096,
     HD_SDRAM_MAX_BYTES = 32 << 20, /* What the RTL's pins reach */
     HD_SEGMENT_BYTES = 1 << HD_SEGMENT_SHIFT,
-    HD_CONFIG_NAME_BYTES = (HD_IDENTITY_WORDS - HD_IDENTITY_NAME) * 4,
+    HD_CONFIG_NAME_BYTES = 16,
 };
 
 struct hd_config {
@@ -85,7 +88,8 @@ bool hd_config_from_identity(struct hd_config *config, const uint32_t words[HD_I
 bool hd_config_suits_rtl(const struct hd_config *config, const char *path, char *error,
                          size_t error_size);
 
-const char *hd_scheduler_name(const struct hd_config *config);
+/* For a key whose values are words, such as HD_IDENTITY_SCHEDULER. NULL for any other. */
+const char *hd_choice_name(unsigned identity_word, uint32_t value);
 
 void hd_config_to_identity(const struct hd_config *config, uint32_t words[HD_IDENTITY_WORDS]);
 

@@ -36,6 +36,12 @@ struct hd_warp_place {
     uint32_t pc;
 };
 
+/* The RTL's pipeline, as rtl/core/heddle_core_pkg.sv has it. Only the wait to issue varies. */
+struct hd_stages {
+    uint8_t select, fetch, decode; /* The cycles that they take. A pick takes 1, and a read 2. */
+    uint8_t commit, write;         /* Their numbers among the execute stages */
+};
+
 /* One cycle of a launch. The model has one for each instruction of a warp. */
 struct hd_cycle {
     uint8_t counter; /* HD_COUNTER_INSTRUCTIONS, or the stall that the cycle adds to */
@@ -45,6 +51,8 @@ struct hd_cycle {
     uint8_t warp;
     uint32_t pc;
     uint32_t lanes, served; /* Those at the instruction, and those that complete it now */
+    uint16_t age;           /* Cycles since the RTL picked the warp; 0 on the model */
+    struct hd_stages stages;
 };
 
 /* `see` is called before the instruction takes effect. It may block, and may use `view` and

@@ -12,10 +12,11 @@
 #define HD_SIMULATOR_SYMBOL "heddle_simulator"
 #define HD_SIMULATOR_VERSION 5
 
-/* How the RTL is to be tested as it runs. The model ignores this. */
+/* The first two are for the RTL, and the last for the model. */
 struct hd_simulator_options {
     bool lockstep;        /* Compare every instruction with the model's */
     uint32_t stress_seed; /* Of a random first state and a slow memory; 0 for neither */
+    bool estimates; /* Estimate the cycles; otherwise each instruction of a warp counts as one. */
 };
 
 struct hd_simulator {

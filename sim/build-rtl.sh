@@ -7,6 +7,7 @@
 set -eu
 export LC_ALL=C
 KEPT_SIMULATORS=64
+SHOWN_LINT_LINES=40
 
 rtl_files() {
     printf '%s\n' rtl/*.sv rtl/*/*.sv rtl/*/*/*.sv | grep '_pkg\.sv$'
@@ -113,7 +114,7 @@ verilator_flags='' cxx_flags='' link_flags='' runtime_parts='verilated verilated
 . "$kit/flags.sh"
 include=$(verilator --getenv VERILATOR_ROOT)/include
 if [ "$kind" = waves ]; then
-    verilator_flags="$verilator_flags --trace-fst --trace-structs --trace-max-array 64"
+    verilator_flags="$verilator_flags --trace-fst --trace-structs --trace-max-array 64 -DHEDDLE_WAVES"
     cxx_flags="$cxx_flags -DHD_WAVES"
     runtime_parts="$runtime_parts verilated_fst_c"
     # Older releases of Verilator bring their own copy of LZ4.
@@ -130,6 +131,14 @@ say "building its simulator, which is kept for next time: Verilator (1 of 2)"
 # shellcheck disable=SC2046,SC2086 # Lists of words.
 verilator $verilator_flags --top-module sim_top --Mdir . heddle_pkg.sv heddle_config_pkg.sv $(rtl_files) \
     sim/rtl/*.sv >&2 9>&- || fail "Verilator refused the RTL in $source/rtl; its messages are above"
+
+# Lint finds most slips of an edit, such as a wrong width or a latch. The simulator is built anyway.
+# shellcheck disable=SC2046
+if ! verilator --lint-only -Wall --top-module sim_top heddle_pkg.sv heddle_config_pkg.sv $(rtl_files) \
+    sim/rtl/*.sv > lint.txt 2>&1 9>&-; then
+    grep -v -e '^%Error: Exiting' -e '\.\.\. For warning description' lint.txt | head -n $SHOWN_LINT_LINES >&2
+    say "lint has the warnings above for the RTL in $source"
+fi
 
 # Only the code that runs in every cycle is worth optimising.
 printf '#include "%s"\n' Vsim_top*.cpp > all.txt

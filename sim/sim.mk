@@ -1,7 +1,10 @@
 # The simulator plug-ins.
 PACKAGES += zlib1g-dev liblz4-dev verilator
 PLUGINS := $(BUILD)/lib/heddle
-PRODUCTS += $(PLUGINS)/model.so
+PRODUCTS += $(PLUGINS)/model.so $(PLUGINS)/model.isa
+
+# The driver compares this copy with hw/isa.ini, and says when a simulator is older.
+NOTE_ISA = cp hw/isa.ini $(basename $@).isa
 
 sim_objects = $(patsubst %,$(BUILD)/obj/sim/%.o,$(1))
 sim_folder = $(patsubst sim/%.c,%,$(filter-out %/plugin.c,$(wildcard sim/$(1)/*.c)))
@@ -14,9 +17,11 @@ $(BUILD)/obj/sim/%.o: private CFLAGS += -O3 -fno-trapping-math -fno-semantic-int
 .PHONY: model
 model: $(PLUGINS)/model.so
 
-$(PLUGINS)/model.so: $(call sim_objects,model/plugin byte_queue) $(BUILD)/obj/hw/frame.o $(CORE_OBJECTS)
+$(PLUGINS)/model.so: $(call sim_objects,model/plugin byte_queue) $(BUILD)/obj/hw/frame.o $(CORE_OBJECTS) \
+    hw/isa.ini
 	@mkdir -p $(@D)
-	$(CC) $(PLUGIN_LDFLAGS) $^ $(CONFIG_LIBS) -lz -lm -o $@.tmp && $(RENAME)
+	$(CC) $(PLUGIN_LDFLAGS) $(filter %.o,$^) $(CONFIG_LIBS) -lz -lm -o $@.tmp && $(RENAME)
+	@$(NOTE_ISA)
 
 # ---- The RTL, through Verilator ----
 
@@ -86,23 +91,25 @@ $(PLAIN_RUNTIME):
 	    $(CXX) $(filter-out -DVL_USER_%,$(VERILATED_CXXFLAGS)) -w -x c++ -c - -o $@
 
 $(PLUGINS)/rtl-%.so: $(addprefix $(VERILATED)/%/,hot.o cold.o plugin.o) $(VERILATOR_RUNTIME) \
-    $(BOARD_OBJECTS)
+    $(BOARD_OBJECTS) hw/isa.ini
 	@mkdir -p $(@D)
-	$(CXX) $(PLUGIN_LDFLAGS) $^ $(CONFIG_LIBS) -lz -pthread -o $@.tmp && $(RENAME)
+	$(CXX) $(PLUGIN_LDFLAGS) $(filter %.o,$^) $(CONFIG_LIBS) -lz -pthread -o $@.tmp && $(RENAME)
+	@$(NOTE_ISA)
 	@cp $(VERILATED)/$*/design.key $(@:.so=.key)
 
 # ---- What build-rtl needs to make a simulator on first use, with or without the checkout ----
 
 KIT := $(PLUGINS)/kit
 SHARED_SOURCE := $(BUILD)/share/heddle/source
-KIT_FILES := $(PLUGINS)/build-rtl $(addprefix $(KIT)/,flags.sh harness.a harness.tar generate-config \
+KIT_FILES := $(PLUGINS)/build-rtl $(addprefix $(KIT)/,flags.sh harness.a harness.isa harness.tar generate-config \
     generate-contract) $(addprefix $(SHARED_SOURCE)/,rtl $(CONTRACT))
-PRODUCTS += $(KIT_FILES) $(RTL_CONFIGS:%=$(PLUGINS)/rtl-%.key)
+PRODUCTS += $(KIT_FILES) $(foreach kind,key isa,$(RTL_CONFIGS:%=$(PLUGINS)/rtl-%.$(kind)))
 
 .PHONY: kit
 kit: $(KIT_FILES)
 
 $(PLUGINS)/rtl-%.key: $(PLUGINS)/rtl-%.so ;
+$(PLUGINS)/%.isa: $(PLUGINS)/%.so ;
 
 $(PLUGINS)/build-rtl: sim/build-rtl.sh
 	install -D $< $@
@@ -115,9 +122,12 @@ $(KIT)/flags.sh: sim/sim.mk
 	@printf '%s="%s"\n' verilator_flags '$(VERILATOR_FLAGS) $(ASSERTIONS)' \
 	    cxx_flags '$(PLUGIN_CXXFLAGS)' link_flags '$(PLUGIN_LDFLAGS) $(CONFIG_LIBS)' > $@.tmp && $(RENAME)
 
-$(KIT)/harness.a: $(BOARD_OBJECTS)
+$(KIT)/harness.a: $(BOARD_OBJECTS) hw/isa.ini
 	@mkdir -p $(@D)
-	@rm -f $@.tmp && $(AR) qcsD $@.tmp $^ && $(RENAME)
+	@rm -f $@.tmp && $(AR) qcsD $@.tmp $(filter %.o,$^) && $(RENAME)
+	@$(NOTE_ISA)
+
+$(KIT)/harness.isa: $(KIT)/harness.a ;
 
 $(KIT)/harness.tar: sim/harness/plugin.cpp sim/plugin.map $(GEN)/heddle_hw.h \
     $(wildcard hw/*.h sim/*.h sim/harness/*.h sim/rtl/*.sv)

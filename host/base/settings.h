@@ -24,6 +24,7 @@ enum hd_setting {
     HD_SETTING_STRESS,
     HD_SETTING_SOURCE_DIR,
     HD_SETTING_ETHERNET,
+    HD_SETTING_ESTIMATE,
 
     /* From the `heddle` command to the library in the programs below it. */
     HD_RUN_JOURNAL,         /* The journal's path */

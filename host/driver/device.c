@@ -9,7 +9,7 @@ bool hd_device_open(struct hd_device *device, struct hd_error *error) {
 
 /* A sound core completes no instruction for this long only while it writes its cache back. */
 static uint64_t longest_pause(const struct hd_config *config) {
-    return (1 << 16) + 4 * (uint64_t)config->cache_bytes;
+    return (1 << 16) + (4 + config->memory_latency / 16) * (uint64_t)config->cache_bytes;
 }
 
 bool hd_await_status(struct hd_device *device, struct hd_progress *progress,

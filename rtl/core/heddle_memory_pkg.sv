@@ -5,7 +5,7 @@ package heddle_memory_pkg;
 
   // ---- Cache: a line has one word in each bank ----
 
-  localparam int unsigned WAYS = heddle_pkg::LIMIT_CACHE_WAYS;
+  localparam int unsigned WAYS = CACHE_WAYS;
   localparam int unsigned SETS = larger(2, CACHE_BYTES / WAYS >> LINE_SHIFT);
   localparam int unsigned SET_BITS = $clog2(SETS);
   localparam int unsigned LINE_BITS = MEMORY_BITS - LINE_SHIFT;
@@ -14,7 +14,7 @@ package heddle_memory_pkg;
   typedef logic [LINE_BITS-1:0] line_t;
   typedef logic [SET_BITS-1:0] set_t;
   typedef logic [TAG_BITS-1:0] tag_t;
-  typedef logic [$clog2(WAYS)-1:0] way_t;
+  typedef logic [index_bits(WAYS)-1:0] way_t;
 
   typedef struct packed {
     set_t index;
@@ -32,7 +32,7 @@ package heddle_memory_pkg;
 
   typedef struct packed {
     logic                  listed;  // The sweeper knows that the set may have dirty lines
-    way_t                  oldest;
+    way_t                  oldest;  // The next to be replaced
     tag_entry_t [WAYS-1:0] ways;
   } tag_set_t;
 
@@ -63,7 +63,7 @@ package heddle_memory_pkg;
   // ---- Banks: local memory in the lower half of the rows, the cache in the upper ----
 
   localparam int unsigned LOCAL_ROW_BITS = larger(LOCAL_BITS, LINE_SHIFT + 1) - LINE_SHIFT;
-  localparam int unsigned HALF_ROW_BITS = larger(LOCAL_ROW_BITS, $bits(set_way_t));
+  localparam int unsigned HALF_ROW_BITS = larger(LOCAL_ROW_BITS, SET_BITS + $clog2(WAYS));
   localparam int unsigned BANK_ADDRESS_BITS = LOCAL_ROW_BITS + LANE_SHIFT;
   localparam int unsigned NEAR = LANES < 4 ? LANES : 4;  // Lanes on a first switch of the network
   localparam int unsigned FAR = LANES / NEAR;  // Banks on a second switch
@@ -72,7 +72,7 @@ package heddle_memory_pkg;
   typedef logic [BANK_ADDRESS_BITS-1:0] bank_address_t;  // Row of local memory, and bank
 
   function automatic row_t cache_row(set_way_t set_way);
-    return {1'b1, HALF_ROW_BITS'(set_way)};
+    return {1'b1, WAYS > 1 ? HALF_ROW_BITS'(set_way) : HALF_ROW_BITS'(set_way.index)};
   endfunction
 
   // The banks do `atom.add` themselves. Other atomics go through the atomic unit.

@@ -14,12 +14,15 @@ static _Thread_local struct hd_board *selected;
 
 static bool matches_build(const struct hd_config *config, const uint32_t *identity,
                           const char *path, char *error, size_t error_size) {
+    struct hd_config built;
+    if (!hd_config_from_identity(&built, identity, error, error_size))
+        return false;
 #define COMPARE(key, KEY)                                                                          \
-    if (config->key != identity[HD_IDENTITY_##KEY]) {                                              \
+    if (config->key != built.key) {                                                                \
         snprintf(error, error_size,                                                                \
                  "%s has " #key " = %u, but its simulator was built with %u; "                     \
                  "the device rtl:%s builds one that fits",                                         \
-                 path, config->key, identity[HD_IDENTITY_##KEY], path);                            \
+                 path, config->key, built.key, path);                                              \
         return false;                                                                              \
     }
     HD_CONFIG_KEYS(COMPARE)
@@ -33,8 +36,8 @@ static bool allocate(struct hd_board *board, struct hd_simulator_options options
     board->stress_seed = options.stress_seed;
     hd_sdram_init(&board->sdram, board->memory, config->memory_bytes, hd_sdram_mhz(config),
                   &board->failure);
-    if (options.lockstep && !(board->lockstep = hd_lockstep_create(config, board->memory,
-                                                                   &board->cycle, &board->failure)))
+    if (options.lockstep && !(board->lockstep = hd_lockstep_create(
+                                  config, board->memory, &board->traced_cycle, &board->failure)))
         return false;
     return true;
 }
@@ -49,6 +52,7 @@ struct hd_board *hd_board_open(const char *config_path, const uint32_t *identity
     struct hd_board *board = calloc(1, sizeof *board);
     if (board) {
         board->config = config;
+        board->traced_cycle = UINT64_MAX;
         if (allocate(board, options))
             return board;
         hd_board_close(board);
@@ -132,17 +136,33 @@ void hd_trace_group(unsigned slot) {
 }
 
 void hd_trace_cycle(unsigned counter, unsigned flags, unsigned warp, unsigned pc, unsigned lanes,
-                    unsigned served) {
+                    unsigned served, unsigned age) {
+    selected->traced_cycle++;
     const struct hd_observer *observer = &selected->inspection.observer;
     if (observer->see)
-        observer->see(observer->context, &(struct hd_cycle){.counter = (uint8_t)counter,
-                                                            .has_warp = flags & 1,
-                                                            .arrives = flags & 2,
-                                                            .hits = flags & 4,
-                                                            .warp = (uint8_t)warp,
-                                                            .pc = pc,
-                                                            .lanes = lanes,
-                                                            .served = served});
+        observer->see(observer->context,
+                      &(struct hd_cycle){.counter = (uint8_t)counter,
+                                         .has_warp = flags & 1,
+                                         .arrives = flags & 2,
+                                         .hits = flags & 4,
+                                         .warp = (uint8_t)warp,
+                                         .pc = pc,
+                                         .lanes = lanes,
+                                         .served = served,
+                                         .age = age < UINT16_MAX ? age : UINT16_MAX,
+                                         .stages = selected->stages});
+}
+
+void hd_trace_stages(unsigned select_cycles, unsigned fetch_cycles, unsigned decode_cycles,
+                     unsigned commit, unsigned write) {
+    selected->stages =
+        (struct hd_stages){select_cycles, fetch_cycles, decode_cycles, commit, write};
+}
+
+char hd_trace_letter(unsigned pc, unsigned position) {
+    struct hd_assembly assembly =
+        hd_disassemble(&selected->config, hd_memory_load(hd_board_code_address(selected, pc)));
+    return position < strlen(assembly.text) ? assembly.text[position] : ' ';
 }
 
 void hd_trace_commit(unsigned warp, unsigned pc, unsigned lanes) {

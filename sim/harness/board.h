@@ -23,6 +23,10 @@ struct hd_board {
     struct hd_sdram sdram;
     uint64_t cycle;
 
+    /* The last cycle that the monitor reported. As in a trace, only those of launches count. */
+    uint64_t traced_cycle;
+    struct hd_stages stages;
+
     uint32_t stress_seed; /* HEDDLE_STRESS, or 0 */
 
     /* NULL unless the host asks for it. */
@@ -61,7 +65,10 @@ void hd_memory_store(unsigned address, unsigned word);
 void hd_trace_control(unsigned address, unsigned data);
 void hd_trace_group(unsigned slot);
 void hd_trace_cycle(unsigned counter, unsigned flags, unsigned warp, unsigned pc, unsigned lanes,
-                    unsigned served);
+                    unsigned served, unsigned age);
+void hd_trace_stages(unsigned select_cycles, unsigned fetch_cycles, unsigned decode_cycles,
+                     unsigned commit, unsigned write);
+char hd_trace_letter(unsigned pc, unsigned position);
 void hd_trace_commit(unsigned warp, unsigned pc, unsigned lanes);
 void hd_trace_result(unsigned warp, unsigned number, unsigned lane, unsigned value);
 void hd_trace_end(unsigned fault);

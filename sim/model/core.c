@@ -1,5 +1,5 @@
 /* The core's life cycle, and what the link sees of it. */
-#include "sim/model/core.h"
+#include "sim/model/timing.h"
 
 #include <stdlib.h>
 
@@ -32,6 +32,7 @@ void hd_core_destroy(struct hd_core *core) {
     free(core->memory);
     free(core->registers);
     free(core->decoded);
+    hd_timing_destroy(core->timing);
     hd_races_destroy(core->races);
     hd_races_destroy(core->next_races);
     free(core);
@@ -58,13 +59,21 @@ static uint8_t *memory_word(struct hd_core *core, uint32_t address) {
     return core->memory + (address & (core->config.memory_bytes - 4));
 }
 
+uint64_t hd_core_cycles(const struct hd_core *core) {
+    uint64_t cycles =
+        core->timing && core->instructions ? hd_timing_cycles(core) : core->instructions;
+    return core->fault == HD_FAULT_WATCHDOG ? core->cycle_limit : cycles;
+}
+
 static uint32_t status_word(const struct hd_core *core, uint32_t word) {
+    uint64_t cycles =
+        word == HD_STATUS_CYCLES_LOW || word == HD_STATUS_CYCLES_HIGH ? hd_core_cycles(core) : 0;
     const uint32_t status[HD_STATUS_WORDS] = {
         [HD_STATUS_STATE] = (core->running ? HD_STATE_RUNNING : 0) | core->fault
                                                                          << HD_STATE_FAULT_SHIFT,
         [HD_STATUS_PRINTF_HEAD] = core->printf_head,
-        [HD_STATUS_CYCLES_LOW] = (uint32_t)core->cycles,
-        [HD_STATUS_CYCLES_HIGH] = (uint8_t)(core->cycles >> 32),
+        [HD_STATUS_CYCLES_LOW] = (uint32_t)cycles,
+        [HD_STATUS_CYCLES_HIGH] = (uint8_t)(cycles >> 32),
         [HD_STATUS_FAULT_PC] = core->fault_pc,
         [HD_STATUS_FAULT_ITEM] = core->fault_item,
         [HD_STATUS_FAULT_VALUE] = core->fault_value,
@@ -80,9 +89,9 @@ uint32_t hd_core_read(struct hd_core *core, uint32_t address) {
         return core->identity[word];
     if (within(address, HD_CONTROL_STATUS, HD_STATUS_WORDS, &word))
         return status_word(core, word);
-    /* The one counter of the model, in which every cycle completes an instruction. */
+    /* The model's one counter. */
     if (within(address, HD_CONTROL_COUNTERS + 8 * HD_COUNTER_INSTRUCTIONS, 2, &word))
-        return (uint32_t)((core->earlier_cycles + core->cycles) >> 32 * word);
+        return (uint32_t)((core->earlier_instructions + core->instructions) >> 32 * word);
     if (within(address, HD_CONTROL_BANK, HD_ALL_BANK_WORDS, &word))
         return core->bank[word];
     if (within(address, HD_CONTROL_PRINTF, 2 * core->config.printf_entries, &word))

@@ -31,6 +31,7 @@ struct hd_warp {
 struct hd_slot {
     unsigned live, waiting;
     uint32_t barrier_pc, barrier_item;
+    bool opened; /* A barrier has, and the estimate of time has yet to hear of it. */
 };
 
 /* A segment shows `bytes` of memory from `origin`. Stores may change offsets `first` to `limit`. */
@@ -68,7 +69,8 @@ struct hd_core {
     struct hd_printf_entry ring[HD_MAX_PRINTF_ENTRIES];
     uint32_t printf_head, printf_tail;
     bool running;
-    uint64_t cycles, earlier_cycles; /* Of this launch, and of all before it */
+    uint64_t instructions, earlier_instructions; /* Of this launch, and of all before it */
+    struct hd_timing *timing;                    /* Without it, an instruction counts as a cycle. */
     uint32_t fault, fault_pc, fault_item, fault_value;
 
     /* The launch words as they stood at the start, and what follows from them. */
@@ -132,7 +134,10 @@ void hd_core_exit(struct hd_core *core, const struct hd_path *path);
  * ring. Leaves the lanes' program counters up to date and returns how many completed. */
 unsigned hd_core_execute(struct hd_core *core, struct hd_path path, unsigned limit);
 
-/* Runs a launch for `cycles`, or until it ends or wants attention from the host. */
+/* Of this launch so far. */
+uint64_t hd_core_cycles(const struct hd_core *core);
+
+/* Runs a launch for `cycles` instructions, or until it ends or wants attention from the host. */
 void hd_core_run(struct hd_core *core, uint64_t cycles, bool stop_for_printf);
 
 /* Ends the launch with a fault that is no instruction's, naming a work-item that was running. */

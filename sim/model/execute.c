@@ -1,5 +1,6 @@
 /* Follows a path: fetches, gathers operands, and executes the control instructions. */
 #include "sim/model/arithmetic.h"
+#include "sim/model/timing.h"
 
 HD_INLINE void move_lanes(struct hd_warp *warp, uint32_t lanes, uint32_t pc) {
     HD_ALL_LANES (lane, HD_MAX_LANES / HD_VECTOR_LANES)
@@ -168,6 +169,8 @@ HD_INLINE unsigned follow(struct hd_core *core, struct hd_path path, unsigned li
             break;
         }
         const struct hd_instruction *instruction = hd_core_fetch(core, path.pc);
+        if (core->timing)
+            hd_timing_fetch(core->timing, path.pc, instruction);
         /* Each arm gathers for itself, so that the last can keep its operands in registers. */
         if (instruction->unit == HD_UNIT_MEMORY) {
             struct hd_operands operands =

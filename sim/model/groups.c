@@ -1,5 +1,5 @@
 /* The start of a launch, the dispatcher, and the counts behind barriers. */
-#include "sim/model/core.h"
+#include "sim/model/timing.h"
 
 static bool stacks_lie_in_memory(const struct hd_core *core) {
     const struct hd_config *config = &core->config;
@@ -85,8 +85,10 @@ void hd_core_start(struct hd_core *core) {
     core->code_limit = room < config->code_bytes ? room : config->code_bytes;
     uint64_t watchdog = launch[HD_LAUNCH_WATCHDOG];
     core->cycle_limit = watchdog ? watchdog << HD_LIMIT_WATCHDOG_SHIFT : UINT64_MAX;
-    core->earlier_cycles += core->cycles;
-    core->cycles = 0;
+    core->earlier_instructions += core->instructions;
+    core->instructions = 0;
+    if (core->timing)
+        hd_timing_start(core);
     core->printf_head = core->printf_tail = 0;
     core->fault = HD_FAULT_NONE;
     core->running = core->groups_remain = true;
@@ -121,6 +123,8 @@ void hd_core_dispatch(struct hd_core *core, unsigned slot) {
     }
     core->groups_remain = advance_grid(core);
     core->busy_slots++;
+    if (core->timing)
+        hd_timing_dispatch(core, slot);
     if (core->races)
         hd_races_start_group(core->races, slot);
     core->slots[slot] = (struct hd_slot){.live = core->group_size};
@@ -150,6 +154,7 @@ void hd_core_barrier(struct hd_core *core, const struct hd_path *path) {
     if (slot->waiting < core->group_size)
         return;
     slot->waiting = 0;
+    slot->opened = true;
     if (core->races)
         hd_races_pass_barrier(core->races, warp->slot);
     for (unsigned i = 0; i < core->group_warps; i++)

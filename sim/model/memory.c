@@ -1,5 +1,6 @@
 /* Loads, stores and atomics: the address windows, their faults, and the accesses. */
 #include "hw/abi/check.h"
+#include "sim/model/timing.h"
 #include "sim/model/units.h"
 
 enum { WINDOW_OFFSET_MASK = HD_WINDOW_LOCAL - 1 };
@@ -155,6 +156,8 @@ HD_VECTORISED void hd_access_memory(struct hd_core *core, const struct hd_path *
 
     uint8_t *memory = core->memory;
     uint32_t *data = operands->d;
+    if (core->timing)
+        hd_timing_access(core, path, instruction);
     if (core->races)
         watch(core, path, instruction, accesses->address, data);
     switch (instruction->mnemonic) {

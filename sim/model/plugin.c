@@ -6,7 +6,7 @@
 #include "hw/frame.h"
 #include "hw/simulator.h"
 #include "sim/byte_queue.h"
-#include "sim/model/core.h"
+#include "sim/model/timing.h"
 
 enum {
     MAX_REPLY_BYTES = HD_REPLY_HEADER_BYTES + 4 * (HD_LINK_MAX_WORDS + 1),
@@ -123,15 +123,16 @@ static long device_receive(void *handle, uint8_t *bytes, size_t capacity, uint64
 
 static void *device_open(const char *config_path, struct hd_simulator_options options, char *error,
                          size_t error_size) {
-    (void)options;
     struct hd_config config;
     if (!hd_config_read(&config, config_path, error, error_size))
         return NULL;
     struct device *device = calloc(1, sizeof *device);
-    if (device && (device->core = hd_core_create(&config, &device->failure)))
+    if (device && (device->core = hd_core_create(&config, &device->failure)) &&
+        (!options.estimates || (device->core->timing = hd_timing_create(&config))))
         return device;
     snprintf(error, error_size, "the host has no memory for a device of %u bytes",
              config.memory_bytes);
+    hd_core_destroy(device ? device->core : NULL);
     free(device);
     return NULL;
 }

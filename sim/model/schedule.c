@@ -2,6 +2,7 @@
  *
  * Where a call to hd_core_run stops has no effect on that order, so results and cycle counts do not
  * depend on how the host polls. */
+#include "sim/model/timing.h"
 #include "sim/model/units.h"
 
 enum { TURN_INSTRUCTIONS = 64 };
@@ -66,22 +67,31 @@ static uint64_t smaller(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }
 
+/* The estimate is slow to work out, so it is asked for only between turns. */
+static bool is_overdue(const struct hd_core *core) {
+    return core->instructions == core->cycle_limit ||
+           (core->cycle_limit != UINT64_MAX && !core->turn_left &&
+            hd_core_cycles(core) >= core->cycle_limit);
+}
+
 HD_VECTORISED void hd_core_run(struct hd_core *core, uint64_t cycles, bool stop_for_printf) {
     while (cycles && core->running && !(stop_for_printf && hd_core_wants_attention(core))) {
-        if (core->cycles == core->cycle_limit) {
+        if (is_overdue(core)) {
             hd_core_interrupt(core, HD_FAULT_WATCHDOG);
             return;
         }
         struct hd_path path = next_path(core);
         uint64_t limit =
-            smaller(smaller(cycles, core->cycle_limit - core->cycles), core->turn_left);
+            smaller(smaller(cycles, core->cycle_limit - core->instructions), core->turn_left);
         if (core->observer.see && !core->stalled)
             hd_core_show(core, &path);
         unsigned completed = hd_core_execute(core, path, core->observer.see ? 1 : (unsigned)limit);
         core->stalled = !completed;
         if (!completed) /* The printf ring is full, which stops the clock, or the launch faulted. */
             return;
-        core->cycles += completed;
+        core->instructions += completed;
+        if (core->timing)
+            hd_timing_follow(core, &path, completed);
         core->turn_left -= completed;
         cycles -= completed;
     }

@@ -13,7 +13,11 @@ module monitor
   import "DPI-C" function void hd_trace_control(u32_t address, u32_t data);
   import "DPI-C" function void hd_trace_group(u32_t slot);
   import "DPI-C" function void hd_trace_cycle(
-      u32_t counter, u32_t flags, u32_t warp, u32_t pc_bytes, u32_t lane_mask, u32_t served_mask
+      u32_t counter, u32_t flags, u32_t warp, u32_t pc_bytes, u32_t lane_mask, u32_t served_mask,
+      u32_t age
+  );
+  import "DPI-C" function void hd_trace_stages(
+      u32_t select_cycles, u32_t fetch_cycles, u32_t decode_cycles, u32_t commit, u32_t write
   );
   import "DPI-C" function void hd_trace_commit(u32_t warp, u32_t pc_bytes, u32_t lane_mask);
   import "DPI-C" function void hd_trace_result(u32_t warp, u32_t number, u32_t lane, u32_t value);
@@ -55,6 +59,35 @@ module monitor
   );
   assign served = gpu.core.control.events.uop_status.completed;
 
+  // A warp has one micro-op at a time, so its last pick is that of the micro-op at Commit.
+  u32_t now_q, picked_at_q[WARPS];
+
+  always_ff @(posedge clk_i)
+    if (detailed_i) begin
+      now_q <= now_q + 1;
+      if (gpu.core.pipeline.picked) picked_at_q[gpu.core.pipeline.picked_warp] <= now_q;
+    end
+
+  initial
+    hd_trace_stages(
+        PICK_TO_FETCHED - FETCH_CYCLES - 1, FETCH_CYCLES, DECODE_REGISTERS, COMMIT_STAGE, WRITE_STAGE
+    );
+
+`ifdef HEDDLE_WAVES
+  // The instruction at `pc` as text, for a wave's viewer to show as ASCII.
+  import "DPI-C" function byte hd_trace_letter(u32_t pc_bytes, u32_t position);
+  logic [0:31][7:0] letters;
+  logic [255:0] assembly;
+  logic [31:0] address;
+  logic valid;
+
+  assign valid = gpu.core.control.events.uop_status.valid;
+  assign address = 32'(pc) << 2;
+  assign assembly = letters;
+  always_comb
+    for (int n = 0; n < 32; n++) letters[n] = valid ? hd_trace_letter(address, n) : " ";
+`endif
+
   // These are cheap, and let the harness say where each warp was when a launch goes wrong.
   always_ff @(posedge clk_i) begin
     was_busy_q <= gpu.core.busy_o && !rst_i;
@@ -76,7 +109,8 @@ module monitor
             32'(warp),
             32'(pc) << 2,
             32'(lanes),
-            32'(served)
+            32'(served),
+            now_q - picked_at_q[warp] - CONTROL_REGISTERS
         );
     end
 

@@ -93,7 +93,8 @@ module sim_top
   if (CACHE_BYTES != 0) begin : g_memories
     localparam int SDRAM = 0, SLOW = 1;
 
-    logic chosen, sdram_clk, sdram_ready, drive;
+    logic chosen, sdram_clk, sdram_ready, drive, early_valid, early_ready;
+    line_data_t early_data;
     logic request_readies[2], response_valids[2];
     line_data_t response_datas[2];
     bus_reply_t host_replies[2];
@@ -113,9 +114,9 @@ module sim_top
         .request_valid_i(request_valid),
         .request_i(request),
         .request_ready_o(request_readies[SDRAM]),
-        .response_valid_o(response_valids[SDRAM]),
-        .response_data_o(response_datas[SDRAM]),
-        .response_ready_i(response_ready),
+        .response_valid_o(early_valid),
+        .response_data_o(early_data),
+        .response_ready_i(early_ready),
         .host_i(host_request),
         .host_o(host_replies[SDRAM]),
         .sdram_clk_i(sdram_clk),
@@ -127,6 +128,17 @@ module sim_top
         .mask_o(mask),
         .drive_o(drive),
         .data_i(data_in_q)
+    );
+
+    late_responses late (
+        .clk_i,
+        .rst_i,
+        .valid_i(early_valid),
+        .data_i(early_data),
+        .ready_o(early_ready),
+        .valid_o(response_valids[SDRAM]),
+        .data_o(response_datas[SDRAM]),
+        .ready_i(response_ready)
     );
 
     // The registers of a board's pads.

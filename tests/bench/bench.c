@@ -8,10 +8,12 @@
 #include <string.h>
 
 static const char usage_text[] =
-    "usage: bench [-o RESULTS.json] [-p PEER_FOLDER] [-a | -u] [-c | -s] [BENCHMARK]...\n"
+    "usage: bench [-o RESULTS.json] [-p PEER_FOLDER] [-e RTL.json] [-a | -u] [-c | -s] "
+    "[BENCHMARK]...\n"
     "  -a  Run the untuned kernels too, on a board with a cache\n"
     "  -u  Run the untuned kernels alone\n"
     "  -p  Run the soft CPU too\n"
+    "  -e  On a model, compare its estimates with the RTL's results or with " CYCLES_PATH "\n"
     "  -c  Fail when a benchmark's cycles are not within 2% of " CYCLES_PATH "\n"
     "  -s  Fail when ten times the problem takes over 5% more cycles for each operation\n"
     "The benchmarks are:";
@@ -23,7 +25,7 @@ enum { SCALE = 10 };
 #define SCALE_SLACK 1.05
 
 struct options {
-    const char *results_path, *peer_folder;
+    const char *results_path, *peer_folder, *rtl_path;
     bool checks_cycles, checks_scaling, runs_tuned, runs_untuned;
 };
 
@@ -146,13 +148,16 @@ static int usage(void) {
 
 int main(int argc, char **argv) {
     struct options options = {.runs_tuned = true};
-    for (int option; (option = getopt(argc, argv, "o:p:aucs")) != -1;)
+    for (int option; (option = getopt(argc, argv, "o:p:e:aucs")) != -1;)
         switch (option) {
         case 'o':
             options.results_path = optarg;
             break;
         case 'p':
             options.peer_folder = optarg;
+            break;
+        case 'e':
+            options.rtl_path = optarg;
             break;
         case 'a':
         case 'u':
@@ -182,6 +187,8 @@ int main(int argc, char **argv) {
         run_named(&gpu, benchmarks[i].name, &options, &report);
     for (size_t i = 0; optind == argc && options.runs_untuned && i < untuned_count; i++)
         run_named(&gpu, untuned_kernels[i].name, &options, &report);
+    if (options.rtl_path)
+        judge_estimates(&report, options.rtl_path);
     int status = check_finish();
     gpu_close(&gpu);
     report_end(&report, options.results_path);

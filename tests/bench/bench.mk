@@ -19,6 +19,12 @@ define run_bench
 
 endef
 
+define run_estimates
+	@$(WITH_HEDDLE) HEDDLE_DEVICE=model:$(1) $(BENCH) -o $(call BENCH_RESULTS,model-$(1)) -a \
+	    -e $(call BENCH_RESULTS,$(1)) -- $${ONLY-}
+
+endef
+
 .PHONY: bench bench-untuned bench-scaling bench-record
 bench: ## Run the benchmarks, or ONLY=name, beside a soft CPU, and write build/bench/results.json
 ifdef HEDDLE_DEVICE
@@ -28,6 +34,7 @@ bench: all $(BENCH)
 else
 bench: all $(BENCH) $(PEER_PRODUCTS)
 	$(foreach board,$(BENCH_BOARDS),$(call run_bench,$(board),-p $(PEER)/$(board)))
+	$(foreach board,$(BENCH_BOARDS),$(call run_estimates,$(board)))
 endif
 
 bench-untuned: all $(BENCH) ## Run the untuned kernels, or ONLY=name, beside the times of the first release

@@ -54,6 +54,8 @@ struct measurement {
     bool correct;
 };
 
+double processor_seconds(void);
+
 /* answers.c. Returns whether the outputs among `results` are what the plain C gives. */
 bool is_answer(const struct benchmark *benchmark, const struct problem *problem, bool is_fused,
                void *const *results);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-static double processor_seconds(void) {
+double processor_seconds(void) {
     struct timespec time;
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;

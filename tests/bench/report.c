@@ -119,6 +119,8 @@ void report_add_untuned(struct report *report, const char *name, struct measurem
     cJSON_AddBoolToObject(entry, "correct", measurement.correct);
     cJSON_AddNumberToObject(entry, "cycles", cycles);
     cJSON_AddNumberToObject(entry, "ms", ms);
+    cJSON_AddNumberToObject(entry, "simulated_cycles_per_second",
+                            cycles / measurement.host_seconds);
     if (strcmp(text(report->json, "device"), RELEASED_DEVICE) != 0)
         return;
     double released_ms =
@@ -188,10 +190,15 @@ static void print_benchmarks(struct report *report) {
 }
 
 void report_end(struct report *report, const char *path) {
-    printf("\n%s at %u MHz\n", text(report->json, "device"), report->config.clock_mhz);
-    if (cJSON_GetArraySize(cJSON_GetObjectItem(report->json, "benchmarks")))
+    const char *device = text(report->json, "device");
+    printf("\n%s at %u MHz%s\n", device, report->config.clock_mhz,
+           strncmp(device, "model:", strlen("model:")) ? "" : "; its times are estimates");
+    bool is_judged = cJSON_HasObjectItem(report->json, "mean_error");
+    if (is_judged)
+        print_estimates(report);
+    if (!is_judged && cJSON_GetArraySize(cJSON_GetObjectItem(report->json, "benchmarks")))
         print_benchmarks(report);
-    if (cJSON_GetArraySize(cJSON_GetObjectItem(report->json, "untuned")))
+    if (!is_judged && cJSON_GetArraySize(cJSON_GetObjectItem(report->json, "untuned")))
         print_untuned(report);
     char *json = cJSON_Print(report->json);
     REQUIRE(json, "no memory for the results");

@@ -27,6 +27,10 @@ void report_add(struct report *report, const struct benchmark *benchmark,
                 const struct problem *problem, const struct outcome *outcome);
 void report_add_untuned(struct report *report, const char *name, struct measurement measurement);
 
+/* estimates.c: compares a model's results with the RTL's, in a results.json or in cycles.json. */
+void judge_estimates(struct report *report, const char *rtl_path);
+void print_estimates(const struct report *report);
+
 /* Prints the table, and writes the JSON unless the path is NULL. */
 void report_end(struct report *report, const char *path);
 

@@ -111,7 +111,8 @@ static bool power_up(struct simulator *simulator, const char *plugin_path, const
                         plugin_path);
     struct hd_simulator_options options = {
         .lockstep = hd_setting_is_on(HD_SETTING_LOCKSTEP) || hd_checking(),
-        .stress_seed = (uint32_t)hd_setting_number(HD_SETTING_STRESS)};
+        .stress_seed = (uint32_t)hd_setting_number(HD_SETTING_STRESS),
+        .estimates = hd_setting_is_on(HD_SETTING_ESTIMATE)};
     simulator->device =
         simulator->plugin->open(config_path, options, error->text, sizeof error->text);
     if (!simulator->device)

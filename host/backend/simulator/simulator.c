@@ -1,10 +1,13 @@
 #include "host/backend/simulator/simulator.h"
 
+#include "host/backend/simulator/rtl_builder.h"
 #include "host/base/files.h"
 #include "host/base/paths.h"
 #include "host/base/text.h"
 
 #include <glob.h>
+#include <stdatomic.h>
+#include <stdio.h>
 #include <unistd.h>
 
 static void set_installed_config(char path[PATH_MAX], const char *name) {
@@ -60,8 +63,39 @@ static bool validate_identity(const struct hd_endpoint *endpoint, const struct h
     return true;
 }
 
+/* Beside what make builds is a copy of the hw/isa.ini that it was built from. */
+static void note_if_stale(const char *what, const char *built, const char *source) {
+    char path[PATH_MAX], current[PATH_MAX];
+    struct hd_bytes then = {0}, now = {0};
+    hd_set_path(path, "%.*s.isa", (int)(strrchr(built, '.') - built), built);
+    hd_set_path(current, "%s/hw/isa.ini", source);
+    if (hd_read_file(path, &then) && hd_read_file(current, &now) &&
+        (then.size != now.size || memcmp(then.data, now.data, now.size) != 0))
+        fprintf(stderr,
+                "heddle: %s is older than %s, and knows none of the changes there; run make in a "
+                "tree that has them\n",
+                what, realpath(current, path) ? path : current);
+    free(then.data);
+    free(now.data);
+}
+
+static void note_stale_parts(const struct hd_endpoint *endpoint) {
+    char own[PATH_MAX], harness[PATH_MAX], *chosen = hd_source_folder();
+    hd_set_path(own, "%s/share/heddle/source", hd_prefix());
+    hd_set_path(harness, "%s/lib/heddle/kit/harness.a", hd_prefix());
+    if (strchr(endpoint->address, '.'))
+        note_if_stale("this simulator", endpoint->address, own);
+    if (chosen && endpoint->backend->timed && *harness &&
+        (hd_setting_is_on(HD_SETTING_LOCKSTEP) || hd_checking()))
+        note_if_stale("the model that checks the RTL", harness, chosen);
+    free(chosen);
+}
+
 struct hd_link *hd_start_simulator(const struct hd_endpoint *endpoint,
                                    const struct hd_config *config, struct hd_error *error) {
+    static atomic_bool has_looked;
+    if (!atomic_exchange(&has_looked, true))
+        note_stale_parts(endpoint);
     struct hd_transport *transport =
         hd_simulator_open(endpoint->address, endpoint->config_path, error);
     struct hd_link *link = transport ? hd_link_open(transport, NULL, error) : NULL;

@@ -36,11 +36,16 @@ bool hd_await_end(struct hd_run *run, uint32_t status[HD_STATUS_WORDS]) {
                                  .data_address = hd_data_address(run)};
     uint32_t tail = 0;
     bool fine = true, running = true;
+    hd_start_meter(run);
     while (fine && running) {
         uint32_t old_tail = tail;
         fine = hd_await_status(run->device, &run->progress, status, run->error) &&
                drain_printf(run, &printer, &tail, status[HD_STATUS_PRINTF_HEAD]);
         running = hd_status_running(status);
+        if (fine)
+            hd_update_meter(run, hd_status_cycles(status));
+        if (tail != old_tail)
+            hd_hide_meter(run);
         if (fine && tail != old_tail)
             fine = hd_printer_flush(run->error);
         if (fine && running && tail != old_tail)
@@ -48,6 +53,7 @@ bool hd_await_end(struct hd_run *run, uint32_t status[HD_STATUS_WORDS]) {
         if (fine && running && !run->timed_out && (run->timed_out = hd_past_deadline()))
             fine = hd_write_launch_word(link, HD_LAUNCH_COMMAND, HD_COMMAND_ABORT, run->error);
     }
+    hd_hide_meter(run);
     hd_printer_close(&printer);
     return fine;
 }

@@ -9,6 +9,11 @@
 /* The claims of a launch. One for each argument follows. */
 enum { HD_CLAIM_CODE, HD_CLAIM_BLOCK, HD_CLAIM_STACKS, HD_CLAIM_SHADOW, HD_CLAIM_ARGUMENTS };
 
+struct hd_meter {
+    bool is_on, is_shown;
+    uint64_t counted_ms, next_ms;
+};
+
 struct hd_run {
     struct hd_device *device;
     const struct hd_launch *launch;
@@ -18,6 +23,7 @@ struct hd_run {
     struct hd_region *regions; /* One for each claim */
     struct hd_placement placement;
     struct hd_progress progress;
+    struct hd_meter meter;
     bool timed_out;
     uint8_t *block;
     struct hd_words constant_bank;
@@ -49,5 +55,10 @@ void hd_set_uniforms(struct hd_run *run);
  */
 bool hd_await_end(struct hd_run *run, uint32_t status[HD_STATUS_WORDS]);
 bool hd_report_outcome(struct hd_run *run, const uint32_t status[HD_STATUS_WORDS]);
+
+/* progress.c: a line on the terminal. It must be hidden before anything else is written. */
+void hd_start_meter(struct hd_run *run);
+void hd_update_meter(struct hd_run *run, uint64_t cycles);
+void hd_hide_meter(struct hd_run *run);
 
 #endif

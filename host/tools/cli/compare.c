@@ -26,11 +26,6 @@ struct profile {
     const cJSON *kernels;
 };
 
-static const char *text_of(const cJSON *object, const char *key) {
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
-    return text ? text : "";
-}
-
 /* A profile of the first release has none of these marks. */
 static bool is_marked(const cJSON *object, const char *key) {
     return cJSON_IsTrue(cJSON_GetObjectItem(object, key));
@@ -42,7 +37,7 @@ static const cJSON *device_of(const cJSON *kernel) {
 
 /* A board and its RTL take the same cycles. */
 static bool is_modelled(const cJSON *kernel) {
-    return !hd_kind_is_timed(text_of(device_of(kernel), "kind"));
+    return !hd_kind_is_timed(hd_json_string(device_of(kernel), "kind"));
 }
 
 /* The first key of both configurations that differs, or NULL. */
@@ -64,7 +59,8 @@ static const char *mismatch(const cJSON *kernel, const cJSON *other) {
     if (is_marked(kernel, "checked") != is_marked(other, "checked"))
         return "only one ran with checks; profile both without --check";
     if (!across_configurations && changed_key(kernel, other) &&
-        strcmp(text_of(device_of(kernel), "name"), text_of(device_of(other), "name")) != 0)
+        strcmp(hd_json_string(device_of(kernel), "name"),
+               hd_json_string(device_of(other), "name")) != 0)
         return "the configurations differ; if that is meant, give --across-configurations";
     return NULL;
 }
@@ -74,7 +70,7 @@ static const char *mismatch(const cJSON *kernel, const cJSON *other) {
 static bool has_counterparts(const struct profile *profile, const struct profile *other) {
     const cJSON *kernel, *candidate;
     cJSON_ArrayForEach(kernel, profile->kernels) {
-        const char *name = text_of(kernel, "name");
+        const char *name = hd_json_string(kernel, "name");
         if (is_marked(kernel, "shuffled"))
             return hd_complain(false,
                                "kernel %s of %s was shuffled, so its cycles mean nothing; profile "
@@ -82,17 +78,17 @@ static bool has_counterparts(const struct profile *profile, const struct profile
                                name, profile->path);
         const cJSON *unlike = NULL;
         cJSON_ArrayForEach(candidate, other->kernels) {
-            if (strcmp(name, text_of(candidate, "name")) != 0)
+            if (strcmp(name, hd_json_string(candidate, "name")) != 0)
                 continue;
             if (!(unlike = mismatch(kernel, candidate) ? candidate : NULL))
                 break;
         }
         if (unlike)
             return hd_complain(false, "cannot compare kernel %s of %s (%s:%s) and %s (%s:%s): %s",
-                               name, profile->path, text_of(device_of(kernel), "kind"),
-                               text_of(device_of(kernel), "name"), other->path,
-                               text_of(device_of(unlike), "kind"),
-                               text_of(device_of(unlike), "name"), mismatch(kernel, unlike));
+                               name, profile->path, hd_json_string(device_of(kernel), "kind"),
+                               hd_json_string(device_of(kernel), "name"), other->path,
+                               hd_json_string(device_of(unlike), "kind"),
+                               hd_json_string(device_of(unlike), "name"), mismatch(kernel, unlike));
     }
     return true;
 }
@@ -108,7 +104,7 @@ static bool is_baseline(const struct profile *profile) {
     cJSON_ArrayForEach(kernel, profile->kernels) {
         if (hd_json_number(kernel, "faults") > 0)
             return hd_complain(false, "kernel %s of %s faulted, so it sets no standard",
-                               text_of(kernel, "name"), profile->path);
+                               hd_json_string(kernel, "name"), profile->path);
     }
     return cJSON_GetArraySize(profile->kernels)
                ? is_whole(profile)
@@ -122,7 +118,7 @@ static cJSON *sums_of(const struct profile *profile) {
     const cJSON *kernel, *counter;
     cJSON *names = cJSON_CreateObject();
     cJSON_ArrayForEach(kernel, profile->kernels) {
-        const char *name = text_of(kernel, "name");
+        const char *name = hd_json_string(kernel, "name");
         cJSON *sums = cJSON_GetObjectItemCaseSensitive(names, name);
         sums = sums ? sums : cJSON_AddObjectToObject(names, name);
         hd_json_add_to(sums, "cycles", hd_json_number(kernel, "cycles"));

@@ -6,8 +6,8 @@
 #include "host/base/settings.h"
 #include "host/tools/cli/commands.h"
 #include "host/tools/cli/outcome.h"
+#include "host/tools/profiler/json.h"
 
-#include <cjson/cJSON.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -31,11 +31,6 @@ static struct {
     pid_t child;
     int child_end; /* Readable when the child has ended */
 } adapter = {.child_end = -1};
-
-static const char *text_of(const cJSON *object, const char *key) {
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
-    return text ? text : "";
-}
 
 /* ---- Messages to the editor. Each takes over its body, which may be NULL. ---- */
 
@@ -61,7 +56,7 @@ static void respond(const cJSON *request, const char *error, cJSON *body) {
     cJSON *message = cJSON_CreateObject();
     cJSON_AddItemToObject(message, "request_seq",
                           cJSON_Duplicate(cJSON_GetObjectItem(request, "seq"), false));
-    cJSON_AddStringToObject(message, "command", text_of(request, "command"));
+    cJSON_AddStringToObject(message, "command", hd_json_string(request, "command"));
     cJSON_AddBoolToObject(message, "success", !*error);
     if (*error)
         cJSON_AddStringToObject(message, "message", error);
@@ -84,7 +79,7 @@ static void set_pipe(enum hd_setting setting, pid_t owner, int descriptor) {
 }
 
 static void become_program(const cJSON *arguments) {
-    const char *words[MAX_WORDS] = {"heddle", "debug"}, *folder = text_of(arguments, "cwd");
+    const char *words[MAX_WORDS] = {"heddle", "debug"}, *folder = hd_json_string(arguments, "cwd");
     size_t count = 2;
     const cJSON *item;
     setpgid(0, 0);
@@ -101,15 +96,15 @@ static void become_program(const cJSON *arguments) {
     }
     set_pipe(HD_RUN_DEBUG, getppid(), adapter.requests[READ]);
     set_pipe(HD_RUN_DEBUG_EVENTS, getppid(), adapter.events[WRITE]);
-    if (*text_of(arguments, "device"))
-        hd_set(HD_SETTING_DEVICE, text_of(arguments, "device"));
+    if (*hd_json_string(arguments, "device"))
+        hd_set(HD_SETTING_DEVICE, hd_json_string(arguments, "device"));
     if (cJSON_IsTrue(cJSON_GetObjectItem(arguments, "check")))
         words[count++] = "--check";
     if (cJSON_IsTrue(cJSON_GetObjectItem(arguments, "optimize")))
         words[count++] = "--optimize";
     words[count++] = "--";
-    if (*text_of(arguments, "program"))
-        words[count++] = text_of(arguments, "program");
+    if (*hd_json_string(arguments, "program"))
+        words[count++] = hd_json_string(arguments, "program");
     else
         for (char **word = adapter.command; *word && count < MAX_WORDS - 1; word++)
             words[count++] = *word;
@@ -179,9 +174,10 @@ static void take_event(void) {
         adapter.stopped = true;
         send_event("stopped", cJSON_DetachItemFromObject(message, "stopped"));
     } else if (message && adapter.awaited) {
-        bool by_command = strcmp(text_of(adapter.awaited, "command"), "evaluate") == 0;
+        bool by_command = strcmp(hd_json_string(adapter.awaited, "command"), "evaluate") == 0;
         adapter.stopped = !cJSON_IsTrue(cJSON_GetObjectItem(message, "resumes"));
-        finish_request(text_of(message, "error"), cJSON_DetachItemFromObject(message, "body"));
+        finish_request(hd_json_string(message, "error"),
+                       cJSON_DetachItemFromObject(message, "body"));
         if (by_command && !adapter.stopped)
             send_event("continued",
                        cJSON_Parse("{\"threadId\": 1, \"allThreadsContinued\": true}"));
@@ -226,7 +222,8 @@ static cJSON *accept_breakpoints(const cJSON *request) {
 static void take_launch(const cJSON *request) {
     const char *problem =
         adapter.launch ? "a program has been launched already"
-        : !*adapter.command && !*text_of(cJSON_GetObjectItem(request, "arguments"), "program")
+        : !*adapter.command &&
+                !*hd_json_string(cJSON_GetObjectItem(request, "arguments"), "program")
             ? "the launch configuration needs a `program`"
             : "";
     if (!*problem)
@@ -235,7 +232,7 @@ static void take_launch(const cJSON *request) {
 }
 
 static void answer(const cJSON *request) {
-#define IS(name) (strcmp(text_of(request, "command"), name) == 0)
+#define IS(name) (strcmp(hd_json_string(request, "command"), name) == 0)
     if (IS("initialize")) {
         respond(request, "",
                 cJSON_Parse("{\"supportsConfigurationDoneRequest\": true,"

@@ -18,7 +18,7 @@ struct sizes {
 
 static struct sizes global, local, offset;
 static const char *kernel_name, *build_options = "";
-static bool shows_cycles;
+static bool shows_cycles, is_estimate;
 
 static bool take_sizes(struct sizes *sizes, const char *text) {
     const char *cursor = text;
@@ -52,8 +52,10 @@ static bool replaces_a_configuration;
 
 static void note_first_device(const char *name, const struct hd_device *device) {
     (void)name;
-    if (!config.lanes)
-        config = device->config;
+    if (config.lanes)
+        return;
+    config = device->config;
+    is_estimate = !device->endpoint.backend->timed && hd_setting_is_on(HD_SETTING_ESTIMATE);
     replaces_a_configuration |=
         !hd_keep_input(device->endpoint.config_path, "the device's configuration");
 }
@@ -129,7 +131,8 @@ static bool deliver_results(const struct session *session, struct hd_exec_argume
         !clGetEventProfilingInfo(session->event, CL_PROFILING_COMMAND_START, sizeof start, &start,
                                  NULL) &&
         !clGetEventProfilingInfo(session->event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL))
-        printf("%" PRIu64 " cycles\n", (uint64_t)((end - start) * config.clock_mhz + 500) / 1000);
+        printf("%" PRIu64 " cycles%s\n", (uint64_t)((end - start) * config.clock_mhz + 500) / 1000,
+               is_estimate ? " (estimated)" : "");
     if (fflush(stdout) != 0 || ferror(stdout))
         return hd_complain(false, "cannot write the output: %s", strerror(errno));
     return delivered;

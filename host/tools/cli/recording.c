@@ -1,5 +1,6 @@
 #include "host/tools/cli/recording.h"
 
+#include "host/base/paths.h"
 #include "host/base/settings.h"
 #include "host/base/text.h"
 #include "host/tools/cli/commands.h"
@@ -11,24 +12,27 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_FILES = 8, DEFAULT_WINDOW_CYCLES = 100000, FST_SIGNATURE_BYTES = 9 };
+enum { MAX_FILES = 12, DEFAULT_WINDOW_CYCLES = 100000, FST_SIGNATURE_BYTES = 9 };
 
-enum format { PAGE, PROFILE, PERFETTO, TEXT, WAVE };
+enum format { PAGE, PROFILE, PERFETTO, TEXT, PIPELINE, GTKWAVE, SURFER, WAVE };
 
 static struct file {
     struct hd_output *output;
     enum format format;
 } files[MAX_FILES];
 static size_t file_count;
-static bool wants[WAVE + 1], has_window;
+static bool wants[WAVE + 1], has_window, has_launch;
 static struct hd_window window = {0, DEFAULT_WINDOW_CYCLES};
 static const char *folder;
+static const char *wave_name, *baseline_path;
+static cJSON *baseline;
 static char *wave_path; /* Where the simulator writes it */
 
 /* ---- Options ---- */
 
 static bool add_file(const char *path, enum format format) {
-    static const char *const options[] = {"--profile", "--profile", "--trace", "--trace", "--wave"};
+    static const char *const options[] = {"--profile", "--profile", "--trace", "--trace",
+                                          "--trace",   "--wave",    "--wave",  "--wave"};
     if (file_count == MAX_FILES || (format == WAVE && wants[WAVE]))
         return hd_complain(false, "at most %d files can be written, and one wave", MAX_FILES);
     struct hd_output *output = hd_add_output(options[format], path);
@@ -51,14 +55,31 @@ bool hd_take_profile(const char *path) {
                              path);
 }
 
+bool hd_take_baseline(const char *path) {
+    baseline_path = path;
+    return true;
+}
+
 bool hd_take_trace(const char *path) {
+    if (hd_has_suffix(path, ".html") || hd_has_suffix(path, ".htm"))
+        return add_file(path, PIPELINE);
     return add_file(path, hd_has_suffix(path, ".json") ? PERFETTO : TEXT);
 }
 
+/* The layouts lie beside the wave. The names are kept to the end of the process. */
 bool hd_take_wave(const char *path) {
-    return hd_has_suffix(path, ".fst")
-               ? add_file(path, WAVE)
-               : hd_complain(false, "--wave takes a file that ends in .fst, not `%s`", path);
+    if (!hd_has_suffix(path, ".fst"))
+        return hd_complain(false, "--wave takes a file that ends in .fst, not `%s`", path);
+    static char layouts[2][PATH_MAX];
+    int stem = (int)(strlen(path) - strlen(".fst"));
+    if (!add_file(path, WAVE))
+        return false;
+    hd_set_path(layouts[0], "%.*s.gtkw", stem, path);
+    hd_set_path(layouts[1], "%.*s.sucl", stem, path);
+    wave_name = basename(path);
+    /* One that is there already may have been arranged by hand. */
+    return (access(layouts[0], F_OK) == 0 || add_file(layouts[0], GTKWAVE)) &&
+           (access(layouts[1], F_OK) == 0 || add_file(layouts[1], SURFER));
 }
 
 bool hd_take_window(const char *text) {
@@ -92,7 +113,7 @@ static bool can_be_traced(const struct hd_backend *backend) {
 }
 
 static bool wants_trace(void) {
-    return wants[PERFETTO] || wants[TEXT];
+    return wants[PERFETTO] || wants[TEXT] || wants[PIPELINE];
 }
 
 static bool wants_window(void) {
@@ -106,7 +127,16 @@ bool hd_validate_recording(void) {
         return hd_complain(false, "--wave needs an rtl: device");
     if (wants_trace() && !names_a_device_that(can_be_traced))
         return hd_complain(false, "--trace needs an rtl: or model: device");
-    return true;
+    if (wants[PIPELINE] && !names_a_device_that(can_record_waves))
+        return hd_complain(false, "the pipeline's page needs an rtl: device");
+    if (baseline_path && !wants[PAGE] && !wants[PROFILE])
+        return hd_complain(false, "--baseline needs --profile");
+    struct hd_error error;
+    if (baseline_path && !(baseline = hd_load_profile(baseline_path, &error)))
+        return hd_complain(false, "%s", error.text);
+    if (baseline && !cJSON_GetArraySize(cJSON_GetObjectItem(baseline, "kernels")))
+        return hd_complain(false, "%s has no kernel to compare with", baseline_path);
+    return !baseline_path || hd_keep_input(baseline_path, "the baseline");
 }
 
 bool hd_begin_recording(void) {
@@ -140,8 +170,14 @@ bool hd_begin_recording(void) {
 static bool write_profile(FILE *out, enum format format, struct hd_reader *reader, char **command,
                           bool cut_short, struct hd_error *error) {
     cJSON *profile = hd_make_profile(reader, command, cut_short);
+    static bool summarised;
+    if (profile && baseline)
+        hd_add_baseline(profile, baseline);
+    if (profile && !summarised)
+        hd_write_summary(stderr, profile);
+    summarised = true;
     char *text = profile && format == PROFILE ? cJSON_Print(profile) : NULL;
-    bool written = profile && format == PAGE ? hd_write_page(out, profile, error)
+    bool written = profile && format == PAGE ? hd_write_page(out, "profile", profile, error)
                                              : text || HD_NO_MEMORY(error);
     if (text)
         fprintf(out, "%s\n", text);
@@ -165,12 +201,36 @@ static bool copy_wave(FILE *out, struct hd_error *error) {
     return copied;
 }
 
+static bool write_pipeline(FILE *out, struct hd_reader *reader, char **command,
+                           struct hd_error *error) {
+    cJSON *pipeline = hd_make_pipeline(reader, command);
+    bool written = hd_write_page(out, "pipeline", pipeline, error);
+    cJSON_Delete(pipeline);
+    return written;
+}
+
+/* For the device of the first launch, which is the wave's. */
+static void write_gtkwave_layout(FILE *out, struct hd_reader *reader) {
+    while (hd_reader_next(reader))
+        if (reader->header.kind != HD_RECORD_TRANSFER) {
+            const struct hd_launch_identity *identity = reader->payload;
+            hd_write_gtkwave_layout(out, wave_name, &identity->config);
+            return;
+        }
+}
+
 static bool write_report(FILE *out, enum format format, struct hd_reader *reader, char **command,
                          bool cut_short, struct hd_error *error) {
     hd_reader_rewind(reader);
     if (format == WAVE)
         return copy_wave(out, error);
-    if (format == PERFETTO)
+    if (format == PIPELINE)
+        return write_pipeline(out, reader, command, error);
+    if (format == GTKWAVE)
+        write_gtkwave_layout(out, reader);
+    else if (format == SURFER)
+        hd_write_surfer_layout(out);
+    else if (format == PERFETTO)
         hd_write_perfetto_trace(out, reader, window);
     else if (format == TEXT)
         hd_write_text_trace(out, reader);
@@ -183,6 +243,7 @@ static void mention_window(struct hd_reader *reader) {
     uint64_t end = 0;
     while (hd_reader_next(reader)) {
         const struct hd_launch_record *record = reader->payload;
+        has_launch |= reader->header.kind == HD_RECORD_LAUNCH;
         if (reader->header.kind == HD_RECORD_LAUNCH &&
             record->identity.first_cycle + record->cycles > end)
             end = record->identity.first_cycle + record->cycles;
@@ -204,6 +265,8 @@ bool hd_end_recording(char **command, bool cut_short, enum hd_succession success
     if (wants_window())
         mention_window(&reader);
     for (const struct file *file = files; file < files + file_count; file++) {
+        if ((file->format == GTKWAVE || file->format == SURFER) && !has_launch)
+            continue;
         FILE *out = hd_begin_output(file->output);
         if (out && !write_report(out, file->format, &reader, command, cut_short, &error)) {
             hd_abandon_output(file->output);

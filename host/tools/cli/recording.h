@@ -5,6 +5,7 @@
 #include "host/tools/cli/outputs.h"
 
 bool hd_take_profile(const char *path);
+bool hd_take_baseline(const char *path);
 bool hd_take_trace(const char *path);
 bool hd_take_wave(const char *path);
 bool hd_take_window(const char *text);
@@ -12,7 +13,8 @@ bool hd_take_window(const char *text);
 #define HD_RECORDING_OPTIONS                                                                       \
     {"profile", "FILE", "Write where the cycles went, to .html or .json",                          \
      .take = hd_take_profile},                                                                     \
-        {"trace", "FILE", "Write each instruction, to .json for Perfetto or .txt",                 \
+        {"baseline", "FILE.json", "Show an earlier profile beside it", .take = hd_take_baseline},  \
+        {"trace", "FILE", "Write each instruction: .html (pipeline), .json (Perfetto) or .txt",    \
          .take = hd_take_trace},                                                                   \
         {"wave", "FILE", "Write the RTL's signals, to .fst", .take = hd_take_wave}, {              \
         "window", "FROM:TO", "The cycles of a trace or wave; the default is 0:100000",             \

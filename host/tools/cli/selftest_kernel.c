@@ -97,11 +97,11 @@ static bool ask(cl_device_id device, const struct hd_config *config, struct answ
     return ran;
 }
 
-/* The scheduler is a word, not a number, and changes no result. */
+/* The policies are words, not numbers, and change no result. */
 static bool write_config(const char *path, const struct hd_config *config) {
     struct hd_error text = {0};
 #define WRITE_KEY(key, KEY)                                                                        \
-    if (HD_IDENTITY_##KEY != HD_IDENTITY_SCHEDULER)                                                \
+    if (!hd_choice_name(HD_IDENTITY_##KEY, 0))                                                     \
         hd_error_append(&text, #key " = %u\n", config->key);
     HD_CONFIG_KEYS(WRITE_KEY)
     return hd_write_file(path, text.text, strlen(text.text));

@@ -103,8 +103,8 @@ static bool write_config(const char *path, const struct hd_config *base, size_t 
 #define WRITE_KEY(key, KEY)                                                                        \
     if (axis_of(#key))                                                                             \
         hd_error_append(&text, #key " = %s\n", value_at(axis_of(#key), point));                    \
-    else if (HD_IDENTITY_##KEY == HD_IDENTITY_SCHEDULER)                                           \
-        hd_error_append(&text, #key " = %s\n", hd_scheduler_name(&config));                        \
+    else if (hd_choice_name(HD_IDENTITY_##KEY, 0))                                                 \
+        hd_error_append(&text, #key " = %s\n", hd_choice_name(HD_IDENTITY_##KEY, config.key));     \
     else                                                                                           \
         hd_error_append(&text, #key " = %u\n", config.key);
     HD_CONFIG_KEYS(WRITE_KEY)

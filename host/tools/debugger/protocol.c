@@ -3,8 +3,8 @@
 #include "host/base/numbers.h"
 #include "host/base/settings.h"
 #include "host/tools/debugger/debugger.h"
+#include "host/tools/profiler/json.h"
 
-#include <cjson/cJSON.h>
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -28,11 +28,6 @@ struct exchange {
     struct hd_error error;
     bool resumes;
 };
-
-static const char *text_of(const cJSON *object, const char *key) {
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
-    return text ? text : "";
-}
 
 static unsigned number_of(const cJSON *object, const char *key) {
     const cJSON *item = cJSON_GetObjectItem(object, key);
@@ -71,8 +66,10 @@ static void replace_breakpoints(struct exchange *exchange, const char *path) {
         }
         *added = (struct hd_breakpoint){
             .used = true, .warp = HD_ANY_WARP, .line = number_of(wanted, "line")};
-        snprintf(added->name, sizeof added->name, "%s", path ? path : text_of(wanted, "name"));
-        snprintf(added->condition, sizeof added->condition, "%s", text_of(wanted, "condition"));
+        snprintf(added->name, sizeof added->name, "%s",
+                 path ? path : hd_json_string(wanted, "name"));
+        snprintf(added->condition, sizeof added->condition, "%s",
+                 hd_json_string(wanted, "condition"));
     }
     hd_place_breakpoints(exchange->debugger);
 }
@@ -80,7 +77,7 @@ static void replace_breakpoints(struct exchange *exchange, const char *path) {
 static void set_line_breakpoints(struct exchange *exchange) {
     const cJSON *source = cJSON_GetObjectItem(exchange->arguments, "source");
     bool is_unnamed = number_of(source, "sourceReference") == UNNAMED_SOURCE;
-    replace_breakpoints(exchange, is_unnamed ? HD_SOURCE_NAME : text_of(source, "path"));
+    replace_breakpoints(exchange, is_unnamed ? HD_SOURCE_NAME : hd_json_string(source, "path"));
 }
 
 static void set_function_breakpoints(struct exchange *exchange) {
@@ -270,7 +267,7 @@ static void run_command(struct exchange *exchange, const char *command) {
 /* What starts with a colon is one of the terminal's commands. */
 static void evaluate(struct exchange *exchange) {
     struct hd_debugger *debugger = exchange->debugger;
-    const char *text = text_of(exchange->arguments, "expression");
+    const char *text = hd_json_string(exchange->arguments, "expression");
     if (!choose_frame(exchange))
         return;
     struct hd_scope scope = hd_scope_of(debugger, debugger->place, debugger->frame);
@@ -339,7 +336,7 @@ static bool take_request(struct hd_debugger *debugger) {
     struct exchange exchange = {debugger, cJSON_GetObjectItem(request, "arguments"),
                                 .body = cJSON_CreateObject()};
     const struct handler *handler = handlers, *end = handlers + HD_COUNT(handlers);
-    while (handler < end && strcmp(handler->command, text_of(request, "command")) != 0)
+    while (handler < end && strcmp(handler->command, hd_json_string(request, "command")) != 0)
         handler++;
     if (handler == end)
         hd_error_format(&exchange.error, "Heddle's debugger has no such request");

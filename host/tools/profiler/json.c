@@ -1,5 +1,7 @@
 #include "host/tools/profiler/json.h"
 
+#include "host/base/text.h"
+
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,4 +49,21 @@ void hd_json_add_to(cJSON *object, const char *key, double amount) {
         cJSON_SetNumberHelper(sum, sum->valuedouble + amount);
     else
         cJSON_AddNumberToObject(object, key, amount);
+}
+
+void hd_json_add_sizes(cJSON *object, const char *key, const uint32_t sizes[3]) {
+    const double values[] = {sizes[0], sizes[1], sizes[2]};
+    cJSON_AddItemToObject(object, key, cJSON_CreateDoubleArray(values, 3));
+}
+
+const char *hd_json_string(const cJSON *object, const char *key) {
+    const char *text = cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
+    return text ? text : "";
+}
+
+cJSON *hd_json_lines(const char *text) {
+    cJSON *lines = cJSON_CreateArray();
+    for (text = hd_past_byte_order_mark(text); *text; text = hd_next_line(text))
+        cJSON_AddItemToArray(lines, hd_json_text(text, hd_line_length(text)));
+    return lines;
 }

@@ -16,7 +16,8 @@ struct kernel {
     struct kernel *next;
     struct hd_launch launch;
     struct hd_launch_record *longest;
-    uint64_t launches, faults, unfinished, cycles, warp_cycles;
+    uint64_t launches, faults, unfinished, cycles, estimated_cycles, warp_cycles;
+    size_t index; /* In the profile's list */
     counts_t counters;
     size_t outside; /* The row after the last instruction's */
     counts_t rows[];
@@ -33,7 +34,8 @@ struct profile {
 static struct kernel *kernel_of(struct profile *profile, const struct hd_reader *reader) {
     const struct hd_launch_identity *identity = reader->payload;
     struct kernel **place = &profile->kernels;
-    for (; *place; place = &(*place)->next) {
+    size_t index = 0;
+    for (; *place; place = &(*place)->next, index++) {
         const struct hd_launch_identity *known = &(*place)->longest->identity;
 #define SAME_KEY(key, KEY) &&known->config.key == identity->config.key
         if ((*place)->launch.kernel == reader->launch.kernel &&
@@ -45,6 +47,7 @@ static struct kernel *kernel_of(struct profile *profile, const struct hd_reader 
     if ((*place = calloc(1, sizeof **place + (instructions + 1) * sizeof(counts_t)))) {
         (*place)->launch = reader->launch;
         (*place)->outside = instructions;
+        (*place)->index = index;
     }
     return *place;
 }
@@ -57,6 +60,7 @@ static void add_launch(struct kernel *kernel, struct hd_reader *reader) {
     kernel->unfinished += record->unfinished;
     kernel->faults += record->fault != HD_FAULT_NONE;
     kernel->cycles += record->cycles;
+    kernel->estimated_cycles += record->estimated_cycles;
     kernel->warp_cycles += record->warp_cycles;
     /* Without the hardware's counters the cells stand for them, and the model's one is ignored. */
     for (size_t counter = 0; has_counters && counter < HD_MAX_COUNTERS; counter++)
@@ -95,19 +99,12 @@ static void add_counts(const struct profile *profile, cJSON *object, const count
     cJSON_AddItemToObject(object, "counters", counters);
 }
 
-static cJSON *split_lines(const char *text) {
-    cJSON *lines = cJSON_CreateArray();
-    for (text = hd_past_byte_order_mark(text); *text; text = hd_next_line(text))
-        cJSON_AddItemToArray(lines, hd_json_text(text, hd_line_length(text)));
-    return lines;
-}
-
 /* Returns the file's index in the profile's sources. */
 static int add_source(struct profile *profile, const struct hd_binary *binary, uint32_t file) {
     char *text = hd_source_text(binary, file);
     cJSON *source = cJSON_CreateObject(), *known;
     hd_json_add_text(source, "name", hd_binary_string(binary, file));
-    cJSON_AddItemToObject(source, "lines", split_lines(text ? text : ""));
+    cJSON_AddItemToObject(source, "lines", hd_json_lines(text ? text : ""));
     free(text);
     int index = 0;
     cJSON_ArrayForEach(known, profile->sources) {
@@ -154,6 +151,27 @@ static bool has_run(const counts_t counts) {
     return memcmp(counts, none, sizeof none) != 0;
 }
 
+/* The compiler keeps the address of private memory in one register, and reaches its spills from it.
+ */
+static bool is_spill(const struct kernel *kernel, const struct hd_instruction *instruction) {
+    enum { FRAME_REGISTER = 31 };
+    return kernel->launch.kernel->private_bytes && instruction->ra == FRAME_REGISTER &&
+           (instruction->mnemonic == HD_LDW || instruction->mnemonic == HD_STW);
+}
+
+static void add_spills(cJSON *object, const struct kernel *kernel) {
+    uint64_t counts[2] = {0};
+    for (uint32_t index = 0; index < kernel->outside; index++) {
+        struct hd_instruction decoded =
+            hd_decode(&kernel->longest->identity.config, hd_word_at(&kernel->launch, 4 * index));
+        if (is_spill(kernel, &decoded))
+            counts[decoded.writes_rd] += kernel->rows[index][HD_COUNTER_INSTRUCTIONS];
+    }
+    cJSON *spills = cJSON_AddObjectToObject(object, "spills");
+    add_number(spills, "stores", counts[false]);
+    add_number(spills, "loads", counts[true]);
+}
+
 static void add_code(struct profile *profile, cJSON *object, const struct kernel *kernel) {
     const struct hd_config *config = &kernel->longest->identity.config;
     const struct hd_binary *binary = kernel->launch.binary;
@@ -180,7 +198,13 @@ static void add_code(struct profile *profile, cJSON *object, const struct kernel
             add_number(instruction, "line", line->number);
         }
         add_counts(profile, instruction, counts);
-        if (hd_decode(config, word).unit == HD_UNIT_MEMORY)
+        struct hd_instruction decoded = hd_decode(config, word);
+        if (decoded.format == HD_FORMAT_BRANCH || decoded.mnemonic == HD_JMP ||
+            decoded.mnemonic == HD_CALL)
+            add_number(instruction, "target", pc + decoded.offset);
+        if (is_spill(kernel, &decoded))
+            cJSON_AddTrueToObject(instruction, "spill");
+        if (decoded.unit == HD_UNIT_MEMORY)
             add_number(instruction, "transactions",
                        counts[HD_COUNTER_INSTRUCTIONS] + counts[HD_COUNTER_STALL_REPLAY] +
                            counts[HD_COUNTER_STALL_CONFLICT]);
@@ -279,15 +303,13 @@ static void add_device(cJSON *object, const struct hd_launch_identity *identity)
     cJSON *device = cJSON_AddObjectToObject(object, "device");
     cJSON_AddStringToObject(device, "kind", identity->device_kind);
     hd_json_add_text(device, "name", identity->config.name);
-#define ADD_KEY(key, KEY) add_number(device, #key, identity->config.key);
+#define ADD_KEY(key, KEY)                                                                          \
+    if (hd_choice_name(HD_IDENTITY_##KEY, 0))                                                      \
+        cJSON_AddStringToObject(device, #key,                                                      \
+                                hd_choice_name(HD_IDENTITY_##KEY, identity->config.key));          \
+    else                                                                                           \
+        add_number(device, #key, identity->config.key);
     HD_CONFIG_KEYS(ADD_KEY)
-    cJSON_ReplaceItemInObject(device, "scheduler",
-                              cJSON_CreateString(hd_scheduler_name(&identity->config)));
-}
-
-static void add_sizes(cJSON *object, const char *key, const uint32_t sizes[3]) {
-    const double values[] = {sizes[0], sizes[1], sizes[2]};
-    cJSON_AddItemToObject(object, key, cJSON_CreateDoubleArray(values, 3));
 }
 
 static cJSON *describe_kernel(struct profile *profile, const struct kernel *kernel) {
@@ -302,15 +324,16 @@ static cJSON *describe_kernel(struct profile *profile, const struct kernel *kern
     cJSON_AddBoolToObject(object, "checked", longest->identity.checked);
     cJSON_AddBoolToObject(object, "shuffled", longest->identity.shuffled);
     add_number(object, "cycles", kernel->cycles);
-    cJSON_AddNumberToObject(object, "seconds", ratio(kernel->cycles, config->clock_mhz) / 1e6);
-    add_sizes(object, "global", longest->global);
-    add_sizes(object, "local", longest->local);
+    hd_add_seconds(object, config, kernel->cycles, kernel->estimated_cycles);
+    hd_json_add_sizes(object, "global", longest->global);
+    hd_json_add_sizes(object, "local", longest->local);
     cJSON *shape = cJSON_AddObjectToObject(object, "shape");
-    add_sizes(shape, "group", longest->shape.group);
+    hd_json_add_sizes(shape, "group", longest->shape.group);
     if (longest->shape.loops)
         cJSON_AddTrueToObject(shape, "loops");
-    add_sizes(shape, "order", longest->shape.order);
+    hd_json_add_sizes(shape, "order", longest->shape.order);
     add_number(object, "registers", kernel->launch.kernel->registers);
+    add_number(object, "private_bytes", kernel->launch.kernel->private_bytes);
 
     cJSON *counters = cJSON_AddObjectToObject(object, "counters");
     for (size_t counter = 0; counter < hd_counter_count(config); counter++)
@@ -325,6 +348,7 @@ static cJSON *describe_kernel(struct profile *profile, const struct kernel *kern
         add_roofline(object, kernel);
     if (longest->observed) {
         add_code(profile, object, kernel);
+        add_spills(object, kernel);
         add_timeline(object, longest);
     }
     hd_add_verdict(object);
@@ -335,16 +359,20 @@ cJSON *hd_make_profile(struct hd_reader *reader, char **command, bool cut_short)
     struct profile profile = {&reader->names, NULL, cJSON_CreateArray()};
     uint64_t bytes[2] = {0}, transfer_nanoseconds = 0;
     bool estimated = false, whole = true;
+    struct hd_events events = {.list = cJSON_CreateArray()};
     while (whole && hd_reader_next(reader)) {
         if (reader->header.kind == HD_RECORD_TRANSFER) {
             const struct hd_transfer_record *transfer = reader->payload;
             bytes[transfer->to_device] += transfer->bytes;
             transfer_nanoseconds += transfer->nanoseconds;
             estimated |= transfer->estimated;
+            hd_add_transfer_event(&events, transfer);
         } else if (reader->header.kind == HD_RECORD_LAUNCH) {
             struct kernel *kernel = kernel_of(&profile, reader);
-            if ((whole = kernel != NULL))
+            if ((whole = kernel != NULL)) {
+                hd_add_launch_event(&events, reader, kernel->index);
                 add_launch(kernel, reader);
+            }
         }
     }
 
@@ -356,19 +384,24 @@ cJSON *hd_make_profile(struct hd_reader *reader, char **command, bool cut_short)
     cJSON *time = cJSON_AddObjectToObject(root, "time");
     cJSON *kernels = cJSON_AddArrayToObject(root, "kernels");
     double kernel_seconds = 0;
+    bool kernels_estimated = false;
     for (struct kernel *kernel = profile.kernels, *next; kernel; kernel = next) {
         cJSON *described = describe_kernel(&profile, kernel);
         kernel_seconds += hd_json_number(described, "seconds");
+        kernels_estimated |= kernel->estimated_cycles != 0;
         cJSON_AddItemToArray(kernels, described);
         next = kernel->next;
         free(kernel->longest);
         free(kernel);
     }
     cJSON_AddNumberToObject(time, "kernel_seconds", kernel_seconds);
+    cJSON_AddBoolToObject(time, "kernels_estimated", kernels_estimated);
     cJSON_AddNumberToObject(time, "transfer_seconds", (double)transfer_nanoseconds / 1e9);
     cJSON_AddBoolToObject(time, "transfers_estimated", estimated);
     add_number(time, "bytes_to_device", bytes[true]);
     add_number(time, "bytes_from_device", bytes[false]);
+    cJSON_AddItemToObject(root, "events", events.list);
+    add_number(root, "events_left_out", events.left_out);
     cJSON *meanings = cJSON_AddObjectToObject(root, "counters");
     for (size_t counter = 0; counter < HD_MAX_COUNTERS; counter++)
         if (*reader->names.name[counter])

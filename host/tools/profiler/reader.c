@@ -97,3 +97,17 @@ bool hd_reader_next(struct hd_reader *reader) {
         (struct hd_launch){.binary = binary, .kernel = &binary->kernels[identity->kernel_index]};
     return true;
 }
+
+struct hd_steps hd_steps_of(const struct hd_reader *reader) {
+    if (reader->header.kind != HD_RECORD_STEPS)
+        return (struct hd_steps){NULL, NULL};
+    const struct hd_launch_identity *identity = reader->payload;
+    const struct hd_step *first = (const struct hd_step *)(identity + 1);
+    return (struct hd_steps){first,
+                             first + (reader->header.size - sizeof *identity) / sizeof *first};
+}
+
+const char *hd_stall_name(const struct hd_reader *reader, unsigned counter) {
+    const char *name = reader->names.name[counter], *underscore = strchr(name, '_');
+    return counter == HD_COUNTER_INSTRUCTIONS ? "" : underscore ? underscore + 1 : name;
+}

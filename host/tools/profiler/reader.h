@@ -29,4 +29,14 @@ void hd_reader_close(struct hd_reader *reader);
 /* Ends quietly at a record that a killed program left unfinished. */
 bool hd_reader_next(struct hd_reader *reader);
 
+struct hd_steps {
+    const struct hd_step *first, *end;
+};
+
+/* Those of the last record, which may have none. */
+struct hd_steps hd_steps_of(const struct hd_reader *reader);
+
+/* "miss" for stall_miss, and nothing for an instruction that completes. */
+const char *hd_stall_name(const struct hd_reader *reader, unsigned counter);
+
 #endif

@@ -34,6 +34,8 @@ struct recorder {
     uint64_t now;
     size_t step_count;
     struct hd_step steps[BUFFERED_STEPS];
+    bool is_past_window; /* Then `steps` are the latest, which are written only if the launch fails.
+                          */
 };
 
 /* One write, so that the records of several processes do not mix. Returns 0 or an errno. */
@@ -71,6 +73,8 @@ static void transferred(const struct hd_device *device, bool to_device, size_t b
 /* ---- Launches ---- */
 
 static void flush_steps(struct recorder *recorder) {
+    if (recorder->is_past_window)
+        return;
     if (recorder->step_count && !recorder->write_problem)
         recorder->write_problem =
             append_record(recorder->folder, HD_RECORD_STEPS, &recorder->record.identity,
@@ -83,8 +87,12 @@ static void add_step(struct recorder *recorder, const struct hd_cycle *cycle) {
     if (!cycle->has_warp && recorder->step_count &&
         recorder->steps[recorder->step_count - 1].cycle.counter == cycle->counter)
         return;
-    if (recorder->step_count == BUFFERED_STEPS)
+    if (recorder->step_count == BUFFERED_STEPS && recorder->is_past_window) {
+        recorder->step_count /= 2;
+        memcpy(recorder->steps, recorder->steps + recorder->step_count, sizeof recorder->steps / 2);
+    } else if (recorder->step_count == BUFFERED_STEPS) {
         flush_steps(recorder);
+    }
     recorder->steps[recorder->step_count++] = (struct hd_step){recorder->now, *cycle};
 }
 
@@ -120,7 +128,11 @@ static void see(void *context, const struct hd_cycle *cycle) {
     struct recorder *recorder = context;
     if (recorder->tally)
         hd_tally_add(recorder->tally, cycle);
-    if (recorder->now >= recorder->window.first && recorder->now < recorder->window.end)
+    if (recorder->now >= recorder->window.end && !recorder->is_past_window) {
+        flush_steps(recorder);
+        recorder->is_past_window = true;
+    }
+    if (recorder->window.end && recorder->now >= recorder->window.first)
         add_step(recorder, cycle);
     if (++recorder->now % CYCLES_PER_LOOK == 0 && recorder->tally &&
         hd_whole_ms() >= recorder->next_save_ms)
@@ -168,11 +180,16 @@ static bool start_recording(struct recorder *recorder, const struct hd_launch *l
                             struct hd_error *error) {
     const struct hd_device *device = recorder->device;
     struct hd_launch_record *record = &recorder->record;
+    if (!read_counters(recorder, &recorder->before, error))
+        return false;
     record->identity = (struct hd_launch_identity){
         .process = (uint64_t)getpid(),
         .device = (uintptr_t)device,
         .binary_hash = launch->binary->hash,
-        .first_cycle = device->cycles,
+        .first_cycle = device->endpoint.backend->timed
+                           ? device->cycles
+                           : hd_counter_gain(&device->config, HD_COUNTER_INSTRUCTIONS,
+                                             &(struct hd_counter_reading){{0}}, &recorder->before),
         .kernel_index = (uint32_t)(launch->kernel - launch->binary->kernels),
         .checked = hd_binary_is_checked(launch->binary),
         .shuffled =
@@ -191,14 +208,14 @@ static bool start_recording(struct recorder *recorder, const struct hd_launch *l
     hd_parse_window(hd_setting_text(HD_RUN_WINDOW), &window);
     if (hd_setting_text(HD_RUN_TRACE))
         recorder->window = window;
-    recorder->now = device->cycles;
+    recorder->now = record->identity.first_cycle;
     recorder->save_interval_ms = FIRST_SAVE_MS;
     recorder->next_save_ms = hd_whole_ms() + FIRST_SAVE_MS;
     if (hd_link_transport(device->link)->inspector &&
         !(recorder->tally = hd_tally_create(launch->binary->code + launch->kernel->code.first,
                                             launch->kernel->code.count, device->config.warps)))
         return HD_NO_MEMORY(error);
-    return start_wave(recorder, window, error) && read_counters(recorder, &recorder->before, error);
+    return start_wave(recorder, window, error);
 }
 
 static bool launch_begins(void **state, struct hd_device *device, const struct hd_launch *launch,
@@ -225,6 +242,10 @@ static bool record_launch(struct recorder *recorder, const uint32_t *status,
         record->counters[counter] =
             hd_counter_gain(&recorder->device->config, counter, &recorder->before, &after);
     record->cycles = hd_status_cycles(status);
+    if (!recorder->device->endpoint.backend->timed) {
+        record->estimated_cycles = hd_setting_is_on(HD_SETTING_ESTIMATE) ? record->cycles : 0;
+        record->cycles = record->counters[HD_COUNTER_INSTRUCTIONS];
+    }
     record->fault = hd_status_fault(status);
 
     char *tail = NULL;
@@ -248,6 +269,7 @@ static bool record_launch(struct recorder *recorder, const uint32_t *status,
 
 static bool launch_ended(void *state, const uint32_t *status, struct hd_error *error) {
     struct recorder *recorder = state;
+    recorder->is_past_window &= status != NULL;
     if (!status && recorder->tally && recorder->now > recorder->record.identity.first_cycle)
         save_so_far(recorder);
     bool recorded = !status || record_launch(recorder, status, error);

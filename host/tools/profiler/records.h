@@ -68,8 +68,9 @@ struct hd_launch_record {
     struct hd_shape shape;
     uint32_t most_slots; /* That would fit */
     uint64_t cycles, counters[HD_MAX_COUNTERS];
-    bool unfinished; /* Then the counters are 0, and the cells stand for them. */
-    bool observed;   /* The rest is only for simulators. */
+    uint64_t estimated_cycles; /* The model's. Its `cycles` are instructions, as in its trace. */
+    bool unfinished;           /* Then the counters are 0, and the cells stand for them. */
+    bool observed;             /* The rest is only for simulators. */
     uint64_t warp_cycles, cycles_per_column;
     uint32_t cell_count, columns;
 };

@@ -7,25 +7,6 @@
 
 #include <stdlib.h>
 
-struct steps {
-    const struct hd_step *first, *end;
-};
-
-static struct steps steps_of(const struct hd_reader *reader) {
-    const struct hd_launch_identity *identity = reader->payload;
-    const struct hd_step *first = (const struct hd_step *)(identity + 1);
-    size_t count = reader->header.kind == HD_RECORD_STEPS
-                       ? (reader->header.size - sizeof *identity) / sizeof *first
-                       : 0;
-    return (struct steps){first, first + count};
-}
-
-/* "miss" for stall_miss, and nothing for an instruction that completes. */
-static const char *stall_name(const struct hd_reader *reader, unsigned counter) {
-    const char *name = reader->names.name[counter], *underscore = strchr(name, '_');
-    return counter == HD_COUNTER_INSTRUCTIONS ? "" : underscore ? underscore + 1 : name;
-}
-
 /* ---- Text ---- */
 
 /* "FILE:LINE:COLUMN text", from the lines of a fault's report. */
@@ -52,14 +33,14 @@ void hd_write_text_trace(FILE *out, struct hd_reader *reader) {
                     hd_kernel_name(&reader->launch), identity->device_kind, config->name, width,
                     "lanes", "stall", "instruction");
         shown = *identity;
-        for (struct steps steps = steps_of(reader); steps.first < steps.end; steps.first++) {
+        for (struct hd_steps steps = hd_steps_of(reader); steps.first < steps.end; steps.first++) {
             const struct hd_cycle *cycle = &steps.first->cycle;
             if (!cycle->has_warp)
                 continue;
             uint32_t lanes = cycle->served ? cycle->served : cycle->lanes;
             fprintf(out, "%8" PRIu64 " %4u %6x %*s %-10s %-28s", steps.first->number, cycle->warp,
                     cycle->pc, width, hd_mask_text(lanes, config->lanes).text,
-                    stall_name(reader, cycle->counter),
+                    hd_stall_name(reader, cycle->counter),
                     hd_disassemble(config, hd_word_at(&reader->launch, cycle->pc)).text);
             print_source(out, &reader->launch, cycle->pc);
             fputc('\n', out);
@@ -146,7 +127,9 @@ static void close_slice(struct trace *trace, struct device *device, int track, u
     if (!slice->event)
         return;
     uint32_t mhz = device->identity.config.clock_mhz;
-    uint64_t from = slice->start * 1000 / mhz, to = hd_min(end, trace->window.end) * 1000 / mhz;
+    uint64_t from = slice->start * 1000 / mhz,
+             to = (slice->start < trace->window.end ? hd_min(end, trace->window.end) : end) * 1000 /
+                  mhz;
     cJSON_AddNumberToObject(cJSON_GetObjectItem(slice->event, "args"), "cycle",
                             (double)slice->start);
     cJSON_AddNumberToObject(slice->event, "ts", (double)from / 1000);
@@ -164,7 +147,7 @@ static void add_step(struct trace *trace, struct device *device, const struct hd
     const struct hd_launch *launch = &trace->reader->launch;
     const struct hd_config *config = &device->identity.config;
     const struct hd_cycle *cycle = &step->cycle;
-    const char *stall = stall_name(trace->reader, cycle->counter);
+    const char *stall = hd_stall_name(trace->reader, cycle->counter);
     close_slice(trace, device, GAP_TRACK, step->number);
     if (!cycle->has_warp) {
         open_slice(device, GAP_TRACK, stall, step->number);
@@ -206,7 +189,7 @@ void hd_write_perfetto_trace(FILE *out, struct hd_reader *reader, struct hd_wind
             reader->header.kind == HD_RECORD_TRANSFER ? NULL : device_of(&trace);
         if (!device)
             continue;
-        for (struct steps steps = steps_of(reader); steps.first < steps.end; steps.first++)
+        for (struct hd_steps steps = hd_steps_of(reader); steps.first < steps.end; steps.first++)
             add_step(&trace, device, steps.first);
         if (reader->header.kind == HD_RECORD_LAUNCH)
             end_launch(&trace, device);

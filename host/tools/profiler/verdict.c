@@ -4,7 +4,12 @@
 
 #include <string.h>
 
-enum { SATURATED_PERCENT = 75, DIVERGENT_PERCENT = 60, REPEATED_PERCENT = 25 };
+enum {
+    SATURATED_PERCENT = 75,
+    DIVERGENT_PERCENT = 60,
+    REPEATED_PERCENT = 25,
+    SPILLING_PERCENT = 10
+};
 
 /* Each sentence takes the share of the cycles. */
 static const struct cause {
@@ -32,6 +37,33 @@ static const struct cause {
      {"stall_launch"},
      "starting groups and the final write-back, which take %.0f%% of the cycles"},
     {"divergence", {"stall_divergence"}, "changing paths, which takes %.0f%% of the cycles"},
+};
+
+static const struct {
+    const char *limit, *text;
+} advice[] = {
+    {"issue", "Do less for each result: move work out of the hottest loop, or let a work-item "
+              "compute several results."},
+    {"bank_conflicts",
+     "Give local arrays rows of an odd length, so that a warp's lanes reach different banks."},
+    {"replays", "Let neighbouring work-items use neighbouring elements, or move the data through "
+                "local memory."},
+    {"memory_latency",
+     "Keep more warps resident, or read each line once and wholly, so that fewer wait."},
+    {"memory_bandwidth",
+     "Move fewer bytes: use narrower types, join kernels, or reuse data from local memory."},
+    {"fetch", "Make the hot loop's code smaller by unrolling less, or give each launch more work."},
+    {"barriers",
+     "Use smaller groups, so that others run while one waits, and share the work evenly."},
+    {"occupancy", "Have more warps resident: launch more work-items, or lift what the profile says "
+                  "limits them."},
+    {"units",
+     "Count in private or local memory before using an atomic, and mix other work among floats."},
+    {"fma", "The arithmetic is near its peak, so only fewer float operations will help."},
+    {"launch", "Give each launch and each group more work."},
+    {"divergence",
+     "Arrange the work so that neighbouring work-items take the same branches and loop as long."},
+    {"unknown", "Profile an rtl: device or a board to see what limits it."},
 };
 
 static double count_of(const cJSON *counted, const struct cause *cause) {
@@ -109,8 +141,7 @@ void hd_add_verdict(cJSON *kernel) {
     struct hd_error text = {0};
     const char *limit = "unknown";
     if (cJSON_IsString(kind) && !hd_kind_is_timed(kind->valuestring)) {
-        hd_error_format(&text, "The model has no timing, so it cannot tell what limits a kernel; "
-                               "profile an rtl: device or a board");
+        hd_error_format(&text, "The model only estimates the time, and cannot tell where it goes");
     } else {
         hd_error_format(&text, "Limited by ");
         limit = explain(&text, kernel);
@@ -118,4 +149,13 @@ void hd_add_verdict(cJSON *kernel) {
     hd_error_append(&text, ".");
     cJSON_AddStringToObject(kernel, "limit", limit);
     cJSON_AddStringToObject(kernel, "verdict", text.text);
+    bool spills = hd_json_number(cJSON_GetObjectItem(kernel, "spills"), "loads") * 100 >
+                  SPILLING_PERCENT * count_of(kernel, &causes[0]);
+    for (size_t n = 0; n < HD_COUNT(advice); n++)
+        if (strcmp(advice[n].limit, limit) == 0)
+            cJSON_AddStringToObject(
+                kernel, "advice",
+                spills && strcmp(limit, "issue") == 0
+                    ? "Keep fewer values alive at once, as many of the instructions are spills."
+                    : advice[n].text);
 }

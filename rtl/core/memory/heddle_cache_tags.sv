@@ -1,5 +1,6 @@
-// The data cache's directory: four ways, write-back, oldest line out first. It takes a lookup in
-// every cycle, and answers with a hit, a miss, or neither, which means that the warp replays.
+// The data cache's directory. The cache writes back, and by default has four ways and replaces the
+// oldest line. It takes a lookup in every cycle, and answers with a hit, a miss, or neither, which
+// means that the warp replays.
 //
 // A miss takes a way at once and reserves it for the warp, which sleeps until the line is there.
 // The reservation ends when that warp replays its access. So a line is used at least once before it
@@ -73,7 +74,10 @@ module heddle_cache_tags
   logic valid_q;
   way_t first_dirty, victim_q;
 
-  assign first_dirty = tags.ways[0].dirty ? 0 : tags.ways[1].dirty ? 1 : tags.ways[2].dirty ? 2 : 3;
+  always_comb begin
+    first_dirty = way_t'(WAYS - 1);
+    for (int w = WAYS - 2; w >= 0; w--) if (tags.ways[w].dirty) first_dirty = way_t'(w);
+  end
 
   always_ff @(posedge clk_i) begin
     x4 <= '{
@@ -103,13 +107,34 @@ module heddle_cache_tags
   way_t way;
   tag_set_t new_tags;
 
+  function automatic way_t way_of(logic [WAYS-1:0] one_hot);
+    way_of = '0;
+    for (int w = 1; w < WAYS; w++) if (one_hot[w]) way_of |= way_t'(w);
+  endfunction
+
+  // The replacement policy: which way is next to go, and whether a hit spares the one that was.
+  way_t successor;
+  logic spares;
+
+  if (REPLACEMENT == heddle_pkg::REPLACEMENT_RANDOM && WAYS > 1) begin : g_random
+    logic [15:0] lfsr_q;
+
+    always_ff @(posedge clk_i)
+      lfsr_q <= clear_i ? 16'h1 : {lfsr_q[14:0], ^(lfsr_q & 16'hb400)};
+    assign successor = way_t'(lfsr_q);
+  end else begin : g_in_turn
+    assign successor = WAYS > 1 ? tags_q.oldest + 1'b1 : '0;
+  end
+
+  assign spares = REPLACEMENT == heddle_pkg::REPLACEMENT_SECOND_CHANCE && WAYS > 1 &&
+      present_q[tags_q.oldest];
+
   assign current = (same_set_q & wrote_q) == '0;
   assign fresh = valid_q && current;
   assign probes = x5.probe && current;
   assign is_present = present_q != '0;
   assign hit_o = fresh && (present_q & usable_q & ~lacks_bytes_q) != '0;
-  assign set_way_o =
-      '{index: set5, way: {present_q[3] || present_q[2], present_q[3] || present_q[1]}};
+  assign set_way_o = '{index: set5, way: way_of(present_q)};
   assign allocates = fresh && (is_present ? (present_q & usable_q & lacks_bytes_q) != '0 :
       !tags_q.ways[tags_q.oldest].reserved);
   assign way = is_present && !x5.probe ? set_way_o.way : victim_q;
@@ -117,9 +142,9 @@ module heddle_cache_tags
 
   always_comb begin
     new_tags = tags_q;
-    changes  = 1'b0;
+    changes  = spares;
     new_tags.listed = x5.probe ? dirty_after_probe != '0 : tags_q.listed || (hit_o && x5.writes);
-    if (!is_present && !x5.probe) new_tags.oldest = tags_q.oldest + 1'b1;
+    if ((!is_present || spares) && !x5.probe) new_tags.oldest = successor;
     for (int w = 0; w < WAYS; w++)
       if (x5.probe) new_tags.ways[w].dirty = dirty_after_probe[w];
       else if (present_q[w] && !lacks_bytes_q[w]) begin
@@ -151,10 +176,6 @@ module heddle_cache_tags
         old_line: line_at(set5, tags_q.ways[way].tag),
         new_line: x5.line
     };
-  end
-
-  if (WAYS != 4) begin : g_bad_ways
-    $error("first_dirty and set_way_o are written for four ways");
   end
 
 `ifdef HEDDLE_ASSERTIONS

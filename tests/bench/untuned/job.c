@@ -76,7 +76,9 @@ void launch(struct job *job, struct range range) {
             gpu_set_buffer(job->kernel, n, argument->memory);
         }
     }
+    double start = processor_seconds();
     job->cycles += gpu_run(job->gpu, job->kernel, range);
+    job->host_seconds += processor_seconds() - start;
 }
 
 static bool are_levels_close(const uint8_t *got, const uint8_t *expected, size_t count) {
@@ -115,7 +117,8 @@ struct measurement run_untuned(const struct gpu *gpu, const struct untuned *untu
 
     struct job job = {.gpu = gpu, .kernel = gpu_kernel(program, untuned->name), .rng = {1}};
     untuned->host(&job);
-    struct measurement measurement = {.cycles = job.cycles, .correct = CHECK(job.cycles > 0)};
+    struct measurement measurement = {
+        .cycles = job.cycles, .host_seconds = job.host_seconds, .correct = CHECK(job.cycles > 0)};
     for (struct argument *each = job.arguments; each < job.arguments + job.argument_count; each++) {
         if (each->memory) {
             measurement.correct &= matches_device(gpu, each);

@@ -28,6 +28,7 @@ struct job {
     struct rng rng;
     struct argument arguments[MAX_ARGUMENTS];
     cl_uint argument_count;
+    double host_seconds;
     uint64_t cycles;
 };
 

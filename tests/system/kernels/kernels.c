@@ -55,6 +55,7 @@ int main(int argc, char **argv) {
         REQUIRE(find_topic(argv[i]), "%s is none of the topics:" TOPICS(TOPIC_NAME), argv[i]);
 
     setenv("HEDDLE_WATCHDOG_MS", "200", 0); /* A kernel that hangs fails only its own case. */
+    setenv("HEDDLE_ESTIMATE", "0", 0);      /* On a model, that limit counts instructions. */
     struct fixture fixture = {.gpu = gpu_open(NULL)};
     find_sizes(&fixture);
     for (int i = 1; i < argc; i++)

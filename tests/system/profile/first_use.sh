@@ -41,8 +41,29 @@ says sweep_fails_with_its_program 1 'failed with lanes=1' \
 fst2vcd wave.fst > wave.vcd
 equal a_wave_spans_its_window "$(grep '^#' wave.vcd | sed -n '1p; $p' | tr '\n' ' ')" '#1000000 #2979166 '
 equal a_wave_has_inner_signals "$(grep -c ' batch_q ' wave.vcd)" 1
+equal the_layouts_name_signals_of_the_wave "$(sed -n 's/^variable_add //p' wave.sucl | sort)" "$(
+    awk '$1 == "$scope" { path = path $3 "." } $1 == "$upscope" { sub(/[^.]*\.$/, "", path) }
+        $1 == "$var" { print path $5 $6 }' wave.vcd | sed 's/.end$//' | grep -Fxf wave.gtkw | sed 's/\[.*//' | sort)"
 "$heddle" run --device rtl:renamed.ini --wave wave.fst -- "$@" > log 2>&1
 equal a_wave_ends_with_its_program "$(fst2vcd wave.fst | grep -c '^#')" "$(jq '2 * .kernels[0].cycles' one.json)"
+
+says a_wave_spells_its_instructions 0 "$(printf 'exit ' | od -An -v -tu1 |
+    awk '{ for (i = 1; i <= NF; i++) for (bit = 128; bit >= 1; bit /= 2) printf "%d", $i / bit % 2 }')" fst2vcd wave.fst
+
+# A core whose exclusive or is an or, with a signal that nothing uses.
+cp -R "$prefix/share/heddle/source" edited
+sed -i 's/^endmodule/  logic forgotten;\n&/' edited/rtl/core/front/heddle_scheduler.sv
+sed -i 's/a_i ^ b_i/a_i | b_i/' edited/rtl/core/execute/heddle_alu.sv
+echo '; a new instruction' >> edited/hw/isa.ini
+echo 'kernel void k(global uint *p) { uint x = *p; for (uint i = 1; i < p[1]; i++) x = x * 3 + i; *p = x ^ p[1]; }' > late.cl
+matches a_mismatch_is_reported 3 'Signal is not .*forgotten.*lint has the warnings.*is older than .*edited/hw/isa.ini.*lock-step mismatch' \
+    env HEDDLE_SOURCE_DIR=edited HEDDLE_LOCKSTEP=1 "$heddle" run --device rtl:renamed.ini --trace late.txt \
+    --profile late.json --window :100 -- "$heddle" exec late.cl --global 1 p=255,255
+says its_cycle_is_in_the_trace_though_past_the_window 0 ' xor ' \
+    grep "^ *$(echo "$output" | sed -n 's/.*mismatch at cycle \([0-9]*\).*/\1/p' | head -n 1) " late.txt
+holds its_profile_is_kept late.json '.kernels[0].unfinished == 1 and .kernels[0].cycles > 1000'
+echo '; a new instruction' >> "$prefix/share/heddle/source/hw/isa.ini"
+says a_stale_simulator_says_so 0 'this simulator is older than' env HEDDLE_DEVICE=model:icebreaker "$@"
 
 echo 'module broken(' >> "$prefix/share/heddle/source/rtl/core/front/heddle_scheduler.sv"
 says an_edit_is_noticed_and_its_mistake_shown 1 'Verilator refused the RTL' \

@@ -64,6 +64,35 @@ printf '// \366\240\240\240 \364\220\200\200 \360\237\247\265\nkernel void k(voi
 says a_profile_is_unicode_whatever_the_source 0 "$(printf '\357\277\275 \360\237\247\265')" \
     sh -c 'iconv -f UTF-8 -t UTF-16 latin.json > /dev/null && cat latin.json'
 
+# ---- The whole program ----
+
+says a_profile_is_summed_up 0 'reverse: ' "$heddle" run --device "$tiny" --profile again.json --baseline reverse.json -- \
+    "$heddle" exec "$kernels" --kernel reverse --global 8 --local 8 out=range:8 scale=2
+says the_summary_has_the_change_and_advice 0 "+0.0% on the baseline
+    $(jq -r '.kernels[0] | .verdict + "\n    " + .advice' reverse.json)" echo "$output"
+holds events_follow_each_other again.json '[.events[].kind] == ["write", "launch", "read"] and
+    (.events[2].start - .events[1].start - .kernels[0].seconds | fabs) < 1e-12'
+holds each_launch_is_an_event both.json '[.events[] | select(.kind == "launch") | .cycles * 2] == [.kernels[0].cycles, .kernels[0].cycles]'
+says a_baseline_must_be_a_profile 2 'is not a profile' "$heddle" run --profile p.json --baseline log -- true
+says a_baseline_is_not_replaced 2 'the baseline' "$heddle" run --profile again.json --baseline again.json -- true
+
+echo 'kernel void k(global int *p) { int v[40];
+    _Pragma("unroll") for (int i = 0; i < 40; i++) v[i] = p[i];
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    _Pragma("unroll") for (int i = 0; i < 40; i++) p[i] = v[39 - i]; }' > spill.cl
+"$heddle" run --device model:icebreaker --profile spill.json -- "$heddle" exec spill.cl --global 1 p=range:40 > log 2>&1
+holds forty_values_spill_from_32_registers spill.json \
+    '.kernels[0] | .spills.stores >= 9 and .spills.loads == .spills.stores and .private_bytes == 4 * .spills.stores'
+
+# ---- The model's times ----
+
+holds the_models_time_is_marked spill.json '.time.kernels_estimated and (.kernels[0] |
+    .estimated_cycles > 7 * .cycles and (.seconds * 24e6 - .estimated_cycles | fabs) < 0.01)'
+says exec_marks_it_too 0 ' cycles (estimated)' "$heddle" exec --device model:icebreaker --cycles spill.cl p=range:40 --global 1
+equal without_the_estimate_cycles_are_instructions \
+    "$(HEDDLE_ESTIMATE=0 "$heddle" exec --device model:icebreaker --cycles spill.cl p=range:40 --global 1 | tail -n 1)" \
+    "$(jq '.kernels[0].counters.instructions' spill.json) cycles"
+
 # ---- Traces ----
 
 set -- --kernel reverse --global 16 --local 8 out=zeros:16 scale=2

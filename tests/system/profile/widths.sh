@@ -4,6 +4,7 @@
 lanes=$1
 shift
 sed "s/^lanes.*/lanes = $lanes/" "$root/hw/configs/ulx3s.ini" > core.ini
+[ "$lanes" -gt 4 ] || sed -i "s/^fma_units.*/fma_units = $lanes/" core.ini
 for setting; do
     sed -i "/^${setting%=*} /d" core.ini
     echo "$setting" >> core.ini

@@ -158,6 +158,7 @@ static void divisors_known_beforehand(struct integer_type type) {
 }
 
 int main(void) {
+    setenv("HEDDLE_ESTIMATE", "0", 1); /* So that a cycle is an instruction */
     static const struct integer_type types[] = {{"short", 16, true},
                                                 {"int", 32, true},
                                                 {"uint", 32, false},

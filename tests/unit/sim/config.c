@@ -80,6 +80,9 @@ static void bad_values(void) {
         const char *path, *key, *line, *message;
     } cases[] = {
         {ULX3S, "lanes", "lanes = 12", "lanes = 12, but it must be a power of two from 1 to 32"},
+        {ULX3S, "fast_sdram", "cache_ways = 3", "cache_ways = 3, but it must be a power"},
+        {ULX3S, "fast_sdram", "replacement = lru", "must be fifo, second_chance or random"},
+        {ULX3S, "fast_sdram", "memory_latency = 257", "must be from 0 to 256"},
         {ULX3S, "lanes", "lanes = 0", "lanes = 0, but"},
         {ULX3S, "lanes", "lanes = 64", "lanes = 64, but"},
         {ULX3S, "warps", "warps = 1", "warps = 1, but it must be a power of two from 2 to 32"},

@@ -1,44 +1,5 @@
-// Builds the page from the profile. Text enters the page only as text nodes and attributes.
-"use strict";
-
-const { profile, colours } = JSON.parse(document.getElementById("data").textContent);
+// The profile's page.
 const CONTEXT_LINES = 2;
-
-// ---- Elements and numbers ----
-
-function fill(node, attributes, children) {
-    for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-    for (const child of children.flat(2)) if (child || child === 0) node.append(child);
-    return node;
-}
-
-const html = (tag, attributes, ...children) =>
-    fill(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) =>
-    fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-
-const count = (value) => value.toLocaleString("en-US");
-const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%`;
-const rounded = (value) => String(Number(value.toPrecision(3)));
-
-function duration(seconds) {
-    if (seconds >= 1) return `${rounded(seconds)} s`;
-    return seconds >= 1e-3 ? `${rounded(seconds * 1e3)} ms` : `${rounded(seconds * 1e6)} µs`;
-}
-
-// A heading is its text, or [text, class] for a column that is not a number.
-function table(headings, rows) {
-    const cells = headings.map((heading) => Array.isArray(heading)
-        ? html("th", { class: heading[1] }, heading[0]) : html("th", {}, heading));
-    return html("table", {}, html("thead", {}, html("tr", {}, cells)), html("tbody", {}, rows));
-}
-
-function onChoice(row, action) {
-    row.tabIndex = 0;
-    row.addEventListener("click", action);
-    row.addEventListener("keydown", (event) => event.key === "Enter" && action());
-    return row;
-}
 
 // ---- Cycles by cause ----
 
@@ -46,8 +7,6 @@ const order = Object.keys(colours);
 const causes = Object.keys(profile.counters)
     .filter((name) => name === "instructions" || name.startsWith("stall_"))
     .sort((a, b) => order.indexOf(a) - order.indexOf(b));
-const causeName = (name) => name.replace("stall_", "");
-const colourOf = (name) => colours[name] ?? colours.other;
 
 function bar(counters, fullCycles) {
     return html("div", { class: "bar" }, causes.filter((name) => counters[name]).map((name) =>
@@ -56,9 +15,6 @@ function bar(counters, fullCycles) {
             title: `${causeName(name)}: ${count(counters[name])} cycles`,
         })));
 }
-
-const keyEntry = (colour, text, title = "") => html("span", { title },
-    html("span", { class: "swatch", style: `background:${colour}` }), text);
 
 function causeKey(kernel) {
     return html("div", { class: "key" }, causes.filter((name) => kernel.counters[name]).map((name) =>
@@ -85,6 +41,8 @@ function figures(kernel) {
             `${rounded(kernel.lane_utilisation * device.lanes)} of ${device.lanes} lanes`),
         figure("Occupancy", `${occupancy.resident_warps} of ${device.warps} warps`, mean + limit),
         figure("Instructions", count(counters.instructions), `${kernel.registers} registers`),
+        figure("Private memory", `${count(kernel.private_bytes)} B`, !kernel.spills ? "for each work-item"
+            : `${count(kernel.spills.stores)} spills, ${count(kernel.spills.loads)} reloads`),
         timed && device.cache_bytes > 0 && [
             figure("Bank conflicts", count(counters.stall_conflict), "replays"),
             figure("Cache", `${count(counters.stall_miss)} misses`, `${count(counters.cache_hits)} transactions served`),
@@ -142,6 +100,20 @@ function sourceEntries(kernel) {
 
 const largest = (values) => values.reduce((a, b) => Math.max(a, b), 1);
 
+const address = (pc) => `0x${pc.toString(16)}`;
+
+// What is called has its function's name, and other targets are numbered in their order.
+function labelsOf(instructions) {
+    const targets = (calls) => new Set(instructions
+        .filter((each) => each.text.startsWith("call") === calls).map((each) => each.target));
+    const called = targets(true), reached = targets(false), labels = new Map();
+    let number = 0;
+    for (const { pc, function: name } of instructions)
+        if (called.has(pc) && name) labels.set(pc, name);
+        else if (called.has(pc) || reached.has(pc)) labels.set(pc, `.L${++number}`);
+    return labels;
+}
+
 function code(kernel) {
     const rows = [];
     const choose = (place, from) => {
@@ -168,17 +140,27 @@ function code(kernel) {
             html("td", { class: "left" }, counted && mainStall(counted.counters)))));
 
     const scale = largest(kernel.instructions.map((instruction) => instruction.cycles));
-    const assemblyRows = kernel.instructions.map((instruction) => linked(placeOf(instruction),
-        html("tr", { class: "instruction" },
-            html("td", { class: "faint", title: `pc 0x${instruction.pc.toString(16)}` }, instruction.line),
-            html("td", { class: "code left wide", title: instruction.text }, instruction.text),
-            costCells(kernel, instruction, scale),
-            html("td", {}, instruction.transactions > 0 && instruction.counters.instructions > 0 &&
-                (instruction.transactions / instruction.counters.instructions).toFixed(1)))));
+    const labels = labelsOf(kernel.instructions);
+    const assemblyRows = kernel.instructions.map((instruction) => {
+        const { pc, target, counters } = instruction;
+        const text = (target === undefined ? instruction.text
+            : instruction.text.replace(/\S+$/, labels.get(target) ?? address(target))) +
+            (instruction.spill ? "  # spill" : "");
+        return [
+            labels.has(pc) && html("tr", { class: "label" },
+                html("td", { colspan: 2 }), html("td", { class: "code left", colspan: 5 }, `${labels.get(pc)}:`)),
+            linked(placeOf(instruction), html("tr", { class: "instruction" },
+                html("td", { class: "faint" }, instruction.line), html("td", { class: "code faint" }, address(pc)),
+                html("td", { class: "code left wide", title: text }, `  ${text}`),
+                costCells(kernel, instruction, scale),
+                html("td", {}, instruction.transactions > 0 && counters.instructions > 0 &&
+                    (instruction.transactions / counters.instructions).toFixed(1)))),
+        ];
+    });
 
     const panes = [
         table(["Line", ["Source", "left"], "Cycles", "", "Lanes", ["Stall", "left"]], sourceRows),
-        table(["Line", ["Assembly", "left"], "Cycles", "", "Lanes", "Transactions"], assemblyRows),
+        table(["Line", "Address", ["Assembly", "left"], "Cycles", "", "Lanes", "Trans."], assemblyRows),
     ].map((content) => html("div", { class: "pane" }, content));
     const hottest = kernel.lines.reduce((a, b) => (a && a.cycles >= b.cycles ? a : b), null);
     return {
@@ -258,6 +240,81 @@ function roofline(kernel) {
                 `${unit}s a cycle`)));
 }
 
+// ---- The whole program ----
+
+const { baseline } = profile;
+const sizes = (values) => values.join(" × ").replace(/( × 1)+$/, "");
+const estimate = (timed) => (timed.estimated_cycles ? "≈ " : "") + duration(timed.seconds);
+const TRANSFERS = { write: ["#5b9be6", "to the device"], read: ["#8a63c9", "from the device"] };
+const KERNEL_COLOURS = ["#2e9e6b", "#f0a030", "#d9482f", "#27bccb", "#b5bd2a", "#e377c2"];
+const kernelNames = [...new Set(profile.kernels.map((kernel) => kernel.name))];
+const kernelColour = (name) => KERNEL_COLOURS[kernelNames.indexOf(name) % KERNEL_COLOURS.length] ?? "#888";
+const launchesOf = (events) => events.filter((event) => event.kind === "launch");
+
+function baselineCells(seconds, before) {
+    if (!baseline) return [];
+    if (!(before > 0)) return [html("td", {}, "none"), html("td", {})];
+    const change = seconds / before - 1;
+    return [html("td", {}, duration(before)),
+        html("td", { class: change > 0.005 ? "slower" : change < -0.005 ? "faster" : "" },
+            `${change > 0 ? "+" : ""}${(100 * change).toFixed(1)}%`)];
+}
+
+const baselineHeadings = baseline ? ["Baseline", "Change"] : [];
+const secondsOf = (run, name) =>
+    run?.kernels.filter((each) => each.name === name).reduce((sum, each) => sum + each.seconds, 0);
+
+function programTimeline() {
+    const endOf = (events) => (events.length ? events.at(-1).start + events.at(-1).seconds : 0);
+    const packed = (events) => {
+        let start = 0;
+        return launchesOf(events).map((event) => ({ ...event, start: (start += event.seconds) - event.seconds }));
+    };
+    const runs = [["This run", profile.events], ["Baseline", baseline?.events ?? []]]
+        .filter(([, events]) => events.length);
+    const width = 1350, left = 150, row = 22;
+    const chart = (tracks, label) => {
+        const end = Math.max(...tracks.map(([, events]) => endOf(events)), 1e-9), height = tracks.length * row + 16;
+        const x = (seconds) => left + (width - left) * seconds / end;
+        return svg("svg", { class: "program", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
+            tracks.map(([name, events], n) => [
+                svg("text", { x: 0, y: n * row + 14 }, `${name}, ${label}`),
+                events.map((event) => svg("rect", {
+                    x: x(event.start), y: n * row, height: row - 3,
+                    width: Math.max(x(event.seconds) - left - 1, 1),
+                    fill: TRANSFERS[event.kind]?.[0] ?? kernelColour(event.name),
+                }, svg("title", {}, `${event.name || `${count(event.bytes ?? 0)} bytes`}: ${estimate(event)}`)))]),
+            ["start", "middle", "middle", "middle", "end"].map((anchor, n) =>
+                svg("text", { x: x(end * n / 4), y: height - 3, "text-anchor": anchor }, n ? duration(end * n / 4) : "0")));
+    };
+    return [
+        chart(runs, "with transfers"),
+        chart(runs.map(([name, events]) => [name, packed(events)]), "launches alone"),
+        html("div", { class: "key" }, Object.values(TRANSFERS).map(([colour, text]) => keyEntry(colour, text)),
+            kernelNames.map((name) => keyEntry(kernelColour(name), name))),
+    ];
+}
+
+// A launch is compared with the baseline's launch of the same kernel and turn.
+function launchTable() {
+    const launches = launchesOf(profile.events), earlier = new Map();
+    for (const event of launchesOf(baseline?.events ?? []).reverse())
+        (earlier.get(event.name) ?? earlier.set(event.name, []).get(event.name)).push(event.seconds);
+    const scale = largest(launches.map((event) => event.cycles));
+    const rows = launches.map((event, n) => onChoice(html("tr", { class: "launch" },
+        html("td", { class: "faint" }, n + 1),
+        html("td", { class: "left wide" }, event.name + (event.failed ? " (failed)" : "")),
+        html("td", {}, sizes(event.global)), html("td", {}, sizes(event.local)),
+        html("td", {}, duration(event.start)), html("td", {}, estimate(event)),
+        baselineCells(event.seconds, earlier.get(event.name)?.pop()), html("td", {}, bar(event.counters, scale))),
+    () => { location.hash = kernels.indexOf(profile.kernels[event.kernel]) + 1; }));
+    const more = profile.events_left_out ? `; ${count(profile.events_left_out)} later events are left out` : "";
+    return html("details", launches.length > 1 && launches.length <= 12 ? { open: "" } : {},
+        html("summary", {}, `Each launch (${count(launches.length)}${more})`),
+        html("div", { class: "pane" }, table(
+            ["", ["Kernel", "left"], "Work-items", "Group", "Start", "Time", ...baselineHeadings, ""], rows)));
+}
+
 // ---- The page ----
 
 function allCounters(kernel) {
@@ -271,17 +328,18 @@ function allCounters(kernel) {
 const deviceName = (kernel) => `${kernel.device.kind}:${kernel.device.name}`;
 
 function showKernel(kernel) {
-    const sizes = (values) => values.join(" × ").replace(/( × 1)+$/, "");
     const listing = kernel.instructions && code(kernel);
     fill(section, {}, [
         html("h2", {}, kernel.name),
         html("p", { class: "faint" },
             `${deviceName(kernel)} at ${kernel.device.clock_mhz} MHz · ${sizes(kernel.global)} work-items in groups of ` +
-            `${sizes(kernel.local)} · ${count(kernel.cycles)} cycles` +
+            `${sizes(kernel.local)} · ` + (kernel.estimated_cycles
+                ? `${count(kernel.estimated_cycles)} cycles (estimated); the cycles below count instructions`
+                : `${count(kernel.cycles)} cycles`) +
             (kernel.faults ? ` · ${count(kernel.faults)} of its launches faulted` : "") +
             (kernel.unfinished ? ` · ${count(kernel.unfinished)} of its launches never ended` : "") +
             (kernel.checked ? " · with checks" : "") + (kernel.shuffled ? " · shuffled" : "")),
-        html("p", { class: "verdict" }, kernel.verdict),
+        html("p", { class: "verdict" }, kernel.verdict), html("p", { class: "advice" }, kernel.advice),
         bar(kernel.counters, kernel.cycles), causeKey(kernel), figures(kernel),
         listing ? listing.node : html("p", { class: "faint" },
             "A board gives totals. For lines and warps, profile the rtl: device of the same configuration."),
@@ -305,7 +363,9 @@ const section = html("section", {});
 const longest = largest(kernels.map((kernel) => kernel.cycles));
 const kernelRows = kernels.map((kernel, index) => onChoice(html("tr", { class: "kernel" },
     html("td", { class: "left" }, kernel.name), html("td", {}, count(kernel.launches)),
-    html("td", {}, duration(kernel.seconds)), html("td", {}, bar(kernel.counters, longest)),
+    html("td", {}, estimate(kernel)),
+    baselineCells(secondsOf(profile, kernel.name), secondsOf(baseline, kernel.name)),
+    html("td", {}, bar(kernel.counters, longest)),
     html("td", { class: "left wide", title: kernel.verdict }, kernel.verdict)),
 () => { location.hash = index + 1; }));
 
@@ -313,12 +373,16 @@ fill(document.body, {}, [
     html("h1", {}, "Heddle profile"),
     html("p", { class: "faint" }, profile.command.join(" ")),
     html("p", { id: "time" },
-        "Kernels: ", html("b", {}, duration(time.kernel_seconds)),
+        "Kernels: ", html("b", {}, duration(time.kernel_seconds)), time.kernels_estimated && ", estimated by the model",
         ". Transfers: ", html("b", {}, duration(time.transfer_seconds)),
         ` for ${count(time.bytes_to_device)} bytes to the device and ${count(time.bytes_from_device)} back`,
         time.transfers_estimated ? ", estimated for a board's serial link." : "."),
+    baseline && html("p", { id: "baseline" }, `Baseline, on ${baseline.device}. Kernels: `,
+        html("b", {}, duration(baseline.time.kernel_seconds ?? 0)), ". Transfers: ",
+        html("b", {}, duration(baseline.time.transfer_seconds ?? 0)), "."),
+    profile.events.length > 0 && html("div", { id: "events" }, programTimeline(), launchTable()),
     kernels.length
-        ? table([["Kernel", "left"], "Launches", "Time", "", ["What limits it", "left"]], kernelRows)
+        ? table([["Kernel", "left"], "Launches", "Time", ...baselineHeadings, "", ["What limits it", "left"]], kernelRows)
         : html("p", {}, "No kernel ran."),
     section,
 ]);
