@@ -29,7 +29,7 @@ $(LINT)/format: $(FORMATTED) .clang-format
 	@clang-format-19 --dry-run -Werror $(if $(filter .clang-format,$?),$(FORMATTED),$?)
 	$(STAMP)
 
-lint-tidy: $(C_SOURCES:%=$(LINT)/%.tidy)
+lint-tidy: $(patsubst %,$(LINT)/%.tidy,$(filter-out $(FIRMWARE_SOURCES),$(C_SOURCES)))
 
 # How far the analyzer follows each function's paths. Its own default, 225000, takes 8 times as long.
 TIDY_NODES ?= 20000

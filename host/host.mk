@@ -20,7 +20,7 @@ HOST_HOOKS := $(patsubst %,$(BUILD)/obj/host/tools/%.o,profiler/recorder debugge
 .PHONY: host
 host: $(HOST_PRODUCTS) $(INSTALLED_CONFIGS)
 
-$(HOST_CORE): $(call host_objects,base backend program driver tools/profiler) \
+$(HOST_CORE): $(call host_objects,base portable backend program driver tools/profiler) \
     $(CONFIG_OBJECT) $(BUILD)/obj/hw/decode.o $(BUILD)/obj/hw/frame.o
 	rm -f $@.tmp && $(AR) rcs $@.tmp $^ && $(RENAME)
 

@@ -58,6 +58,15 @@ $(ETHERNET_BOARD)_FAMILY := $(ulx3s_FAMILY)
 $(call give_ulx3s_ethernet,$(ETHERNET_BOARD))
 $(eval $(call simulated_board,$(ETHERNET_BOARD),$(ETHERNET_BOARD),small-memory))
 
+# The same core behind LiteDRAM and a gigabit link. No bitstream is made of this board.
+$(GEN)/litedram_ddr3.v: sim/board/gigabit/ddr3.py $(GEN)/small-memory/heddle_config_pkg.sv \
+    boards/litex/heddle_litex.py boards/litex/plain_verilog.py $(LITEX)/installed
+	@PYTHONPATH=boards/litex $(LITEX_PYTHON) -B $(wordlist 1,2,$^) $@
+
+$(eval $(call board_library,board-gigabit,small-memory,$(call design_sources,small-memory) \
+    $(patsubst %,boards/common/%.sv,reset uart line_rate bit_timer) sim/board/gigabit/board.sv \
+    $(GEN)/litedram_ddr3.v,-DHEDDLE_ETHERNET -DBYTE_WIDE_PHY))
+
 ifneq ($(filter-out $(BOARDS),$(notdir $(CHOSEN_BUILD))),)
 $(eval $(call simulated_board,$(notdir $(CHOSEN_BUILD)),$(BOARD),$(CHOSEN_CONFIG)))
 endif

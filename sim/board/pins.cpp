@@ -1,6 +1,7 @@
 // A board library: clocks the Verilated `board`, which holds a board's top level or its netlist.
 #include <memory>
 #include <new>
+#include <utility>
 #include <vector>
 
 #include "Vboard.h"
@@ -59,6 +60,23 @@ void closeBoard(void *board) {
 }
 
 #ifdef HEDDLE_ETHERNET
+#ifdef BYTE_WIDE_PHY
+const uint32_t PHY_MHZ = 125;
+
+// A byte is shown a cycle late, when it is known to be the last or not.
+unsigned phyEdge(Board &self, unsigned pins) {
+    hd_wire_take(&self.phy.wire, pins >> 8 ? static_cast<int>(pins & 0xff) : HD_NO_BYTE);
+    const int byte = std::exchange(self.phy.rx_next_byte, hd_wire_give(&self.phy.wire));
+    return byte == HD_NO_BYTE ? 0 : 1 << 9 | (self.phy.rx_next_byte == HD_NO_BYTE) << 8 | byte;
+}
+#else
+const uint32_t PHY_MHZ = HD_RMII_MHZ;
+
+unsigned phyEdge(Board &self, unsigned pins) {
+    return hd_lan8720_edge(&self.phy, pins);
+}
+#endif
+
 void attach(void *board, hd_cable *cable) {
     Board &self = select(board);
     hd_lan8720_power_up(&self.phy, cable, &self.failure);
@@ -69,8 +87,8 @@ void attach(void *board, hd_cable *cable) {
 void clockPhy(Board &self) {
     const uint32_t coreMhz = BUILT_IDENTITY[HD_IDENTITY_CLOCK_MHZ];
     Vboard &top = *self.top;
-    for (self.phyPhase += self.phy.wire.cable ? HD_RMII_MHZ : 0; self.phyPhase >= coreMhz;) {
-        const unsigned pins = hd_lan8720_edge(&self.phy, top.phy_o);
+    for (self.phyPhase += self.phy.wire.cable ? PHY_MHZ : 0; self.phyPhase >= coreMhz;) {
+        const unsigned pins = phyEdge(self, top.phy_o);
         top.phy_clk_i = 1;
         top.eval();
         top.phy_clk_i = 0;

@@ -1,5 +1,7 @@
 #include "host/driver/printf/printf.h"
 
+#include "host/portable/format.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,6 +46,15 @@ static bool require_written(bool written, struct hd_error *error) {
 
 bool hd_printer_flush(struct hd_error *error) {
     return require_written(fflush(stdout) == 0, error);
+}
+
+void hd_format_record(const struct hd_printer *printer, const uint32_t *words, size_t count,
+                      FILE *out) {
+    const struct hd_binary *binary = printer->binary;
+    struct hd_format_tables tables = {printer->kernel,      binary->formats,       binary->values,
+                                      binary->strings,      binary->strings_count, binary->data,
+                                      printer->data_address};
+    hd_print_record(&tables, words, count, out);
 }
 
 static bool print(struct hd_printer *printer, struct hd_record *record, struct hd_error *error) {

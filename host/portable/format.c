@@ -1,9 +1,10 @@
-/* OpenCL C's printf formats. Each conversion is parsed here, and libc sees only a specification
- * built from its checked parts. One that is invalid, or has no argument, is copied as it stands. */
-#include "host/base/numbers.h"
-#include "host/base/opencl.h"
-#include "host/driver/printf/printf.h"
+/* Each conversion is parsed here, and libc sees only a specification built from its checked parts.
+ * One that is invalid, or has no argument, is copied as it stands. */
+#include "host/portable/format.h"
 
+#include "host/base/numbers.h"
+
+#include <math.h>
 #include <string.h>
 
 enum { MAX_FIELD = 1 << 16 }; /* Of a width or precision */
@@ -20,7 +21,7 @@ struct conversion {
 
 /* What is left of a record. */
 struct arguments {
-    const struct hd_printer *printer;
+    const struct hd_format_tables *tables;
     const struct hd_binary_value *values;
     size_t value_count;
     const uint32_t *words;
@@ -58,23 +59,33 @@ static uint64_t extend(uint64_t bits, uint32_t bytes, bool is_signed) {
     return is_signed ? (uint64_t)((int64_t)(bits << unused) >> unused) : bits << unused >> unused;
 }
 
+static double half_magnitude(int exponent, int fraction) {
+    if (exponent == 31)
+        return fraction ? NAN : INFINITY;
+    return exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
+}
+
 static double as_double(uint64_t bits, uint32_t bytes) {
     union {
         uint64_t bits;
         double wide;
         float single;
     } number = {bits};
-    if (bytes == 2) /* Given a sign, the header's function shifts it out of an int. */
-        return (bits & 0x8000 ? -1.0 : 1.0) * cl_half_to_float(bits & 0x7fff);
+    if (bytes == 2)
+        return copysign(half_magnitude(bits >> 10 & 31, bits & 1023), bits & 0x8000 ? -1 : 1);
     return bytes == 8 ? number.wide : number.single;
 }
 
+static const char *string_of(const struct hd_format_tables *tables, uint32_t offset) {
+    return offset < tables->strings_count ? tables->strings + offset : "";
+}
+
 /* A string of the kernel's constant data, which is never read past its end. */
-static const char *string_at(const struct hd_printer *printer, uint32_t address) {
-    uint32_t offset = address - printer->data_address, size = printer->kernel->data.count;
+static const char *string_at(const struct hd_format_tables *tables, uint32_t address) {
+    uint32_t offset = address - tables->data_address, size = tables->kernel->data.count;
     if (offset >= size)
         return NULL;
-    const char *text = (const char *)printer->binary->data + printer->kernel->data.first + offset;
+    const char *text = (const char *)tables->data + tables->kernel->data.first + offset;
     return memchr(text, '\0', size - offset) ? text : NULL;
 }
 
@@ -164,9 +175,9 @@ static void print_text(FILE *out, const struct conversion *conversion, const cha
 }
 
 static void print_string(FILE *out, const struct conversion *conversion,
-                         const struct hd_printer *printer, struct argument argument) {
+                         const struct hd_format_tables *tables, struct argument argument) {
     const char *text =
-        argument.type->kind == HD_VALUE_POINTER ? string_at(printer, argument.words[0]) : NULL;
+        argument.type->kind == HD_VALUE_POINTER ? string_at(tables, argument.words[0]) : NULL;
     if (!text)
         text = argument.words[0] ? "(not a string)" : "(null)";
     print_text(out, conversion, text,
@@ -201,7 +212,7 @@ static bool convert(FILE *out, const char **cursor, struct arguments *arguments)
         conversion.elements > argument.type->elements)
         return false;
     if (conversion.letter == 's') {
-        print_string(out, &conversion, arguments->printer, argument);
+        print_string(out, &conversion, arguments->tables, argument);
         return true;
     }
     for (size_t i = 0; i < hd_max(conversion.elements, 1); i++) {
@@ -224,24 +235,23 @@ static void format_text(FILE *out, const char *cursor, struct arguments *argumen
     }
 }
 
-void hd_format_record(const struct hd_printer *printer, const uint32_t *words, size_t count,
-                      FILE *out) {
-    const struct hd_binary *binary = printer->binary;
-    if (!count || words[0] >= printer->kernel->formats.count) {
+void hd_print_record(const struct hd_format_tables *tables, const uint32_t *words, size_t count,
+                     FILE *out) {
+    if (!count || words[0] >= tables->kernel->formats.count) {
         fputs("(not a printf record)\n", out);
         return;
     }
     const struct hd_binary_format *format =
-        &binary->formats[printer->kernel->formats.first + words[0]];
+        &tables->formats[tables->kernel->formats.first + words[0]];
     size_t header = format->text == HD_FORMAT_IN_DATA ? 2 : 1;
-    const char *text = header == 1  ? hd_binary_string(binary, format->text)
-                       : count >= 2 ? string_at(printer, words[1])
+    const char *text = header == 1  ? string_of(tables, format->text)
+                       : count >= 2 ? string_at(tables, words[1])
                                     : NULL;
     if (!text) {
         fputs("(not a printf format)\n", out);
         return;
     }
-    struct arguments arguments = {printer, binary->values + format->values.first,
+    struct arguments arguments = {tables, tables->values + format->values.first,
                                   format->values.count, words + header, count - header};
     format_text(out, text, &arguments);
 }
