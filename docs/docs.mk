@@ -15,3 +15,11 @@ $(FIGURE_PYTHON):
 lint-docs:
 	@docs/check-links.sh
 	@docs/figures/draw.sh --check
+
+.PHONY: handout
+handout: all ## Write the students' copy of the labs, and their autograders, to build/handout
+	@.ci/install-packages jq zip
+	@docs/labs/handout.sh $(BUILD)/handout
+
+$(BUILD)/obj/docs/labs/11-pass/pad.o $(BUILD)/lint/docs/labs/11-pass/pad.c.tidy: \
+    private CFLAGS += -isystem $(LLVM_ROOT)/include

@@ -7,6 +7,7 @@ examine() {
     measure starter "$lab/kernel.cl" "$@"
     measure yours "$folder/kernel.cl" "$@"
     same_results "The kernel computes the same" yours starter
-    expect "Nearly all lanes are active" "$(figure yours .lane_utilisation)" '. >= 0.95'
-    expect "It takes fewer cycles" "$(figure yours .cycles)" ". <= 0.7 * $(figure starter .cycles)"
+    passes_checker "$folder/kernel.cl" "$@"
+    expect "Nearly all lanes are active" "$(figure yours '100 * .lane_utilisation')" "% of the lanes" 'at least' 95
+    expect "It takes fewer cycles" "$(figure yours .cycles)" cycles 'at most' "0.7 * $(figure starter .cycles)"
 }

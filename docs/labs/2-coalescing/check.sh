@@ -7,7 +7,8 @@ examine() {
     reference right "$lab/kernel.cl" "$@"
     measure yours "$folder/kernel.cl" "$@"
     same_results "The matrix is transposed" yours right
-    expect "Each global access takes one transaction" "$(figure yours .counters.stall_replay)" '. == 0'
-    expect "No bank conflicts" "$(figure yours .counters.stall_conflict)" '. == 0'
-    expect "Only the input is read from SDRAM" "$(figure yours .counters.words_read)" '. == 4096'
+    passes_checker "$folder/kernel.cl" "$@"
+    expect "Each global access takes one transaction" "$(figure yours .counters.stall_replay)" replays exactly 0
+    expect "No bank conflicts" "$(figure yours .counters.stall_conflict)" conflicts exactly 0
+    expect "Only the input is read from SDRAM" "$(figure yours .counters.words_read)" "words read" exactly 4096
 }

@@ -1,4 +1,5 @@
 # shellcheck shell=sh disable=SC2154,SC2034 # lab.sh reads this, and shares its variables.
+hands_in='rtl hw'
 hand_out() { hand_out_core; }
 
 examine() {
@@ -11,7 +12,7 @@ examine() {
     same_results "revisit is right" revisit old-revisit
     same_results "compute is right" compute old-compute
     same_results "No warp starves" spin old-spin
-    expect "revisit is faster" "$(figure revisit .cycles)" ". <= 0.6 * $(figure old-revisit .cycles)"
+    expect "revisit is faster" "$(figure revisit .cycles)" cycles 'at most' "0.6 * $(figure old-revisit .cycles)"
     expect "compute is hardly slower" "$(figure compute .cycles)" \
-        ". <= 1.25 * $(figure old-compute .cycles)"
+        cycles 'at most' "1.25 * $(figure old-compute .cycles)"
 }

@@ -1,17 +1,33 @@
 #!/bin/sh
-# labs.sh LAB...: a lab's check fails on its starter, and passes on its solution.
+# labs.sh [--all] LAB...: a lab's check fails on its starter and passes on its solution. With --all
+# it also fails, and says why, on two wrong answers.
+. tests/system/labs/wrong_answers.sh
 . tests/system/profile/support.sh
 unset MAKEFLAGS MAKELEVEL
 lab=$root/docs/labs/lab.sh
+mistakes=
+[ "$1" != --all ] || { mistakes='1 2' && shift; }
+
+failures() {
+    jq -r '.tests[] | select(.score == 0) | .name + ": " + .output' "$1"
+}
 
 for number; do
     "$lab" start "$number" "lab$number"
     "$lab" check "$number" "lab$number" > starter.json 2> log
     equal "lab $number fails on its starter" $? 1
-    holds "lab $number's starter runs, and lacks only the task" starter.json \
+    # That of lab 10 is broken on purpose.
+    [ "$number" = 10 ] || holds "lab $number's starter runs, and lacks only the task" starter.json \
         '.tests[0].status == "passed" and .score < (.tests | length)'
     "$lab" solve "$number" "lab$number"
     "$lab" check "$number" "lab$number" > solution.json 2> log
-    equal "lab $number passes on its solution" "$? $(jq -c '[.tests[] | select(.score == 0)]' solution.json)" '0 []'
+    equal "lab $number passes on its solution" "$? $(failures solution.json)" '0 '
+    for mistake in $mistakes; do
+        cp -a "lab$number" solved
+        cd "lab$number" && spoil "$number" "$mistake" && cd .. || exit
+        "$lab" check "$number" "lab$number" > wrong.json 2> log
+        says "lab $number explains wrong answer $mistake" 0 "$reason" failures wrong.json
+        rm -r "lab$number" && mv solved "lab$number"
+    done
 done
 finish
