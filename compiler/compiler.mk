@@ -11,7 +11,7 @@ COMPILER_OBJECTS := $(COMPILER_SOURCES:%.cpp=$(BUILD)/obj/%.o)
 COMPILER_PCH := $(BUILD)/obj/compiler/Precompiled.pch
 COMPILER_TABLES := $(patsubst %,$(COMPILER_GEN)/HeddleGen-%.inc,register-info instr-info \
     subtarget dag-isel asm-writer asm-matcher emitter disassembler)
-COMPILER_LIBRARIES := $(patsubst %,$(BUILD)/lib/heddle/%.a,builtins libclc helpers-fpu helpers-soft)
+COMPILER_LIBRARIES := $(patsubst %,$(BUILD)/lib/heddle/%.a,builtins doubles libclc helpers-fpu helpers-soft)
 PRODUCTS += $(COMPILER) $(COMPILER_LIBRARIES)
 
 # NDEBUG is not a choice: it changes the layout of LLVM's classes, and libLLVM was built with it.
@@ -59,7 +59,8 @@ LIBRARY_FLAGS := -target nvptx -nogpulib -x cl -cl-std=CL3.0 -O2 -fno-builtin -f
     -fdenormal-fp-math=preserve-sign -Wall -Wextra -Werror -I. -I$(GEN) -emit-llvm \
     -cl-no-stdinc -include opencl-c.h -Xclang -no-enable-noundef-analysis \
     -Xclang -cl-ext=-all,+__opencl_c_images,+__opencl_c_3d_image_writes,+cl_khr_3d_image_writes
-LIBRARY_HEADERS := $(wildcard compiler/library/*.h) hw/abi/binary.h hw/abi/check.h $(GEN)/heddle_hw.h
+LIBRARY_HEADERS := $(wildcard compiler/library/*.h) hw/abi/binary.h hw/abi/check.h hw/abi/exchange.h \
+    $(GEN)/heddle_hw.h
 LIBRARY_OBJ := $(BUILD)/obj/compiler/library
 library_objects = $(patsubst compiler/library/$1/%.cl,$(LIBRARY_OBJ)/$2/%.bc,\
     $(wildcard compiler/library/$1/*.cl))
@@ -75,6 +76,9 @@ $(BUILD)/lib/heddle/$1.a: $(call library_objects,$2,$1)
 	$$(call archive,$$^)
 endef
 $(eval $(call library,builtins,builtins))
+WITH_DOUBLES := -Xclang -cl-ext=+cl_khr_fp64,+__opencl_c_fp64 -fdenormal-fp-math=ieee
+$(eval $(call library,doubles,doubles,$(WITH_DOUBLES)))
+$(call library_objects,doubles,doubles): $(wildcard compiler/library/builtins/*.cl)
 $(eval $(call library,helpers-fpu,helpers,-DHAS_FPU=1))
 $(eval $(call library,helpers-soft,helpers,-DHAS_FPU=0))
 

@@ -101,9 +101,8 @@ static bool check_switch(struct message message, const char *key, uint32_t value
 
 #define CHECK_SWITCH(key, is_allowed) check_switch(message, #key, config->key, is_allowed)
 
-/* A group must fit the warps, or half of them with 64 registers. */
 static uint32_t largest_group(const struct hd_config *config) {
-    return config->lanes * config->warps / (config->registers > 32 ? 2 : 1);
+    return config->lanes * config->warps;
 }
 
 static bool check_core(const struct hd_config *config, struct message message) {
@@ -153,7 +152,7 @@ bool hd_config_check(const struct hd_config *config, char *error, size_t error_s
     struct message message = {error, error_size};
     /* 2 MiB is the reach of a jump. */
     if (!check_core(config, message) || !check_cache_policy(config, message) ||
-        !CHECK_SIZE(memory_bytes, 16 * KIB, 1024 * MIB, "") ||
+        !CHECK_SIZE(memory_bytes, 16 * KIB, HD_MAX_MEMORY_BYTES, "") ||
         !CHECK_SIZE(code_bytes, KIB, smaller(config->memory_bytes, 2 * MIB),
                     " (code must fit the memory)") ||
         !(config->cache_bytes ? check_cached_memory : check_on_chip_memory)(config, message) ||
@@ -166,15 +165,6 @@ bool hd_config_check(const struct hd_config *config, char *error, size_t error_s
     return CHECK_SWITCH(fast_sdram, allows_fast_sdram(config)) &&
            CHECK_SWITCH(dot_product, config->cache_bytes) && CHECK_SWITCH(shift_xor, true) &&
            CHECK_SWITCH(special_functions, config->fma_units);
-}
-
-bool hd_config_suits_rtl(const struct hd_config *config, const char *path, char *error,
-                         size_t error_size) {
-    return !config->cache_bytes || config->memory_bytes <= HD_SDRAM_MAX_BYTES ||
-           refuse((struct message){error, error_size},
-                  "%s has memory_bytes = %u, but the RTL's SDRAM pins reach %d; lower it, or use "
-                  "the model",
-                  path, config->memory_bytes, HD_SDRAM_MAX_BYTES);
 }
 
 /* ---- Files ---- */

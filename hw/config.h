@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "heddle_hw.h"
 
@@ -42,9 +43,10 @@ enum {
     HD_MAX_LANES = 32,
     HD_MAX_WARPS = 32,
     HD_MAX_GROUPS = 16,
-    HD_MAX_GROUP_SIZE = 256,
+    HD_MAX_GROUP_SIZE = 512,
     HD_MAX_PRINTF_ENTRIES = 4096,
-    HD_SDRAM_MAX_BYTES = 32 << 20, /* What the RTL's pins reach */
+    HD_SDRAM_MAX_BYTES = 32 << 20, /* What the ULX3S's pins reach */
+    HD_MAX_MEMORY_BYTES = 1 << 30,
     HD_SEGMENT_BYTES = 1 << HD_SEGMENT_SHIFT,
     HD_CONFIG_NAME_BYTES = 16,
 };
@@ -78,15 +80,21 @@ static inline bool hd_has_segments(const struct hd_config *config) {
     return hd_features(config) & HD_FEATURE_SEGMENTS;
 }
 
+/* OpenCL's full profile needs 32 KiB of local memory, and buffers of 32 MiB. */
+static inline bool hd_has_full_profile(const struct hd_config *config) {
+    return config->local_bytes >= 32 << 10 && config->memory_bytes > 32 << 20;
+}
+
+/* Programs that see cl_khr_fp64 switch to software doubles unasked, which only `large` invites. */
+static inline bool hd_always_has_fp64(const struct hd_config *config) {
+    return strcmp(config->name, "large") == 0;
+}
+
 /* Each of these returns true for a valid configuration. Otherwise it explains why in `error`. */
 bool hd_config_read(struct hd_config *config, const char *path, char *error, size_t error_size);
 bool hd_config_check(const struct hd_config *config, char *error, size_t error_size);
 bool hd_config_from_identity(struct hd_config *config, const uint32_t words[HD_IDENTITY_WORDS],
                              char *error, size_t error_size);
-
-/* The model runs any valid configuration. A simulator of the RTL or a bitstream needs this too. */
-bool hd_config_suits_rtl(const struct hd_config *config, const char *path, char *error,
-                         size_t error_size);
 
 /* For a key whose values are words, such as HD_IDENTITY_SCHEDULER. NULL for any other. */
 const char *hd_choice_name(unsigned identity_word, uint32_t value);

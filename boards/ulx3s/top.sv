@@ -33,6 +33,9 @@ module top
   if (CACHE_BYTES == 0) begin : g_bad_memory
     $error("the ULX3S needs cache_bytes above 0 for its SDRAM; BOARD=template uses block RAM");
   end
+  if (MEMORY_BYTES > 33554432) begin : g_too_much_memory
+    $error("the ULX3S's SDRAM pins reach 33554432 bytes; lower memory_bytes, or use a simulator");
+  end
 
   // The chip's clock rises just before the core's next edge. A slow clock leaves time for a safer
   // place, far from every other edge. docs/boards/sdram.md works out the margins.

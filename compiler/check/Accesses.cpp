@@ -112,6 +112,8 @@ class AccessChecker {
             Start ? B.CreateAdd(Address, B.getInt32(Start)) : Address,
             B.getInt32(std::min<unsigned>(size() - Start, HD_MARKS_PER_WORD))};
         append_range(Arguments, More);
+        if (A.space() == AnySpace)
+            return callCheck(B, Name, Arguments, Result);
         if (C.MayInline)
             Arguments.push_back(B.getInt32(A.space() == PrivateSpace ? HD_WINDOW_PRIVATE
                                            : A.space() == LocalSpace ? HD_WINDOW_LOCAL
@@ -152,6 +154,6 @@ void Checker::checkAccesses(ArrayRef<Access> OfOneInstruction) {
         Unset.set(&I, ConstantInt::get(Type::getInt32Ty(I.getContext()), 0));
     }
     for (const Access &A : OfOneInstruction)
-        if (A.space() == LocalSpace)
+        if (A.space() == LocalSpace || (A.space() == AnySpace && HasShadow))
             checkRace(A);
 }

@@ -28,7 +28,7 @@ struct Access {
     unsigned Kind;
 
     unsigned space() const {
-        return Pointer->getType()->getPointerAddressSpace();
+        return spaceOf(Pointer, *I->getModule());
     }
 };
 
@@ -177,7 +177,7 @@ struct Checker {
     Labels &Names;
     Origins &From;
     Taints &Unset;
-    bool MayInline;
+    bool MayInline, HasShadow;
 
     /// The name of a check that has a faster form.
     std::string fastest(StringRef Name) const {

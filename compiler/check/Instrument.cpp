@@ -55,7 +55,7 @@ static void checkIndex(Checker &C, CallInst &Marker) {
                Marker.getArgOperand(2)});
 }
 
-static void checkCall(Checker &C, CallInst &Call, bool HasShadow) {
+static void checkCall(Checker &C, CallInst &Call) {
     Function &Callee = *Call.getCalledFunction();
     IRBuilder<> B(&Call);
     if (Callee.getName() == IndexMarker) {
@@ -63,8 +63,11 @@ static void checkCall(Checker &C, CallInst &Call, bool HasShadow) {
     } else if (Callee.getName() == BarrierName) {
         callCheck(B, "fence", Call.getArgOperand(0));
         B.SetInsertPoint(Call.getNextNode());
-        if (HasShadow)
+        if (C.HasShadow)
             callCheck(B, "tick", Call.getArgOperand(0));
+    } else if (Callee.getName() == SubGroupBarrierName) {
+        B.SetInsertPoint(Call.getNextNode());
+        callCheck(B, "sub_group_tick", Call.getArgOperand(0));
     } else if (Callee.getName() == "printf" && Callee.isDeclaration()) {
         for (Value *Printed : Call.args())
             C.checkUse(Call, C.Unset.of(Printed), HD_CHECK_UNSET_PRINT);
@@ -79,7 +82,7 @@ static Value *conditionOf(Instruction &I) {
     return isa<SwitchInst>(I) ? cast<SwitchInst>(I).getCondition() : nullptr;
 }
 
-static void checkFunction(Function &F, Checker &C, const Companions &Passed, bool HasShadow) {
+static void checkFunction(Function &F, Checker &C, const Companions &Passed) {
     std::vector<Instruction *> Original;
     for (BasicBlock *Block : ReversePostOrderTraversal(&F))
         append_range(Original, make_pointer_range(*Block));
@@ -94,7 +97,7 @@ static void checkFunction(Function &F, Checker &C, const Companions &Passed, boo
         else if (auto *Variable = dyn_cast<AllocaInst>(I))
             checkVariable(C, *Variable);
         else if (auto *Call = dyn_cast<CallInst>(I))
-            checkCall(C, *Call, HasShadow);
+            checkCall(C, *Call);
         // The branches of a built-in function only compute its result.
         else if (Value *Condition = conditionOf(*I); Condition && !I->hasMetadata(BuiltinTag))
             C.checkUse(*I, C.Unset.of(Condition), HD_CHECK_UNSET_BRANCH);
@@ -151,6 +154,12 @@ static void linkChecks(Module &M) {
     for (CallInst *Marker : callsTo(M.getFunction(IndexMarker)))
         Marker->eraseFromParent();
     linkBuiltins(M);
+    uint32_t Rounds =
+        M.getFunction(SubGroupBarrierName) ? HD_STAMP_ROUND_MASK << HD_STAMP_ROUND : 0;
+    for (CallInst *Call : callsTo(M.getFunction("__heddle_check_rounds"))) {
+        Call->replaceAllUsesWith(ConstantInt::get(Call->getType(), Rounds));
+        Call->eraseFromParent();
+    }
     for (CallInst *Call : callsTo(M.getFunction("__heddle_check_launch"))) {
         IRBuilder<> B(Call);
         Call->replaceAllUsesWith(
@@ -179,8 +188,13 @@ void heddle::addChecks(Function &Body, Kernel &K) {
             append_range(Accesses, accessesOf(I));
             Branches += conditionOf(I) != nullptr;
         }
-    copy_if(Accesses, std::back_inserter(Local),
-            [](const Access &A) { return A.space() == LocalSpace; });
+    auto IsLocal = [](const Value &V) {
+        return V.getType()->isPointerTy() && V.getType()->getPointerAddressSpace() == LocalSpace;
+    };
+    bool HasLocal = any_of(M.globals(), IsLocal) || any_of(Body.args(), IsLocal);
+    copy_if(Accesses, std::back_inserter(Local), [&](const Access &A) {
+        return A.space() == LocalSpace || (A.space() == AnySpace && HasLocal);
+    });
     // A stamp has room only for the first sites.
     for (const Access &A : Local)
         Names.place(*A.I, A.Kind);
@@ -195,12 +209,13 @@ void heddle::addChecks(Function &Body, Kernel &K) {
     for (Function *F : Own) {
         Origins From(*F, Known, Passed, PointersAreStored);
         Taints Unset(*F, Names, Passed);
-        Checker C{Names, From, Unset, MayInline};
-        checkFunction(*F, C, Passed, HasShadow);
+        Checker C{Names, From, Unset, MayInline, HasShadow};
+        checkFunction(*F, C, Passed);
     }
+    erase_if(Accesses,
+             [](const Access &A) { return A.space() != GlobalSpace && A.space() != AnySpace; });
     for (const Access &A : Accesses)
-        if (A.space() == GlobalSpace)
-            exposeToSimulators(*A.I);
+        exposeToSimulators(*A.I);
     addPrologue(Body, HasShadow, PointersAreStored);
     watchPixels(M);
     linkChecks(M);

@@ -126,8 +126,9 @@ static void dropAssumptions(Function &F) {
 
 void heddle::prepare(Function &Body) {
     SmallPtrSet<Function *, 16> Inlined, Waiting;
-    if (Function *Barrier = Body.getParent()->getFunction(BarrierName))
-        Waiting.insert(Barrier);
+    for (StringRef Name : {BarrierName, SubGroupBarrierName})
+        if (Function *Barrier = Body.getParent()->getFunction(Name))
+            Waiting.insert(Barrier);
     for (Function *F : calleesFirst(Body)) {
         if (isBuiltin(*F) && F != &Body) {
             if (callsAny(*F, Waiting))

@@ -159,6 +159,12 @@ Value *Taints::derive(IRBuilder<> &B, Instruction &I) {
     case Instruction::Mul:
         return join(B, unlessZeroed(B, I.getOperand(0), I.getOperand(1)),
                     unlessZeroed(B, I.getOperand(1), I.getOperand(0)));
+    case Instruction::Call:
+        // The result is another lane's operand, so this lane's may be unset.
+        if (StringRef Name = cast<CallInst>(I).getCalledOperand()->getName();
+            Name.contains("sub_group_") && (Name.contains("broadcast") || Name.contains("shuffle")))
+            return Constant::getNullValue(Wanted);
+        break;
     default:
         break;
     }

@@ -14,6 +14,11 @@ struct Options {
     Machine Target{};
     /// Whether the command line named a target, so that a binary for another must be recompiled.
     bool HasTarget = false;
+    /// What the device advertises.
+    bool FullProfile = false, Doubles = false;
+    unsigned Lanes = 0, MaxGroupSize = 0;
+    /// Whether -cl-std names OpenCL C 2.0 or later, or C++; and whether it names C++.
+    bool IsVersion2 = false, IsCXX = false;
     bool Unoptimized = false, Check = false, Verify = false, PrintIR = false;
     bool ListDependencies = false;
     std::string OutputPath;

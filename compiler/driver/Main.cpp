@@ -114,7 +114,7 @@ Program build(ArrayRef<Input> Inputs, const Options &O) {
         P.Kernels = buildFunctions(*Whole, O);
     } else if (O.Kind == HD_BINARY_EXECUTABLE) {
         P.Kernels = buildKernels(*Whole, O);
-        P.Header.flags = O.Check ? HD_PROGRAM_CHECKED : 0;
+        P.Header.flags = (O.Check ? HD_PROGRAM_CHECKED : 0) | groupFlagsOf(*Whole, O);
     }
     return P;
 }

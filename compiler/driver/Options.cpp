@@ -20,6 +20,10 @@ file, a program binary, or - for standard input. Several inputs are linked.
   --registers 32|64   The target's registers, instead of the board's
   --fma-units N       The target's FMA units, instead of the board's; 0 is no FPU
   --features N        The target's identity word `features`, instead of the board's
+  --lanes N           The size of a sub-group, instead of the board's
+  --max-group-size N  The largest group, instead of the board's
+  --full-profile      The device has the full profile, not the embedded one
+  --fp64              The device advertises cl_khr_fp64, so 0.5 is a double
   -c                  Compile to an object
   -create-library     Link to a library
   -E                  Write the preprocessed source
@@ -73,6 +77,7 @@ void parseOpenCLOption(StringRef Option, Words &Rest, Options &O) {
                                              "-Werror",
                                              "-cl-single-precision-constant",
                                              "-cl-mad-enable",
+                                             "-cl-uniform-work-group-size",
                                              "-cl-no-signed-zeros",
                                              "-cl-unsafe-math-optimizations",
                                              "-cl-finite-math-only",
@@ -82,7 +87,6 @@ void parseOpenCLOption(StringRef Option, Words &Rest, Options &O) {
                                                   "-cl-kernel-arg-info",
                                                   "-cl-denorms-are-zero",
                                                   "-cl-fp32-correctly-rounded-divide-sqrt",
-                                                  "-cl-uniform-work-group-size",
                                                   "-cl-no-subgroup-ifp",
                                                   "-cl-no-signed-zeroes",
                                                   "-cl-strict-aliasing",
@@ -94,8 +98,12 @@ void parseOpenCLOption(StringRef Option, Words &Rest, Options &O) {
             O.ClangFlags.push_back((Option.take_front(2) + Value).str());
     } else if (Option.starts_with("-cl-std=")) {
         std::string Version = Option.split('=').second.upper();
-        if (!is_contained({"CL1.0", "CL1.1", "CL1.2", "CL3.0"}, Version))
-            refuse("'" + Option + "' is not supported; use CL1.0, CL1.1, CL1.2 or CL3.0");
+        O.IsCXX = is_contained({"CLC++", "CLC++1.0", "CLC++2021"}, Version);
+        O.IsVersion2 = O.IsCXX || Version == "CL2.0" || Version == "CL3.0";
+        if (!O.IsVersion2 && !is_contained({"CL1.0", "CL1.1", "CL1.2"}, Version))
+            refuse(
+                "'" + Option +
+                "' is not supported; use CL1.0, CL1.1, CL1.2, CL2.0, CL3.0, CLC++1.0 or CLC++2021");
         O.ClangFlags.push_back("-cl-std=" + Version);
     } else if (Option == "-cl-opt-disable") {
         O.Unoptimized = true;
@@ -132,7 +140,7 @@ void parseVariant(StringRef Text, Options &O) {
             refuse("'" + Part + "' is no number; --variant takes KERNEL,NUMBER,...");
 }
 
-Machine readBoard(StringRef Board) {
+Machine readBoard(StringRef Board, Options &O) {
     std::string Path = Board.str();
     if (!Board.ends_with_insensitive(".ini")) {
         Path = installedPath("share/heddle/configs/" + Board.lower() + ".ini");
@@ -144,6 +152,10 @@ Machine readBoard(StringRef Board) {
     char Problem[512];
     if (!hd_config_read(&Config, Path.c_str(), Problem, sizeof Problem))
         refuse(Problem);
+    O.FullProfile |= hd_has_full_profile(&Config);
+    O.Doubles |= hd_always_has_fp64(&Config);
+    O.Lanes = Config.lanes;
+    O.MaxGroupSize = Config.max_group_size;
     return {Config.registers, hd_features(&Config)};
 }
 
@@ -157,7 +169,7 @@ Machine readBoard(StringRef Board) {
 Options heddle::parseCommandLine(ArrayRef<const char *> Arguments) {
     Options O;
     std::optional<StringRef> Board;
-    std::optional<unsigned> Registers, Units, Features;
+    std::optional<unsigned> Registers, Units, Features, Lanes, MaxGroupSize;
     for (Words Rest{Arguments}; !Rest.Left.empty();) {
         const char *const *First = Rest.Left.begin();
         StringRef Word = Rest.next();
@@ -178,6 +190,14 @@ Options heddle::parseCommandLine(ArrayRef<const char *> Arguments) {
             Units = Rest.numberOf(Word);
         } else if (Word == "--features") {
             Features = Rest.numberOf(Word);
+        } else if (Word == "--lanes") {
+            Lanes = Rest.numberOf(Word);
+        } else if (Word == "--max-group-size") {
+            MaxGroupSize = Rest.numberOf(Word);
+        } else if (Word == "--full-profile") {
+            O.FullProfile = true;
+        } else if (Word == "--fp64") {
+            O.Doubles = true;
         } else if (Word == "-c") {
             O.Kind = HD_BINARY_OBJECT;
         } else if (Word == "-E") {
@@ -226,9 +246,9 @@ Options heddle::parseCommandLine(ArrayRef<const char *> Arguments) {
         refuse("objects and libraries have no machine code; leave out -c and -create-library");
     if (Registers && Registers != NarrowRegisters && Registers != WideRegisters)
         refuse("--registers must be 32 or 64");
-    O.HasTarget = Board || Registers || Units || Features;
-    if (Board || !Registers || !(Units || Features))
-        O.Target = readBoard(Board.value_or("ulx3s"));
+    O.HasTarget = Board || Registers || Units || Features || Lanes || MaxGroupSize;
+    if (Board || !Registers || !(Units || Features) || !Lanes || !MaxGroupSize)
+        O.Target = readBoard(Board.value_or("ulx3s"), O);
     O.Target = {Registers.value_or(O.Target.Registers),
                 Features.value_or(O.Target.Features) & HD_COMPILED_FEATURES};
     if (Units)
@@ -236,6 +256,12 @@ Options heddle::parseCommandLine(ArrayRef<const char *> Arguments) {
             *Units ? O.Target.Features | HD_FEATURE_FLOAT : O.Target.Features & ~HD_FEATURE_FLOAT;
     if (!O.Target.hasFPU())
         O.Target.Features &= ~HD_FEATURE_SPECIAL_FUNCTIONS;
+    O.Lanes = Lanes.value_or(O.Lanes);
+    O.MaxGroupSize = MaxGroupSize.value_or(O.MaxGroupSize);
+    if (!isPowerOf2_32(O.Lanes) || O.Lanes > HD_MAX_LANES || !isPowerOf2_32(O.MaxGroupSize) ||
+        O.MaxGroupSize > HD_MAX_GROUP_SIZE)
+        refuse("--lanes and --max-group-size must be powers of two, up to " + Twine(HD_MAX_LANES) +
+               " and " + Twine(HD_MAX_GROUP_SIZE));
     if (O.OutputPath.empty())
         O.OutputPath = O.Output == Options::Binary ? "a.elf" : "-";
     return O;

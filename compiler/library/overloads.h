@@ -6,6 +6,15 @@
 
 #define BUILTIN __attribute__((overloadable))
 
+/* library/doubles compiles some files of library/builtins again, with this type changed. */
+#ifdef cl_khr_fp64
+typedef double real;
+#else
+typedef float real;
+#endif
+#define DEFINE_REAL(width) typedef real real##width __attribute__((ext_vector_type(width)));
+DEFINE_REAL(2) DEFINE_REAL(3) DEFINE_REAL(4) DEFINE_REAL(8) DEFINE_REAL(16)
+
 /* X(width, ...) for each width; a scalar's is empty. */
 #define EACH_VECTOR_WIDTH(X, ...)                                                                  \
     X(2, __VA_ARGS__) X(3, __VA_ARGS__) X(4, __VA_ARGS__) X(8, __VA_ARGS__) X(16, __VA_ARGS__)

@@ -83,6 +83,8 @@ static Kernel buildKernel(const KernelExtractor &Extractor, Function &Original, 
     bool IsVariant = Optimizing && !O.Check && !O.Variant.empty();
     std::unique_ptr<Module> M = extractKernel(Extractor, Original);
     checkKernel(*M->getFunction(K.Name));
+    unsigned LargestGroup = largestGroupOf(Original, O);
+    addGroupScratch(*M, LargestGroup);
     definePoison(*M);
     hideDivisions(*M);
     if (O.Check)
@@ -93,7 +95,7 @@ static Kernel buildKernel(const KernelExtractor &Extractor, Function &Original, 
     createEntry(*M->getFunction(K.Name), K);
     if (IsVariant)
         fixSamplers(*M->getFunction(K.Name), K, O.VariantNumbers);
-    lowerWorkItemFunctions(*M, K);
+    lowerWorkItemFunctions(*M, K, O);
     lowerPrintf(*M, K);
     fuseMultiplyAdds(*M);
     guardFloatIntrinsics(*M);
@@ -110,8 +112,10 @@ static Kernel buildKernel(const KernelExtractor &Extractor, Function &Original, 
         fixImageFormats(*M, K, O.VariantNumbers);
     revealDivisions(*M);
     dropUnusedFills(*M);
+    lowerSubGroups(*M, K, O, LargestGroup);
     if (Optimizing && !O.Check) {
-        recogniseGlobalIds(*M);
+        if (!allowsShortGroups(Original))
+            recogniseGlobalIds(*M);
         K.Freedoms = findFreedoms(*M, K);
     }
     if (!Optimizing && describesVariables(*M))
@@ -161,7 +165,7 @@ std::vector<Kernel> heddle::buildFunctions(Module &Whole, const Options &O) {
         std::unique_ptr<Module> M = extractKernel(Extractor, *Root);
         M->getFunction(K.Name)->setLinkage(GlobalValue::ExternalLinkage);
         checkKernel(*M->getFunction(K.Name));
-        lowerWorkItemFunctions(*M, K);
+        lowerWorkItemFunctions(*M, K, O);
         lowerPrintf(*M, K);
         fuseMultiplyAdds(*M);
         lowerAndGenerate(*M, O, /*Optimizing=*/false, K);

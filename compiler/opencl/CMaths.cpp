@@ -10,7 +10,7 @@
 
 using namespace heddle;
 
-/// Without its final f. Empty if the instruction can stay.
+/// Without the f of floats. Empty if the instruction can stay.
 static StringRef functionFor(const Instruction &I) {
     static constexpr StringRef Lacking[] = {"acos",  "asin",  "atan",  "cos",   "cosh",   "exp",
                                             "exp10", "exp2",  "frexp", "ldexp", "llrint", "llround",
@@ -25,7 +25,7 @@ static StringRef functionFor(const Instruction &I) {
 
 static Value *call(IRBuilder<> &B, StringRef Stem, Type *Result, ArrayRef<Value *> Operands) {
     Module &M = *B.GetInsertBlock()->getModule();
-    std::string Name = (Stem + "f").str();
+    std::string Name = (Stem + (Operands[0]->getType()->isFloatTy() ? "f" : "")).str();
     // A program's own sinf may well be what calls __builtin_sinf.
     if (GlobalValue *Own = M.getNamedValue(Name); Own && Own->hasLocalLinkage())
         Own->setName(Name + ".own");
@@ -42,8 +42,8 @@ static Value *callInstead(Instruction &I, StringRef Stem) {
     if (Stem == "frexp") {
         BasicBlock &First = I.getFunction()->front();
         Value *Exponent = IRBuilder<>(&First, First.begin()).CreateAlloca(B.getInt32Ty());
-        Result =
-            B.CreateInsertValue(Result, call(B, Stem, B.getFloatTy(), {Operands[0], Exponent}), 0);
+        Result = B.CreateInsertValue(
+            Result, call(B, Stem, Operands[0]->getType(), {Operands[0], Exponent}), 0);
         return B.CreateInsertValue(Result, B.CreateLoad(B.getInt32Ty(), Exponent), 1);
     }
     auto *Vector = dyn_cast<FixedVectorType>(I.getType());
@@ -64,7 +64,8 @@ void heddle::lowerCMaths(Module &M) {
     for (Function &F : M)
         for (Instruction &I : make_early_inc_range(instructions(F)))
             if (StringRef Stem = functionFor(I);
-                !Stem.empty() && I.getOperand(0)->getType()->getScalarType()->isFloatTy()) {
+                !Stem.empty() &&
+                is_contained({32U, 64U}, I.getOperand(0)->getType()->getScalarSizeInBits())) {
                 I.replaceAllUsesWith(callInstead(I, Stem));
                 I.eraseFromParent();
             }

@@ -22,10 +22,11 @@ std::optional<Conversion> conversionOf(const Function &F) {
     if (!Name.consume_front("convert_") || Parameter.empty() || F.arg_size() != 1)
         return std::nullopt;
     StringRef To = Name.take_while([](char C) { return C >= 'a' && C <= 'z'; });
-    if (!is_contained({"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float"},
-                      To))
+    if (!is_contained(
+            {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float", "double"},
+            To))
         return std::nullopt;
-    Rounding Mode = To == "float" ? Rounding::Nearest : Rounding::Zero;
+    Rounding Mode = To == "float" || To == "double" ? Rounding::Nearest : Rounding::Zero;
     for (auto [Index, Suffix] : enumerate(std::array{"_rte", "_rtz", "_rtp", "_rtn"}))
         if (Name.ends_with(Suffix))
             Mode = Rounding(Index);
@@ -55,7 +56,7 @@ Value *floatToInteger(IRBuilder<> &B, Value *X, Type *To, const Conversion &C) {
     return B.CreateIntrinsic(To, C.ToSigned ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat, X);
 }
 
-// Cut to 24 bits, the magnitude converts exactly. The next float up has the next bit pattern.
+// Cut to the precision, the magnitude converts exactly. The next float up has the next bit pattern.
 Value *integerToFloat(IRBuilder<> &B, Value *X, Type *To, const Conversion &C) {
     Type *From = X->getType();
     unsigned Precision = To->getScalarType()->getFPMantissaWidth();
@@ -70,12 +71,30 @@ Value *integerToFloat(IRBuilder<> &B, Value *X, Type *To, const Conversion &C) {
         Magnitude, B.CreateLShr(B.CreateLShr(Constant::getAllOnesValue(From), Precision), Zeros));
     Value *Result = B.CreateUIToFP(B.CreateSub(Magnitude, Lost), To);
     if (C.Mode != Rounding::Zero) {
-        Type *Words = From->getWithNewBitWidth(32);
+        Type *Words = From->getWithNewBitWidth(To->getScalarSizeInBits());
         Value *IsAway = C.Mode == Rounding::Down ? IsNegative : B.CreateNot(IsNegative);
         Value *Step = B.CreateZExt(B.CreateAnd(IsAway, B.CreateIsNotNull(Lost)), Words);
         Result = B.CreateBitCast(B.CreateAdd(B.CreateBitCast(Result, Words), Step), To);
     }
     return B.CreateSelect(IsNegative, B.CreateFNeg(Result), Result);
+}
+
+// The nearest float is at most one bit pattern from the one that is wanted.
+Value *floatToFloat(IRBuilder<> &B, Value *X, Type *To, const Conversion &C) {
+    Value *Nearest = B.CreateFPCast(X, To);
+    if (C.Mode == Rounding::Nearest ||
+        To->getScalarSizeInBits() >= X->getType()->getScalarSizeInBits())
+        return Nearest;
+    Type *Words = To->getWithNewType(B.getInt32Ty());
+    Value *Bits = B.CreateBitCast(Nearest, Words);
+    Value *IsAway = C.Mode == Rounding::Zero ? ConstantInt::getFalse(CmpInst::makeCmpResultType(To))
+                    : C.Mode == Rounding::Down ? B.CreateIsNeg(Bits)
+                                               : B.CreateIsNotNeg(Bits);
+    Value *Got = B.CreateUnaryIntrinsic(Intrinsic::fabs, B.CreateFPExt(Nearest, X->getType()));
+    Value *Exact = B.CreateUnaryIntrinsic(Intrinsic::fabs, X);
+    Value *Step = B.CreateSelect(IsAway, B.CreateZExt(B.CreateFCmpOLT(Got, Exact), Words),
+                                 B.CreateSExt(B.CreateFCmpOGT(Got, Exact), Words));
+    return B.CreateBitCast(B.CreateAdd(Bits, Step), To);
 }
 
 IntrinsicInst *unguarded(Value *V) {
@@ -115,7 +134,8 @@ void heddle::shortenConversions(Module &M) {
             continue;
         for (CallInst *Convert : callsTo(&F)) {
             IntrinsicInst *Rounding = unguarded(Convert->getArgOperand(0));
-            if (!Rounding || Rounding->arg_size() != 1)
+            if (!Rounding || Rounding->arg_size() != 1 ||
+                !Rounding->getType()->getScalarType()->isFloatTy())
                 continue;
             if (Value *Result = convertDirectly(*cast<IntrinsicInst>(Convert), *Rounding)) {
                 Convert->replaceAllUsesWith(Result);
@@ -135,8 +155,8 @@ void heddle::defineConversions(Module &M) {
         Type *To = F.getReturnType();
         if (X->getType()->isIntOrIntVectorTy())
             X = (To->isIntOrIntVectorTy() ? integerToInteger : integerToFloat)(B, X, To, *C);
-        else if (To->isIntOrIntVectorTy())
-            X = floatToInteger(B, X, To, *C);
+        else
+            X = (To->isIntOrIntVectorTy() ? floatToInteger : floatToFloat)(B, X, To, *C);
         B.CreateRet(X);
         F.setLinkage(GlobalValue::LinkOnceODRLinkage);
         F.addFnAttr(Attribute::AlwaysInline);

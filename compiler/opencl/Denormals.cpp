@@ -84,7 +84,7 @@ class DenormalFlusher : public ASTConsumer {
     /// Returns false for a float that is no constant.
     bool flush(Stmt *&S) {
         auto *E = cast<Expr>(S);
-        if (!E->getType()->hasFloatingRepresentation() || E->containsErrors())
+        if (!E->getType()->hasFloatingRepresentation() || E->isInstantiationDependent())
             return true;
         Expr::EvalResult Result;
         if (!E->EvaluateAsRValue(Result, *Context) || Result.HasSideEffects)
@@ -93,8 +93,10 @@ class DenormalFlusher : public ASTConsumer {
         ArrayRef<APValue> Values = Result.Val;
         if (Result.Val.isVector())
             Values = {&Result.Val.getVectorElt(0), Vector->getNumElements()};
-        if (llvm::none_of(
-                Values, [](const APValue &V) { return V.isFloat() && V.getFloat().isDenormal(); }))
+        if (llvm::none_of(Values, [](const APValue &V) {
+                return V.isFloat() && V.getFloat().isDenormal() &&
+                       &V.getFloat().getSemantics() == &llvm::APFloat::IEEEsingle();
+            }))
             return true;
 
         SmallVector<Expr *> Literals;

@@ -13,7 +13,9 @@ static uint32_t numberIn(const MDNode *Node, unsigned Index) {
 static std::string hintedType(const MDNode *Hint) {
     Type *Hinted = cast<ValueAsMetadata>(Hint->getOperand(0))->getType();
     static const char *const Integers[] = {"char", "short", "int", "long"};
-    std::string Name = Hinted->getScalarType()->isHalfTy() ? "half" : "float";
+    std::string Name = Hinted->getScalarType()->isHalfTy()     ? "half"
+                       : Hinted->getScalarType()->isDoubleTy() ? "double"
+                                                               : "float";
     if (Hinted->isIntOrIntVectorTy())
         Name = std::string(numberIn(Hint, 1) ? "" : "u") +
                Integers[Log2_32(divideCeil(Hinted->getScalarSizeInBits(), 8u))];

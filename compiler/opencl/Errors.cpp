@@ -28,14 +28,22 @@ static void checkCall(CallBase &Call) {
         failAt(Call, "'" + Name + "' belongs to another kind of GPU");
     // Clang itself calls these, for operations that it leaves to C's run-time library.
     if (Callee->isDeclaration() &&
-        is_contained({"__mulsc3", "__divsc3", "__mulhc3", "__divhc3"}, Name))
+        is_contained({"__mulsc3", "__divsc3", "__muldc3", "__divdc3", "__mulhc3", "__divhc3"},
+                     Name))
         failAt(Call, "complex floats cannot be multiplied or divided; use a float2, and write out "
                      "the formula");
     if (Callee->isDeclaration() && StringRef(Name).starts_with("__atomic_"))
         failAt(Call, AtomicsNeedWords);
     if (Callee->isDeclaration() && !Callee->isIntrinsic() && Name != "printf" &&
-        !isWorkItemFunction(Callee->getName()))
+        !isWorkItemFunction(Callee->getName())) {
+        // The function's name, and then its parameters' types.
+        SmallVector<StringRef> Words;
+        SplitString(Name, Words, "(), *");
+        for (StringRef Word : Words)
+            if (std::string Problem = Word == "half" ? "" : explainAbsence(Word); !Problem.empty())
+                failAt(Call, Problem);
         failAt(Call, "undefined function '" + Name + "'; define it, or link a program that does");
+    }
 }
 
 static void checkUnrollCount(const Instruction &Latch) {
@@ -85,6 +93,9 @@ static void checkConstants(const Function &Body) {
             !(Variable.isAbsoluteSymbolRef() && Variable.getAddressSpace() == LocalSpace))
             fail("undefined variable '" + Variable.getName() +
                  "'; define it, or link a program that does");
+        if (Variable.getAddressSpace() == GlobalSpace && !Variable.isConstant())
+            failAt(Body,
+                   "'" + demangle(Variable.getName()) + "': " + explainAbsence("global variable"));
         if (Variable.getAddressSpace() != LocalSpace)
             Bytes += Body.getDataLayout().getTypeAllocSize(Variable.getValueType());
         if (Bytes > limits::ConstantBytes)
@@ -112,13 +123,13 @@ void heddle::checkProgram(const Module &Whole) {
 
 static StringRef unsupportedType(const Type *Whole) {
     const Type *Element = Whole->getScalarType();
-    if (!Element->isFloatingPointTy() || Element->isFloatTy())
+    if (!Element->isFloatingPointTy() || Element->isFloatTy() || Element->isDoubleTy())
         return "";
     if (Element->getScalarSizeInBits() == 16)
         return "Heddle has no arithmetic on 16-bit floats (half, _Float16, __fp16, __bf16); "
                "compute "
                "in float, and keep them in memory with vload_half and vstore_half";
-    return "Heddle has no double precision; use float, and the built-in functions that take it";
+    return "Heddle has no floats wider than 64 bits; use double";
 }
 
 static bool isSupportedAtomic(const Instruction &I) {

@@ -1,5 +1,6 @@
 // Rewrites the expressions for which Clang would generate wrong code that cannot be mended later.
 #include "compiler/opencl/Frontend.h"
+#include "compiler/opencl/OpenCL.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 
@@ -23,7 +24,7 @@ class ExpressionRewriter : public ASTConsumer {
         for (SmallVector<Stmt *> Left = {Body}; !Left.empty();) {
             Stmt *S = Left.pop_back_val();
             const auto *E = dyn_cast_or_null<Expr>(S);
-            if (!S || isa<ConstantExpr>(S) || (E && E->containsErrors()))
+            if (!S || isa<ConstantExpr>(S) || (E && E->isInstantiationDependent()))
                 continue;
             llvm::append_range(Left, S->children());
             if (auto *Operator = dyn_cast<BinaryOperator>(S);
@@ -31,7 +32,23 @@ class ExpressionRewriter : public ASTConsumer {
                 Operator->setRHS(throughMemory(Operator->getRHS()));
             if (auto *Subscript = dyn_cast<ArraySubscriptExpr>(S))
                 skipSwizzles(*Subscript);
+            if (const auto *Call = dyn_cast<CallExpr>(S))
+                refuseWideAtomic(*Call);
         }
+    }
+
+    /// For a pointer to a long, Clang would take the function of ints with a warning.
+    void refuseWideAtomic(const CallExpr &Call) const {
+        const FunctionDecl *Callee = Call.getDirectCallee();
+        if (!Callee || !Callee->isImplicit() || !Callee->getIdentifier() ||
+            !Callee->getName().starts_with("atom") || !Call.getNumArgs())
+            return;
+        QualType Object = Call.getArg(0)->IgnoreImpCasts()->getType()->getPointeeType();
+        if (Object.isNull() || !Object->isScalarType() || Context->getTypeSize(Object) != 64)
+            return;
+        DiagnosticsEngine &Log = Context->getDiagnostics();
+        Log.Report(Call.getExprLoc(), Log.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
+            << heddle::explainAbsence("atomic_long");
     }
 
     static bool isVariable(const Expr *E) {

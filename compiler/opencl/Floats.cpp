@@ -15,16 +15,20 @@ static Intrinsic::ID intrinsicOf(const Value &V) {
     return Call ? Call->getIntrinsicID() : Intrinsic::not_intrinsic;
 }
 
+/// Doubles keep their denormals.
+static bool isFloat(const Value &V) {
+    return V.getType()->getScalarType()->isFloatTy();
+}
+
 static bool isArithmetic(const Value &V) {
-    return V.getType()->isFPOrFPVectorTy() &&
-           (isa<BinaryOperator>(V) || intrinsicOf(V) == Intrinsic::fma);
+    return isFloat(V) && (isa<BinaryOperator>(V) || intrinsicOf(V) == Intrinsic::fma);
 }
 
 /// The guard goes beneath a negation, which fms and fnma can then still absorb.
 static void guard(Use &Operand) {
     if (auto *Negation = dyn_cast<UnaryOperator>(Operand))
         return guard(Negation->getOperandUse(0));
-    if (!Operand->getType()->isFPOrFPVectorTy() || isArithmetic(*Operand) ||
+    if (!isFloat(*Operand) || isArithmetic(*Operand) ||
         intrinsicOf(*Operand) == Intrinsic::canonicalize)
         return;
     IRBuilder<> B(cast<Instruction>(Operand.getUser()));
@@ -40,7 +44,8 @@ void heddle::fuseMultiplyAdds(Module &M) {
 void heddle::guardFloatIntrinsics(Module &M) {
     for (Function &F : M) {
         if (!is_contained({Intrinsic::fma, Intrinsic::sqrt, Intrinsic::floor, Intrinsic::ceil},
-                          F.getIntrinsicID()))
+                          F.getIntrinsicID()) ||
+            !isFloat(*F.getArg(0)))
             continue;
         for (CallInst *Call : callsTo(&F)) {
             IRBuilder<> B(Call->getNextNode());

@@ -15,7 +15,8 @@ static bool mayRepeat(Instruction &I, const Function &Entry) {
 /// its warp to keep in step. Programs do both all the same, and they work in the plain shape.
 static bool mayWatchOthers(Instruction &I, const Function &Entry) {
     if (const auto *Load = dyn_cast<LoadInst>(&I))
-        return !Load->isSimple() && Load->getPointerAddressSpace() != PrivateSpace;
+        return !Load->isSimple() &&
+               spaceOf(Load->getPointerOperand(), *I.getModule()) != PrivateSpace;
     return isa<AtomicRMWInst, AtomicCmpXchgInst>(I) && !I.use_empty() && mayRepeat(I, Entry);
 }
 

@@ -3,6 +3,9 @@
 #include "compiler/Limits.h"
 #include "compiler/driver/Guard.h"
 #include "compiler/opencl/OpenCL.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/DeclGroup.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -19,46 +22,78 @@ namespace {
 
 constexpr const char *HeaderFolder = "/<headers>";
 
+/// One run of Clang over a source.
+struct Reading {
+    bool HasDoubles = false, NamesDouble = false, Succeeded = false;
+    std::string Output, Messages;
+};
+
 class Preprocess : public clang::PreprocessorFrontendAction {
   public:
-    explicit Preprocess(raw_ostream &Out) : Out(Out) {}
+    explicit Preprocess(Reading &R) : R(R) {}
 
   private:
     void ExecuteAction() override {
         clang::CompilerInstance &Clang = getCompilerInstance();
-        enforceSourceLimits(Clang.getPreprocessor());
+        enforceSourceLimits(Clang.getPreprocessor(), R.NamesDouble);
         Clang.getPreprocessorOutputOpts().ShowCPP = true;
+        raw_string_ostream Out(R.Output);
         clang::DoPrintPreprocessedInput(Clang.getPreprocessor(), &Out,
                                         Clang.getPreprocessorOutputOpts());
     }
 
-    raw_ostream &Out;
+    Reading &R;
+};
+
+/// Shows the rewriters each definition within C++'s classes and namespaces, as if it stood alone.
+class Unnester : public clang::MultiplexConsumer {
+  public:
+    using MultiplexConsumer::MultiplexConsumer;
+
+  private:
+    bool HandleTopLevelDecl(clang::DeclGroupRef Group) override {
+        for (clang::Decl *D : Group) {
+            const auto *F = dyn_cast<clang::FunctionDecl>(D);
+            if (D->isTemplated() || (F && F->isConstexpr()))
+                continue;
+            if (!isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::CXXRecordDecl>(D))
+                MultiplexConsumer::HandleTopLevelDecl(clang::DeclGroupRef(D));
+            else
+                for (clang::Decl *Inner : cast<clang::DeclContext>(D)->decls())
+                    HandleTopLevelDecl(clang::DeclGroupRef(Inner));
+        }
+        return true;
+    }
 };
 
 class Compile : public clang::ASTFrontendAction {
   public:
-    Compile(raw_ostream &Out, bool ForLinking) : Out(Out), ForLinking(ForLinking) {}
+    Compile(Reading &R, bool ForLinking) : R(R), ForLinking(ForLinking) {}
 
   private:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Clang,
                                                           StringRef) override {
-        enforceSourceLimits(Clang.getPreprocessor());
+        enforceSourceLimits(Clang.getPreprocessor(), R.NamesDouble);
         Generator =
             clang::CreateLLVMCodeGen(Clang.getDiagnostics(), "program",
                                      &Clang.getVirtualFileSystem(), Clang.getHeaderSearchOpts(),
                                      Clang.getPreprocessorOpts(), Clang.getCodeGenOpts(), *Context);
-        std::vector<std::unique_ptr<clang::ASTConsumer>> Steps;
-        Steps.push_back(createOverloadJoiner(Clang));
-        Steps.push_back(createDenormalFlusher());
-        Steps.push_back(createExpressionRewriter());
-        Steps.push_back(createInlineDefiner(ForLinking));
+        std::vector<std::unique_ptr<clang::ASTConsumer>> Rewriters, Steps;
+        Rewriters.push_back(createDenormalFlusher());
+        Rewriters.push_back(createExpressionRewriter());
+        // C++ has rules of its own for overloads and `inline`.
+        if (!Clang.getLangOpts().CPlusPlus) {
+            Steps.push_back(createOverloadJoiner(Clang));
+            Rewriters.push_back(createInlineDefiner(ForLinking));
+        }
+        Steps.push_back(std::make_unique<Unnester>(std::move(Rewriters)));
         Steps.emplace_back(Generator);
         return std::make_unique<clang::MultiplexConsumer>(std::move(Steps));
     }
 
     void ExecuteAction() override {
         watchClock(getCompilerInstance().getPreprocessor());
-        narrowWideTypes(getCompilerInstance());
+        narrowWideTypes(getCompilerInstance(), R.HasDoubles);
         ASTFrontendAction::ExecuteAction();
     }
 
@@ -66,10 +101,16 @@ class Compile : public clang::ASTFrontendAction {
         if (getCompilerInstance().getDiagnostics().hasErrorOccurred())
             return;
         exportInlineFunctions(*Generator->GetModule());
+        // The linker would drop a mark without an operand.
+        if (getCompilerInstance().getLangOpts().OpenCLGenericAddressSpace)
+            Generator->GetModule()
+                ->getOrInsertNamedMetadata(GenericMark)
+                ->addOperand(MDNode::get(*Context, {}));
+        raw_string_ostream Out(R.Output);
         WriteBitcodeToFile(*Generator->GetModule(), Out);
     }
 
-    raw_ostream &Out;
+    Reading &R;
     bool ForLinking;
     // Under -disable-free the generator and its module stay to the end of the process.
     LLVMContext *Context = new LLVMContext;
@@ -87,18 +128,34 @@ IntrusiveRefCntPtr<vfs::FileSystem> filesWithHeaders(const Options &O) {
     return Files;
 }
 
-std::vector<std::string> languageFlags(const Machine &Target) {
+std::vector<std::string> languageFlags(const Options &O, bool HasDoubles) {
 #define NAME(name) #name,
     std::vector<std::string> Names = {HD_OPENCL_EXTENSIONS(NAME) HD_OPENCL_FEATURES(NAME)};
-    std::vector<std::string> Flags = {"-D__OPENCL_VERSION__=300", "-D__EMBEDDED_PROFILE__=1",
-                                      "-D__HEDDLE__=1", "-U__NVPTX__", "-U__PTX__"};
+    std::vector<std::string> Flags = {"-D__OPENCL_VERSION__=300", "-D__HEDDLE__=1", "-U__NVPTX__",
+                                      "-U__PTX__"};
     // As in WideTypes.cpp.
     Flags.insert(Flags.end(), {"-U__SIZEOF_LONG_LONG__", "-D__SIZEOF_LONG_LONG__=8",
                                "-U__LONG_LONG_MAX__", "-D__LONG_LONG_MAX__=__LONG_MAX__"});
 #define DEFINE(name) "-D" #name "=1",
     Flags.insert(Flags.end(), {DEFINE(cl_khr_integer_dot_product) HD_OPENCL_DOT_FEATURES(DEFINE)});
 #undef DEFINE
-    if (Target.hasFPU()) {
+    if (!O.FullProfile) {
+        Names.insert(Names.end(), {HD_OPENCL_EMBEDDED_EXTENSIONS(NAME)});
+        Flags.emplace_back("-D__EMBEDDED_PROFILE__=1");
+    }
+    if (O.IsVersion2) {
+        // Clang knows some of them only as macros. The last keeps the overloads for each address
+        // space.
+        for (StringRef Name : {HD_OPENCL_2_EXTENSIONS(NAME) HD_OPENCL_2_FEATURES(
+                 NAME) "__opencl_c_named_address_space_builtins"}) {
+            Names.push_back(Name.str());
+            Flags.push_back("-D" + Name.str() + "=1");
+        }
+    }
+    if (HasDoubles)
+        Names.insert(Names.end(),
+                     {HD_OPENCL_DOUBLE_EXTENSIONS(NAME) HD_OPENCL_DOUBLE_FEATURES(NAME)});
+    if (O.Target.hasFPU()) {
         Names.insert(Names.end(),
                      {HD_OPENCL_IMAGE_EXTENSIONS(NAME) HD_OPENCL_IMAGE_FEATURES(NAME)});
         Flags.insert(Flags.end(), {"-D__IMAGE_SUPPORT__=1", "-DFP_FAST_FMAF=1"});
@@ -109,7 +166,7 @@ std::vector<std::string> languageFlags(const Machine &Target) {
 }
 
 /// The arguments of `clang -cc1`.
-std::vector<std::string> argumentsFor(StringRef Name, const Options &O) {
+std::vector<std::string> argumentsFor(StringRef Name, const Options &O, bool HasDoubles) {
     // -O2 runs no passes here, and gives the same IR whether or not it will be optimised. Kernels
     // often view a buffer as another type, so types say nothing of aliasing. A path on which
     // a variable is unset may be one that never runs, so -Werror does not refuse it.
@@ -126,7 +183,7 @@ std::vector<std::string> argumentsFor(StringRef Name, const Options &O) {
         Arguments.emplace_back(Word);
     // SourceLimits.cpp refuses first, with a cure that suits our users.
     Arguments.insert(Arguments.end(), {"-fbracket-depth", utostr(2ULL * limits::BracketDepth)});
-    append_range(Arguments, languageFlags(O.Target));
+    append_range(Arguments, languageFlags(O, HasDoubles));
     if (!O.Headers.empty())
         Arguments.insert(Arguments.end(), {"-iquote", HeaderFolder, "-I", HeaderFolder});
     if (sys::path::has_parent_path(Name))
@@ -137,16 +194,12 @@ std::vector<std::string> argumentsFor(StringRef Name, const Options &O) {
     return Arguments;
 }
 
-} // namespace
-
-std::string heddle::runClang(StringRef Source, StringRef Name, const Options &O) {
-    std::string Text = "#line 1 \"", Output, Messages;
-    // On a last line that has no end, Clang searches back to the line's start for each column.
-    raw_string_ostream(Text).write_escaped(Name) << "\"\n" << Source << '\n';
-    beginStep(Name, "compiling this source");
-    raw_string_ostream Out(Output), Log(Messages);
-
-    std::vector<std::string> Arguments = argumentsFor(Name, O);
+Reading read(StringRef Text, StringRef Name, const Options &O,
+             IntrusiveRefCntPtr<vfs::FileSystem> Files, bool HasDoubles) {
+    Reading R;
+    R.HasDoubles = HasDoubles;
+    raw_string_ostream Log(R.Messages);
+    std::vector<std::string> Arguments = argumentsFor(Name, O, HasDoubles);
     std::vector<const char *> Words;
     for (const std::string &Argument : Arguments)
         Words.push_back(Argument.c_str());
@@ -155,20 +208,37 @@ std::string heddle::runClang(StringRef Source, StringRef Name, const Options &O)
     if (!clang::CompilerInvocation::CreateFromArgs(Clang.getInvocation(), Words,
                                                    Clang.getDiagnostics()))
         fail("Clang refuses the options", HD_CC_BAD_OPTIONS);
-    Clang.createDiagnostics(createLogPrinter(Clang, Log));
+    Clang.createDiagnostics(createLogPrinter(Clang, Log, R.NamesDouble));
+    // So that -Werror lets it pass, and it is not counted.
+    Clang.getDiagnostics().setSeverity(clang::diag::warn_double_const_requires_fp64,
+                                       clang::diag::Severity::Remark, {});
     Clang.setVerboseOutputStream(Log);
-    Clang.createFileManager(filesWithHeaders(O));
-    Clang.getFrontendOpts().Inputs = {{MemoryBufferRef(Text, "<stdin>"), clang::Language::OpenCL}};
+    Clang.createFileManager(std::move(Files));
+    Clang.getFrontendOpts().Inputs = {
+        {MemoryBufferRef(Text, "<stdin>"),
+         O.IsCXX ? clang::Language::OpenCLCXX : clang::Language::OpenCL}};
 
-    Preprocess Preprocessing(Out);
-    Compile Compiling(Out, O.Kind != HD_BINARY_EXECUTABLE || O.Inputs.size() > 1);
-    bool Succeeded = O.Output == Options::Preprocessed ? Clang.ExecuteAction(Preprocessing)
-                                                       : Clang.ExecuteAction(Compiling);
-    errs() << Messages;
-    if (!Succeeded && StringRef(Messages).contains("'double"))
-        errs() << "note: Heddle has no double precision (cl_khr_fp64). Use float, or test for the "
-                  "macro cl_khr_fp64.\n";
-    if (!Succeeded)
+    Preprocess Preprocessing(R);
+    Compile Compiling(R, O.Kind != HD_BINARY_EXECUTABLE || O.Inputs.size() > 1);
+    R.Succeeded = O.Output == Options::Preprocessed ? Clang.ExecuteAction(Preprocessing)
+                                                    : Clang.ExecuteAction(Compiling);
+    return R;
+}
+
+} // namespace
+
+std::string heddle::runClang(StringRef Source, StringRef Name, const Options &O) {
+    std::string Text = "#line 1 \"";
+    // On a last line that has no end, Clang searches back to the line's start for each column.
+    raw_string_ostream(Text).write_escaped(Name) << "\"\n" << Source << '\n';
+    beginStep(Name, "compiling this source");
+    IntrusiveRefCntPtr<vfs::FileSystem> Files = filesWithHeaders(O);
+    // With doubles, a program would choose them by their macro, and 0.5 would be one.
+    Reading R = read(Text, Name, O, Files, O.Doubles);
+    if (R.NamesDouble && !R.HasDoubles)
+        R = read(Text, Name, O, Files, /*HasDoubles=*/true);
+    errs() << R.Messages;
+    if (!R.Succeeded)
         std::_Exit(HD_CC_FAILURE);
-    return Output;
+    return std::move(R.Output);
 }

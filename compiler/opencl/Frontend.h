@@ -22,18 +22,21 @@ namespace heddle {
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> watchFiles();
 void watchClock(clang::Preprocessor &Source);
 
-clang::DiagnosticConsumer *createLogPrinter(clang::CompilerInstance &Clang, llvm::raw_ostream &Log);
+/// This and the next set `NamesDouble` when they see that the source needs the type.
+clang::DiagnosticConsumer *createLogPrinter(clang::CompilerInstance &Clang, llvm::raw_ostream &Log,
+                                            bool &NamesDouble);
 
 /// Ends the build with an error as soon as the source passes one of the limits of Limits.h. It
 /// takes the preprocessor's only token watcher.
-void enforceSourceLimits(clang::Preprocessor &Source);
+void enforceSourceLimits(clang::Preprocessor &Source, bool &NamesDouble);
 
 std::unique_ptr<clang::ASTConsumer> createDenormalFlusher();
 std::unique_ptr<clang::ASTConsumer> createExpressionRewriter();
 std::unique_ptr<clang::ASTConsumer> createOverloadJoiner(clang::CompilerInstance &Clang);
 
-/// Makes `long long` another name for `long`, and __builtin_sin one for __builtin_sinf.
-void narrowWideTypes(clang::CompilerInstance &Clang);
+/// Makes `long long` another name for `long`, and without doubles __builtin_sin one for
+/// __builtin_sinf.
+void narrowWideTypes(clang::CompilerInstance &Clang, bool HasDoubles);
 
 /// Has every `inline` function defined. Unused ones are kept only if `ForLinking`.
 std::unique_ptr<clang::ASTConsumer> createInlineDefiner(bool ForLinking);

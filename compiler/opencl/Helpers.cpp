@@ -3,7 +3,8 @@
 //   %q = udiv i32 %a, %b   ->   %q = call i32 @__heddle_udiv32(i32 %a, i32 %b)
 //
 // Doing it here, not during instruction selection, lets helpers be inlined and their work be shared
-// and hoisted. Helpers take and return floats as their bits.
+// and hoisted. Helpers take and return floats as their bits. Those of doubles have d_ in
+// front of the same names.
 #include "compiler/opencl/OpenCL.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,10 +17,18 @@ namespace {
 
 constexpr StringRef HelperPrefix = "__heddle_";
 
+bool usesDoubles(const Instruction &I) {
+    auto IsDouble = [](const Value *V) { return V->getType()->getScalarType()->isDoubleTy(); };
+    return IsDouble(&I) || any_of(I.operands(), IsDouble);
+}
+
 class HelperCalls {
   public:
+    /// No unit is of use to a double.
     HelperCalls(Instruction &I, const Machine &Target, bool SoftFloat)
-        : I(I), B(&I), Target(Target), SoftFloat(SoftFloat) {}
+        : I(I), B(&I), OfDoubles(usesDoubles(I)),
+          Target{Target.Registers, OfDoubles ? 0 : Target.Features},
+          SoftFloat(SoftFloat || OfDoubles) {}
 
     /// The instruction's replacement, or null if it can stay.
     Value *lower() {
@@ -40,7 +49,9 @@ class HelperCalls {
         case Instruction::FDiv:
             return eachElement(&HelperCalls::divideFloats);
         case Instruction::FRem:
-            return callAlike("frem");
+        case Instruction::FPExt:
+        case Instruction::FPTrunc:
+            return callAlike(I.getOpcodeName());
         case Instruction::FCmp:
             return SoftFloat ? eachElement(&HelperCalls::compare) : nullptr;
         case Instruction::FPToSI:
@@ -80,7 +91,8 @@ class HelperCalls {
             Types.push_back(Arguments.back()->getType());
         }
         FunctionCallee Helper = I.getModule()->getOrInsertFunction(
-            (HelperPrefix + Name).str(), FunctionType::get(bitsOf(Result), Types, false));
+            (HelperPrefix + (OfDoubles ? "d_" : "") + Name).str(),
+            FunctionType::get(bitsOf(Result), Types, false));
         return B.CreateBitCast(B.CreateCall(Helper, Arguments), Result);
     }
 
@@ -130,7 +142,7 @@ class HelperCalls {
     // A root comes before its uses, so it is a call by now.
     Value *divideFloats(Values Operands) {
         bool HasSeeds = Target.has(HD_FEATURE_SPECIAL_FUNCTIONS);
-        StringRef Suffix = I.hasApproxFunc() ? "_relaxed" : HasSeeds ? "_seeded" : "";
+        StringRef Suffix = I.hasApproxFunc() && !OfDoubles ? "_relaxed" : HasSeeds ? "_seeded" : "";
         auto *Cast = dyn_cast<BitCastInst>(Operands[1]);
         auto *Root = Cast ? dyn_cast<CallInst>(Cast->getOperand(0)) : nullptr;
         if (Target.hasFPU() && Root &&
@@ -229,7 +241,8 @@ class HelperCalls {
 
     Instruction &I;
     IRBuilder<> B;
-    const Machine &Target;
+    bool OfDoubles;
+    Machine Target;
     bool SoftFloat;
 };
 

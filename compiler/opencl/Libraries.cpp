@@ -15,6 +15,9 @@ using namespace heddle;
 /// atomic or a barrier, then has the caller's line.
 static constexpr unsigned TinyFunction = 12;
 
+/// After the name of one of libclc's functions, this reaches it although we have replaced it.
+static constexpr StringRef OriginalSuffix = ".libclc";
+
 static void retarget(Module &M) {
     M.setTargetTriple(TripleName);
     M.setDataLayout(DataLayoutString);
@@ -26,12 +29,12 @@ static void retarget(Module &M) {
 static void retarget(Function &F) {
     for (StringRef Name : {"target-cpu", "target-features", "frame-pointer", "unsafe-fp-math",
                            "no-nans-fp-math", "no-infs-fp-math", "no-signed-zeros-fp-math",
-                           "approx-func-fp-math", "no-builtins", "denormal-fp-math-f32"})
+                           "approx-func-fp-math", "no-builtins", "denormal-fp-math"})
         F.removeFnAttr(Name);
     for (auto Kind : {Attribute::OptimizeNone, Attribute::MinSize, Attribute::OptimizeForSize})
         F.removeFnAttr(Kind);
     if (!F.isIntrinsic())
-        F.addFnAttr("denormal-fp-math", "preserve-sign,preserve-sign");
+        F.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
     F.setAlignment(std::nullopt);
     F.setSection("");
     // Stored binaries may have this for `inline`, with no definition elsewhere.
@@ -79,16 +82,25 @@ class Library {
         for (const GlobalObject &G : M.global_objects())
             if (isWanted(G))
                 Wanted.insert(G.getName());
+        StringSet<> Originals;
+        for (StringRef Name : Wanted.keys())
+            if (IsLibclc && Name.consume_back(OriginalSuffix))
+                Originals.insert(Name);
         if (Wanted.empty())
             return false;
         MapVector<const char *, MemoryBufferRef> Needed;
         for (const object::Archive::Symbol &Symbol : Members->symbols())
-            if (Wanted.contains(Symbol.getName())) {
+            if (Wanted.contains(Symbol.getName()) || Originals.contains(Symbol.getName())) {
                 MemoryBufferRef Member = intact(intact(Symbol.getMember()).getMemoryBufferRef());
                 Needed.insert({Member.getBufferStart(), Member});
             }
-        for (const auto &Member : Needed)
-            link(M, intact(getLazyBitcodeModule(Member.second, M.getContext())), Wanted);
+        for (const auto &Bitcode : Needed) {
+            auto Member = intact(getLazyBitcodeModule(Bitcode.second, M.getContext()));
+            for (StringRef Name : Originals.keys())
+                if (Function *F = Member->getFunction(Name); F && !F->isDeclaration())
+                    F->setName(Name + OriginalSuffix);
+            link(M, std::move(Member), Wanted);
+        }
         return !Needed.empty();
     }
 
@@ -141,10 +153,10 @@ class Library {
 
 void heddle::linkBuiltins(Module &M) {
     // Ours come first, since some replace libclc's. Each library calls the other.
-    static const Library Ours("builtins"), Libclc("libclc");
+    static const Library Ours("builtins"), Doubles("doubles"), Libclc("libclc");
     do
         defineConversions(M);
-    while (Ours.supply(M) || Libclc.supply(M));
+    while (Ours.supply(M) || Doubles.supply(M) || Libclc.supply(M));
 }
 
 void heddle::linkHelpers(Module &M, const Machine &Target) {

@@ -1,9 +1,19 @@
 // Gives every variable its place, and puts the module in the shape that target/CodeGen.h asks for.
 #include "compiler/Limits.h"
 #include "compiler/opencl/OpenCL.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/MDBuilder.h"
 
 using namespace heddle;
+
+unsigned heddle::spaceOf(const Value *Pointer, const Module &M) {
+    unsigned Space = Pointer->getType()->getPointerAddressSpace();
+    if (Space != PrivateSpace || !M.getNamedMetadata(GenericMark))
+        return Space;
+    const Value *Object = getUnderlyingObject(Pointer);
+    Space = Object->getType()->getPointerAddressSpace();
+    return Space != PrivateSpace || isa<AllocaInst>(Object) ? Space : AnySpace;
+}
 
 static Align alignmentOf(const GlobalVariable &Variable) {
     return Variable.getAlign().value_or(

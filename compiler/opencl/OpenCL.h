@@ -23,6 +23,15 @@ constexpr const char *DotProductAttribute = "heddle-dot-product";
 /// that, since it looks at the dividend too.
 constexpr const char *SharedDivisorMetadata = "heddle.shared_divisor";
 
+/// Named metadata of a module in which a pointer of PrivateSpace may be a generic one.
+constexpr const char *GenericMark = "heddle.generic";
+constexpr unsigned AnySpace = ~0U;
+/// The memory that a pointer leads to, or AnySpace.
+unsigned spaceOf(const Value *Pointer, const Module &M);
+
+/// An error for a name that belongs to a feature which Heddle lacks, or nothing.
+std::string explainAbsence(StringRef Name);
+
 /// Runs Clang, and returns the preprocessed text or the bitcode.
 std::string runClang(StringRef Source, StringRef Name, const Options &O);
 /// What Clang has read so far, as --dependencies writes it.
@@ -107,7 +116,19 @@ void createEntry(Function &Body, Kernel &K);
 void fixSamplers(Function &Entry, const Kernel &K, ArrayRef<uint32_t> Numbers);
 void fixImageFormats(Module &M, const Kernel &K, ArrayRef<uint32_t> Numbers);
 bool isWorkItemFunction(StringRef Name);
-void lowerWorkItemFunctions(Module &M, const Kernel &K);
+void lowerWorkItemFunctions(Module &M, const Kernel &K, const Options &O);
+/// Whether the range's last groups may be smaller than the others.
+bool allowsShortGroups(const Function &Kernel);
+unsigned largestGroupOf(const Function &Body, const Options &O);
+GlobalVariable *addLocalVariable(Module &M, const Twine &Name, uint64_t Bytes);
+/// Before the checks, gives the work-group functions their local memory.
+void addGroupScratch(Module &M, unsigned Items);
+constexpr StringRef SubGroupBarrierName = "__heddle_sub_group_barrier";
+bool isSubGroupPrimitive(StringRef Name);
+/// After the optimiser, for groups of up to `Items`.
+void lowerSubGroups(Module &M, const Kernel &K, const Options &O, unsigned Items);
+/// The HD_PROGRAM_ flags that concern groups, once the built-in functions are linked.
+uint32_t groupFlagsOf(const Module &Whole, const Options &O);
 /// The HD_FREE_ bits of an optimised kernel.
 uint32_t findFreedoms(Module &M, const Kernel &K);
 void lowerPrintf(Module &M, Kernel &K);

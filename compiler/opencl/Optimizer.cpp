@@ -12,15 +12,16 @@ using namespace heddle;
 
 namespace {
 
-/// Without generic pointers, pointers to different address spaces never meet. Nor do those to
+/// Pointers to different address spaces never meet, unless one is generic. Nor do those to
 /// different local arrays, whether they are variables or arguments.
 struct AddressSpaceAA : AnalysisInfoMixin<AddressSpaceAA> {
     struct Result : AAResultBase {
-        Result() = default;
-        static unsigned spaceOf(const MemoryLocation &At) {
-            return At.Ptr->getType()->getPointerAddressSpace();
+        explicit Result(const Module &M) : M(M) {}
+        const Module &M;
+        unsigned spaceOf(const MemoryLocation &At) const {
+            return heddle::spaceOf(At.Ptr, M);
         }
-        static const Value *localArrayOf(const MemoryLocation &At) {
+        const Value *localArrayOf(const MemoryLocation &At) const {
             const Value *Object = spaceOf(At) == LocalSpace ? getUnderlyingObject(At.Ptr) : nullptr;
             if (Object && bankWordOf(Object))
                 return cast<CallInst>(Object)->getCalledOperand();
@@ -29,16 +30,18 @@ struct AddressSpaceAA : AnalysisInfoMixin<AddressSpaceAA> {
         AliasResult alias(const MemoryLocation &A, const MemoryLocation &B, AAQueryInfo &,
                           const Instruction *) {
             const Value *First = localArrayOf(A), *Second = First ? localArrayOf(B) : nullptr;
-            return spaceOf(A) != spaceOf(B) || (Second && First != Second) ? AliasResult::NoAlias
-                                                                           : AliasResult::MayAlias;
+            unsigned Space = spaceOf(A), Other = spaceOf(B);
+            bool AreApart = Space != Other && Space != AnySpace && Other != AnySpace;
+            return AreApart || (Second && First != Second) ? AliasResult::NoAlias
+                                                           : AliasResult::MayAlias;
         }
         ModRefInfo getModRefInfoMask(const MemoryLocation &At, AAQueryInfo &, bool) {
             return spaceOf(At) == ConstantSpace ? ModRefInfo::NoModRef : ModRefInfo::ModRef;
         }
     };
     static inline AnalysisKey Key;
-    Result run(Function &, FunctionAnalysisManager &) {
-        return Result();
+    Result run(Function &F, FunctionAnalysisManager &) {
+        return Result(*F.getParent());
     }
 };
 

@@ -7,7 +7,8 @@ using namespace heddle;
 static void appendWords(IRBuilder<> &B, Value *Element, SmallVectorImpl<Value *> &Words) {
     Type *Word = B.getInt32Ty();
     if (!Element->getType()->isIntegerTy())
-        Element = B.CreateBitOrPointerCast(Element, Word);
+        Element = B.CreateBitOrPointerCast(
+            Element, Element->getType()->isDoubleTy() ? B.getInt64Ty() : Word);
     Words.push_back(B.CreateZExtOrTrunc(Element, Word));
     if (Element->getType()->isIntegerTy(64))
         Words.push_back(B.CreateTrunc(B.CreateLShr(Element, 32), Word));
@@ -15,13 +16,14 @@ static void appendWords(IRBuilder<> &B, Value *Element, SmallVectorImpl<Value *>
 
 static hd_binary_value describe(CallInst &Call, unsigned Index) {
     Type *Whole = Call.getArgOperand(Index)->getType(), *Element = Whole->getScalarType();
-    if (Call.isByValArgument(Index) || !(Element->isIntOrPtrTy() || Element->isFloatTy()) ||
+    bool IsFloat = Element->isFloatTy() || Element->isDoubleTy();
+    if (Call.isByValArgument(Index) || !(Element->isIntOrPtrTy() || IsFloat) ||
         Element->getScalarSizeInBits() > 64)
         failAt(Call, "argument " + Twine(Index + 1) +
                          " of printf must be an integer, a float, a vector or a pointer");
     const auto *Vector = dyn_cast<FixedVectorType>(Whole);
     return {uint32_t(Element->isPointerTy() ? HD_VALUE_POINTER
-                     : Element->isFloatTy() ? HD_VALUE_FLOAT
+                     : IsFloat              ? HD_VALUE_FLOAT
                                             : HD_VALUE_INTEGER),
             uint32_t(Call.getDataLayout().getTypeAllocSize(Element)),
             Vector ? Vector->getNumElements() : 1};
@@ -37,6 +39,10 @@ static void lowerCall(CallInst &Call, Kernel &K) {
         appendWords(B, Call.getArgOperand(0), Words);
 
     for (unsigned Index = 1; Index < Call.arg_size(); ++Index) {
+        // The host widens a float for nothing.
+        if (auto *Widened = dyn_cast<FPExtInst>(Call.getArgOperand(Index));
+            Widened && Widened->getSrcTy()->isFloatTy())
+            Call.setArgOperand(Index, Widened->getOperand(0));
         Format.Values.push_back(describe(Call, Index));
         Value *Printed = Call.getArgOperand(Index);
         bool IsVector = Printed->getType()->isVectorTy();

@@ -196,7 +196,7 @@ static bool testsOtherEnd(BasicBlock &Block, const BranchInst &Before) {
         !isSignBitCheck(Predicate, *Limit, IsNegative) || Block.size() > 2 * MostTests)
         return false;
     auto IsCheap = [](Instruction &I) {
-        return !I.mayReadOrWriteMemory() && !I.getType()->isFloatTy() &&
+        return !I.mayReadOrWriteMemory() && !I.getType()->isFloatingPointTy() &&
                isSafeToSpeculativelyExecute(&I);
     };
     auto Compares = [&](Instruction &I) {

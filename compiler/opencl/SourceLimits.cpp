@@ -14,7 +14,8 @@ namespace {
 
 class SourceMeter : public PPCallbacks {
   public:
-    explicit SourceMeter(Preprocessor &Source) : Source(Source) {}
+    SourceMeter(Preprocessor &Source, bool &NamesDouble)
+        : Source(Source), NamesDouble(NamesDouble) {}
 
     /// Prints the place of the last token.
     void operator()(raw_ostream &Out) const {
@@ -34,6 +35,7 @@ class SourceMeter : public PPCallbacks {
         if (Source.getTokenCount() != ParsedTokens) {
             ParsedTokens = Source.getTokenCount();
             followNesting(Next.getKind());
+            NamesDouble |= Next.is(tok::kw_double);
         }
     }
 
@@ -141,6 +143,7 @@ class SourceMeter : public PPCallbacks {
     }
 
     Preprocessor &Source;
+    bool &NamesDouble;
     SourceLocation Last;
     uint64_t Bytes = 0;
     unsigned Tokens = 0, ParsedTokens = 0, Operators = 0, Expansions = 0, Includes = 0,
@@ -154,8 +157,8 @@ class SourceMeter : public PPCallbacks {
 
 } // namespace
 
-void heddle::enforceSourceLimits(Preprocessor &Source) {
-    auto Meter = std::make_unique<SourceMeter>(Source);
+void heddle::enforceSourceLimits(Preprocessor &Source, bool &NamesDouble) {
+    auto Meter = std::make_unique<SourceMeter>(Source, NamesDouble);
     Source.setPreprocessToken(true);
     Source.setTokenWatcher([&Meter = *Meter](const Token &Next) { Meter.count(Next); });
     setPlaceFinder(*Meter);

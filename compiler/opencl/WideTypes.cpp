@@ -16,21 +16,22 @@ static void narrowLongLong(ASTContext &Context, TargetInfo &Target) {
     Context.UnsignedLongLongTy = Context.UnsignedLongTy;
 }
 
-/// Like a constant without a suffix, a function of doubles stands for that of floats.
-static void narrowFunctions(ASTContext &Context) {
+/// Like a constant without a suffix, a function of doubles stands for that of floats
+/// unless there are doubles.
+static void narrowFunctions(ASTContext &Context, bool HasDoubles) {
     const Builtin::Context &Table = Context.BuiltinInfo;
     for (unsigned Id = Builtin::NotBuiltin + 1; Id < Builtin::FirstTSBuiltin; ++Id) {
         StringRef Name = Table.getName(Id);
         if (!Name.starts_with("__builtin_") || !StringRef(Table.getTypeString(Id)).contains('d'))
             continue;
         bool IsLong = StringRef(Table.getTypeString(Id)).contains("Ld");
-        auto OfFloats = Context.Idents.find((Name.drop_back(IsLong) + "f").str());
-        if (OfFloats != Context.Idents.end() && OfFloats->second->getBuiltinID())
-            Context.Idents.get(Name).setBuiltinID(OfFloats->second->getBuiltinID());
+        auto Narrow = Context.Idents.find((Name.drop_back(IsLong) + (HasDoubles ? "" : "f")).str());
+        if (Narrow != Context.Idents.end() && Narrow->second->getBuiltinID())
+            Context.Idents.get(Name).setBuiltinID(Narrow->second->getBuiltinID());
     }
 }
 
-void heddle::narrowWideTypes(CompilerInstance &Clang) {
+void heddle::narrowWideTypes(CompilerInstance &Clang, bool HasDoubles) {
     narrowLongLong(Clang.getASTContext(), Clang.getTarget());
-    narrowFunctions(Clang.getASTContext());
+    narrowFunctions(Clang.getASTContext(), HasDoubles);
 }

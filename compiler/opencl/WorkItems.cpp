@@ -29,6 +29,9 @@ constexpr Query Queries[] = {
     {"_Z14get_num_groupsj", Operation::Bank, HD_BANK_GROUP_COUNT, 1},
 };
 constexpr StringRef WorkDim = "_Z12get_work_dimv", Barrier = "_Z7barrierj", Fence = "_Z9mem_fencej";
+// library/groups.h declares these.
+constexpr StringRef Shortfalls = "__heddle_shortfalls", Scratch = "__heddle_group_scratch",
+                    Lanes = "__heddle_lanes";
 
 Value *withRange(CallInst *Call, uint32_t Least, uint32_t Most) {
     Call->setMetadata(
@@ -43,7 +46,9 @@ Value *answer(IRBuilder<> &B, const Query &Q, unsigned Dimension, const Kernel &
     if (Q.Op == Operation::LocalId)
         return Most == 1 ? B.getInt32(0) : withRange(Read(), 0, Most - 1);
     if (Q.First == HD_BANK_LOCAL_SIZE)
-        return Required ? B.getInt32(Required) : withRange(Read(), 1, Most);
+        return Required && !allowsShortGroups(*B.GetInsertBlock()->getModule()->getFunction(K.Name))
+                   ? B.getInt32(Required)
+                   : withRange(Read(), 1, Most);
     return Read();
 }
 
@@ -69,19 +74,70 @@ void replaceCalls(Module &M, StringRef Name, function_ref<Value *(IRBuilder<> &,
 } // namespace
 
 bool heddle::isWorkItemFunction(StringRef Name) {
-    return is_contained({WorkDim, Barrier, Fence}, Name) ||
+    return is_contained({WorkDim, Barrier, Fence, Shortfalls, Scratch, Lanes}, Name) ||
+           isSubGroupPrimitive(Name) ||
            any_of(Queries, [&](const Query &Q) { return Q.Name == Name; });
 }
 
-void heddle::lowerWorkItemFunctions(Module &M, const Kernel &K) {
+bool heddle::allowsShortGroups(const Function &Kernel) {
+    return Kernel.getFnAttribute("uniform-work-group-size").getValueAsString() == "false";
+}
+
+uint32_t heddle::groupFlagsOf(const Module &Whole, const Options &O) {
+    bool IsUniform =
+        any_of(Whole, [](const Function &F) { return isKernel(F) && !allowsShortGroups(F); });
+    bool IsSized = any_of(Whole, [](const Function &F) {
+        return F.getName() == Scratch || F.getName() == Lanes || isSubGroupPrimitive(F.getName());
+    });
+    return (IsUniform ? 0 : HD_PROGRAM_NON_UNIFORM) |
+           (IsSized ? HD_PROGRAM_SIZED_FOR(O.Lanes, O.MaxGroupSize) : 0);
+}
+
+unsigned heddle::largestGroupOf(const Function &Body, const Options &O) {
+    const MDNode *Required = Body.getMetadata("reqd_work_group_size");
+    if (!Required)
+        return O.MaxGroupSize;
+    uint64_t Items = 1;
+    for (const MDOperand &Side : Required->operands())
+        Items = SaturatingMultiply(Items, mdconst::extract<ConstantInt>(Side)->getZExtValue());
+    return std::min<uint64_t>(Items, O.MaxGroupSize);
+}
+
+GlobalVariable *heddle::addLocalVariable(Module &M, const Twine &Name, uint64_t Bytes) {
+    Type *Array = ArrayType::get(Type::getInt8Ty(M.getContext()), Bytes);
+    auto *Variable = new GlobalVariable(
+        M, Array, false, GlobalValue::InternalLinkage, UndefValue::get(Array), Name, nullptr,
+        GlobalValue::NotThreadLocal, LocalSpace, /*isExternallyInitialized=*/true);
+    Variable->setAlignment(Align(sizeof(uint64_t)));
+    return Variable;
+}
+
+void heddle::addGroupScratch(Module &M, unsigned Items) {
+    uint64_t Each = 0;
+    for (CallInst *Call : callsTo(M.getFunction(Scratch)))
+        Each = std::max(Each, cast<ConstantInt>(Call->getArgOperand(0))->getZExtValue());
+    Value *Memory = Each ? addLocalVariable(M, "work_group_scratch", Each * Items) : nullptr;
+    replaceCalls(M, Scratch, [&](IRBuilder<> &, CallInst &) { return Memory; });
+}
+
+void heddle::lowerWorkItemFunctions(Module &M, const Kernel &K, const Options &O) {
     for (const Query &Q : Queries)
         replaceCalls(M, Q.Name, [&](IRBuilder<> &B, CallInst &Call) {
             return answer(B, Q, Call.getArgOperand(0), K);
         });
-    replaceCalls(M, WorkDim, [](IRBuilder<> &B, CallInst &) {
-        return withRange(createOperation(B, Operation::Bank, B.getInt32Ty(), HD_BANK_WORK_DIM), 1,
-                         Dimensions);
+    bool HasShortfalls = allowsShortGroups(*M.getFunction(K.Name));
+    replaceCalls(M, WorkDim, [&](IRBuilder<> &B, CallInst &) {
+        CallInst *Word = createOperation(B, Operation::Bank, B.getInt32Ty(), HD_BANK_WORK_DIM);
+        return HasShortfalls ? B.CreateAnd(Word, maxUIntN(HD_SHORTFALL_SHIFT))
+                             : withRange(Word, 1, Dimensions);
     });
+    replaceCalls(M, Shortfalls, [&](IRBuilder<> &B, CallInst &) {
+        return HasShortfalls ? B.CreateLShr(createOperation(B, Operation::Bank, B.getInt32Ty(),
+                                                            HD_BANK_WORK_DIM),
+                                            HD_SHORTFALL_SHIFT)
+                             : B.getInt32(0);
+    });
+    replaceCalls(M, Lanes, [&](IRBuilder<> &B, CallInst &) { return B.getInt32(O.Lanes); });
     // A fence is no instruction. Unlike a call, it also holds back accesses through `restrict`.
     auto CreateFence = [](IRBuilder<> &B, CallInst &) {
         return B.CreateFence(AtomicOrdering::SequentiallyConsistent);

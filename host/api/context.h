@@ -10,7 +10,7 @@
 #include <pthread.h>
 
 #define HD_OPENCL_VERSION "OpenCL 3.0 Heddle " HD_VERSION
-#define HD_PROFILE "EMBEDDED_PROFILE"
+#define HD_PROFILE(is_full) ((is_full) ? "FULL_PROFILE" : "EMBEDDED_PROFILE")
 
 /* The platform and its devices last as long as the process, so they are their own handles. */
 struct _cl_platform_id {

@@ -1,23 +1,45 @@
 /* What a device says about itself. Devices live as long as the process. */
 #include "host/api/memory.h"
+#include "host/program/compiler.h"
 
 #include <stdio.h>
 
 #define VERSION_1_0(name) {CL_MAKE_VERSION(1, 0, 0), #name},
 #define VERSION_3_0(name) {CL_MAKE_VERSION(3, 0, 0), #name},
-#define PLUS_ONE(name) +1
 
-/* Those of images come last. */
-static const cl_name_version extensions[] = {
-    {CL_MAKE_VERSION(2, 0, 0), "cl_khr_integer_dot_product"},
-    VERSION_1_0(cl_khr_icd) HD_OPENCL_EXTENSIONS(VERSION_1_0)
-        HD_OPENCL_IMAGE_EXTENSIONS(VERSION_1_0)};
-static const cl_name_version features[] = {HD_OPENCL_FEATURES(VERSION_3_0) HD_OPENCL_DOT_FEATURES(
-    VERSION_3_0) HD_OPENCL_IMAGE_FEATURES(VERSION_3_0)};
-enum {
-    IMAGE_EXTENSIONS = HD_OPENCL_IMAGE_EXTENSIONS(PLUS_ONE),
-    IMAGE_FEATURES = HD_OPENCL_IMAGE_FEATURES(PLUS_ONE),
-};
+/* Adds the names of one of hw/abi/binary.h's lists to `names`. */
+#define OFFER(condition, list, version)                                                            \
+    if (condition) {                                                                               \
+        static const cl_name_version more[] = {list(version)};                                     \
+        memcpy(names + count, more, sizeof more);                                                  \
+        count += HD_COUNT(more);                                                                   \
+    }
+
+enum { MAX_NAMES = 32 };
+
+static cl_int answer_extensions(struct hd_query query, const struct hd_config *config,
+                                bool with_versions) {
+    cl_name_version names[MAX_NAMES] = {{CL_MAKE_VERSION(2, 0, 0), "cl_khr_integer_dot_product"},
+                                        VERSION_1_0(cl_khr_icd)};
+    size_t count = 2;
+    OFFER(true, HD_OPENCL_EXTENSIONS, VERSION_1_0)
+    OFFER(true, HD_OPENCL_2_EXTENSIONS, VERSION_1_0)
+    OFFER(!hd_has_full_profile(config), HD_OPENCL_EMBEDDED_EXTENSIONS, VERSION_1_0)
+    OFFER(hd_advertises_fp64(config), HD_OPENCL_DOUBLE_EXTENSIONS, VERSION_1_0)
+    OFFER(hd_has_images(config), HD_OPENCL_IMAGE_EXTENSIONS, VERSION_1_0)
+    return hd_answer_names(query, names, count, with_versions);
+}
+
+static cl_int answer_features(struct hd_query query, const struct hd_config *config) {
+    cl_name_version names[MAX_NAMES];
+    size_t count = 0;
+    OFFER(true, HD_OPENCL_FEATURES, VERSION_3_0)
+    OFFER(true, HD_OPENCL_DOT_FEATURES, VERSION_3_0)
+    OFFER(true, HD_OPENCL_2_FEATURES, VERSION_3_0)
+    OFFER(hd_advertises_fp64(config), HD_OPENCL_DOUBLE_FEATURES, VERSION_3_0)
+    OFFER(hd_has_images(config), HD_OPENCL_IMAGE_FEATURES, VERSION_3_0)
+    return hd_answer_names(query, names, count, true);
+}
 
 static const cl_name_version languages[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
                                             {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
@@ -39,6 +61,12 @@ struct number {
 #define VECTOR_WIDTH(type, value)                                                                  \
     UINT(PREFERRED_VECTOR_WIDTH_##type, value), UINT(NATIVE_VECTOR_WIDTH_##type, value)
 
+enum {
+    ATOMIC_CAPABILITIES = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+                          CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
+                          CL_DEVICE_ATOMIC_SCOPE_DEVICE
+};
+
 static const struct number fixed_numbers[] = {
     ULONG(TYPE, CL_DEVICE_TYPE_GPU),
     UINT(VENDOR_ID, 0),
@@ -56,9 +84,7 @@ static const struct number fixed_numbers[] = {
     VECTOR_WIDTH(INT, 1),
     VECTOR_WIDTH(LONG, 1),
     VECTOR_WIDTH(FLOAT, 1),
-    VECTOR_WIDTH(DOUBLE, 0),
     VECTOR_WIDTH(HALF, 0),
-    ULONG(DOUBLE_FP_CONFIG, 0),
     ULONG(HALF_FP_CONFIG, 0),
     SIZE(MAX_PARAMETER_SIZE, 1024),
     UINT(MAX_CONSTANT_ARGS, 64),
@@ -71,11 +97,13 @@ static const struct number fixed_numbers[] = {
     ULONG(EXECUTION_CAPABILITIES, CL_EXEC_KERNEL),
     ULONG(QUEUE_ON_HOST_PROPERTIES, CL_QUEUE_PROFILING_ENABLE),
     SIZE(PRINTF_BUFFER_SIZE, 1 << 20), /* Output has no limit; this is the full profile's figure. */
-    ULONG(ATOMIC_MEMORY_CAPABILITIES,
-          CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP),
-    ULONG(ATOMIC_FENCE_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_RELAXED |
-                                         CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
-                                         CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP),
+    ULONG(ATOMIC_MEMORY_CAPABILITIES, ATOMIC_CAPABILITIES),
+    ULONG(ATOMIC_FENCE_CAPABILITIES, ATOMIC_CAPABILITIES | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
+    UINT(NON_UNIFORM_WORK_GROUP_SUPPORT, CL_TRUE),
+    UINT(WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, CL_TRUE),
+    UINT(SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, CL_TRUE),
+    UINT(GENERIC_ADDRESS_SPACE_SUPPORT, CL_TRUE),
+    UINT(CXX_FOR_OPENCL_NUMERIC_VERSION_EXT, CL_MAKE_VERSION(1, 0, 0)),
     UINT(PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, 0),
     UINT(PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, 0),
     UINT(PREFERRED_LOCAL_ATOMIC_ALIGNMENT, 0),
@@ -104,11 +132,6 @@ static const struct number fixed_numbers[] = {
     UINT(MAX_PIPE_ARGS, 0),
     UINT(PIPE_MAX_ACTIVE_RESERVATIONS, 0),
     UINT(PIPE_MAX_PACKET_SIZE, 0),
-    UINT(MAX_NUM_SUB_GROUPS, 0),
-    UINT(SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, CL_FALSE),
-    UINT(NON_UNIFORM_WORK_GROUP_SUPPORT, CL_FALSE),
-    UINT(WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, CL_FALSE),
-    UINT(GENERIC_ADDRESS_SPACE_SUPPORT, CL_FALSE),
 };
 
 static const struct number *find_number(const struct number *numbers, size_t count,
@@ -121,13 +144,14 @@ static const struct number *find_number(const struct number *numbers, size_t cou
 
 static cl_int answer_number(struct hd_query query, const struct hd_config *config,
                             cl_device_info name) {
-    bool images = hd_has_images(config);
+    bool images = hd_has_images(config), doubles = hd_advertises_fp64(config);
     const struct number numbers[] = {
         POINTER(PLATFORM, hd_platform()),
         UINT(MAX_CLOCK_FREQUENCY, config->clock_mhz),
         SIZE(PROFILING_TIMER_RESOLUTION, hd_divide_up(1000, config->clock_mhz)),
         SIZE(MAX_WORK_GROUP_SIZE, config->max_group_size),
         SIZE(PREFERRED_WORK_GROUP_SIZE_MULTIPLE, config->lanes),
+        UINT(MAX_NUM_SUB_GROUPS, hd_divide_up(config->max_group_size, config->lanes)),
         ULONG(GLOBAL_MEM_SIZE, config->memory_bytes),
         ULONG(MAX_MEM_ALLOC_SIZE, hd_max_allocation(config)),
         ULONG(MAX_CONSTANT_BUFFER_SIZE, config->memory_bytes / 4),
@@ -141,6 +165,10 @@ static cl_int answer_number(struct hd_query query, const struct hd_config *confi
         ULONG(INTEGER_DOT_PRODUCT_CAPABILITIES_KHR,
               CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
                   CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR),
+        VECTOR_WIDTH(DOUBLE, doubles),
+        ULONG(DOUBLE_FP_CONFIG,
+              doubles * (CL_FP_FMA | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
+                         CL_FP_ROUND_TO_INF | CL_FP_INF_NAN | CL_FP_DENORM | CL_FP_SOFT_FLOAT)),
         UINT(IMAGE_SUPPORT, images),
         UINT(MAX_READ_IMAGE_ARGS, images * 128),
         UINT(MAX_WRITE_IMAGE_ARGS, images * 64),
@@ -167,7 +195,6 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
     if (status)
         return status;
     const struct hd_config *config = &device->driver.config;
-    bool images = hd_has_images(config);
     size_t sizes[] = {config->max_group_size, config->max_group_size, config->max_group_size};
     char name[64];
     switch (param_name) {
@@ -180,7 +207,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
     case CL_DRIVER_VERSION:
         return hd_answer_text(query, HD_VERSION);
     case CL_DEVICE_PROFILE:
-        return hd_answer_text(query, HD_PROFILE);
+        return hd_answer_text(query, HD_PROFILE(hd_has_full_profile(config)));
     case CL_DEVICE_VERSION:
         return hd_answer_text(query, HD_OPENCL_VERSION);
     case CL_DEVICE_OPENCL_C_VERSION:
@@ -192,12 +219,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
         return hd_answer_text(query, "");
     case CL_DEVICE_EXTENSIONS:
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-        return hd_answer_names(query, extensions,
-                               HD_COUNT(extensions) - (images ? 0 : IMAGE_EXTENSIONS),
-                               param_name == CL_DEVICE_EXTENSIONS_WITH_VERSION);
+        return answer_extensions(query, config, param_name == CL_DEVICE_EXTENSIONS_WITH_VERSION);
     case CL_DEVICE_OPENCL_C_FEATURES:
-        return hd_answer_names(query, features, HD_COUNT(features) - (images ? 0 : IMAGE_FEATURES),
-                               true);
+        return answer_features(query, config);
     case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
     case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR: {
         cl_device_integer_dot_product_acceleration_properties_khr accelerated = {

@@ -46,8 +46,9 @@ static cl_int allocate_pixels(struct hd_memory *image, const cl_image_desc *desc
     if (size > hd_max_allocation(config))
         return HD_REFUSE(image->object.context, "", CL_MEM_OBJECT_ALLOCATION_FAILURE,
                          "the image has %zu bytes, and %s takes at most %zu "
-                         "(CL_DEVICE_MAX_MEM_ALLOC_SIZE); split it into tiles",
-                         (size_t)size, config->name, hd_max_allocation(config));
+                         "(CL_DEVICE_MAX_MEM_ALLOC_SIZE); split it into tiles%s",
+                         (size_t)size, config->name, hd_max_allocation(config),
+                         hd_offer_large(size));
     layout->row_pitch = row;
     layout->slice_pitch = slice;
     return hd_allocate_memory(image, size, host_ptr,

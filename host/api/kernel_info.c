@@ -99,26 +99,35 @@ static cl_int answer_local_bytes(struct hd_query query, struct hd_kernel *kernel
     return HD_ANSWER(query, cl_ulong, bytes);
 }
 
+/* Fills in the kernel, its binary and the device, which may be left out where there is only one. */
+static cl_int find_on_device(cl_kernel handle, cl_device_id *device, struct hd_kernel **kernel,
+                             struct hd_launch *launch) {
+    cl_int status = HD_FIND(*kernel, handle, HD_KERNEL);
+    if (status)
+        return status;
+    if (!*device && (*kernel)->program->device_count == 1)
+        *device = (*kernel)->program->devices[0];
+    if (!*device || !hd_kernel_on(*kernel, *device, launch))
+        return HD_FAIL(CL_INVALID_DEVICE, "the kernel is not built for device %p", (void *)*device);
+    return CL_SUCCESS;
+}
+
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 cl_kernel_work_group_info param_name, size_t param_value_size,
                                 void *param_value, size_t *param_value_size_ret) {
     HD_ENTER();
     struct hd_query query = {param_value_size, param_value, param_value_size_ret};
     struct hd_kernel *found;
-    cl_int status = HD_FIND(found, kernel, HD_KERNEL);
+    struct hd_launch launch = {0};
+    cl_int status = find_on_device(kernel, &device, &found, &launch);
     if (status)
         return status;
-    if (!device && found->program->device_count == 1)
-        device = found->program->devices[0];
-    struct hd_launch launch = {0};
-    if (!device || !hd_kernel_on(found, device, &launch))
-        return HD_FAIL(CL_INVALID_DEVICE, "the kernel is not built for device %p", (void *)device);
     const struct hd_config *config = &device->driver.config;
     const uint32_t *required = launch.kernel->group_size;
     size_t required_sizes[] = {required[0], required[1], required[2]};
     switch (param_name) {
     case CL_KERNEL_WORK_GROUP_SIZE:
-        return HD_ANSWER(query, size_t, hd_max_group_size(config, launch.kernel));
+        return HD_ANSWER(query, size_t, hd_group_limit(config, &launch));
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
         return hd_answer(query, required_sizes, sizeof required_sizes);
     case CL_KERNEL_LOCAL_MEM_SIZE:
@@ -127,6 +136,53 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
         return HD_ANSWER(query, size_t, config->lanes);
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return HD_ANSWER(query, cl_ulong, launch.kernel->private_bytes);
+    default:
+        return hd_unknown_query(param_name);
+    }
+}
+
+/* A sub-group is a warp. */
+cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device,
+                               cl_kernel_sub_group_info param_name, size_t input_value_size,
+                               const void *input_value, size_t param_value_size, void *param_value,
+                               size_t *param_value_size_ret) {
+    HD_ENTER();
+    struct hd_query query = {param_value_size, param_value, param_value_size_ret};
+    struct hd_kernel *found;
+    struct hd_launch launch = {0};
+    cl_int status = find_on_device(kernel, &device, &found, &launch);
+    if (status)
+        return status;
+    const struct hd_config *config = &device->driver.config;
+    size_t limit = hd_group_limit(config, &launch), sizes[] = {1, 1, 1};
+    switch (param_name) {
+    case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
+    case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
+        if (!input_value || !input_value_size || input_value_size > sizeof sizes ||
+            input_value_size % sizeof *sizes)
+            return HD_FAIL(CL_INVALID_VALUE, "the input must be a local size of 1 to 3 dimensions");
+        memcpy(sizes, input_value, input_value_size);
+        return HD_ANSWER(query, size_t,
+                         param_name == CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE
+                             ? hd_divide_up(sizes[0] * sizes[1] * sizes[2], config->lanes)
+                             : config->lanes);
+    case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT:
+        if (!input_value || input_value_size != sizeof *sizes)
+            return HD_FAIL(CL_INVALID_VALUE, "the input must be a number of sub-groups");
+        memcpy(sizes, input_value, input_value_size);
+        if (!sizes[0] || sizes[0] > hd_group_warps(config, limit))
+            memset(sizes, 0, sizeof sizes);
+        sizes[0] = hd_min(sizes[0] * config->lanes, limit);
+        /* The room for the answer says how many dimensions are wanted. */
+        return hd_answer(
+            query, sizes,
+            param_value && param_value_size >= sizeof *sizes
+                ? hd_min(param_value_size / sizeof *sizes * sizeof *sizes, sizeof sizes)
+                : sizeof sizes);
+    case CL_KERNEL_MAX_NUM_SUB_GROUPS:
+        return HD_ANSWER(query, size_t, hd_group_warps(config, limit));
+    case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
+        return HD_ANSWER(query, size_t, 0);
     default:
         return hd_unknown_query(param_name);
     }

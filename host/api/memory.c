@@ -106,8 +106,8 @@ static cl_int validate_size(struct hd_context *context, size_t size) {
     if (size > hd_max_allocation(config))
         return HD_REFUSE(context, "", CL_INVALID_BUFFER_SIZE,
                          "the buffer has %zu bytes, and %s takes at most %zu "
-                         "(CL_DEVICE_MAX_MEM_ALLOC_SIZE); work on the data in smaller pieces",
-                         size, config->name, hd_max_allocation(config));
+                         "(CL_DEVICE_MAX_MEM_ALLOC_SIZE); work on the data in smaller pieces%s",
+                         size, config->name, hd_max_allocation(config), hd_offer_large(size));
     return CL_SUCCESS;
 }
 

@@ -2,6 +2,7 @@
 #include "host/api/memory.h"
 #include "host/api/program.h"
 #include "host/base/journal.h"
+#include "hw/decode.h"
 
 struct kernel_work {
     struct hd_work work;
@@ -102,7 +103,7 @@ static cl_int set_global_size(const struct hd_kernel *kernel, struct hd_launch *
 static cl_int refuse_group(const struct hd_kernel *kernel, const struct hd_config *config,
                            const struct hd_launch *launch, uint64_t total) {
     const uint32_t *size = launch->local;
-    uint32_t limit = hd_max_group_size(config, launch->kernel);
+    uint32_t limit = hd_group_limit(config, launch);
     bool side_too_long = hd_max(size[0], hd_max(size[1], size[2])) > config->max_group_size;
     hd_explain_limit(
         kernel->object.context, kernel->identity,
@@ -122,16 +123,18 @@ static cl_int set_local_size(const struct hd_kernel *kernel, const struct hd_con
     const uint32_t *required = launch->kernel->group_size;
     if (!range.local && !required[0])
         return CL_SUCCESS;
-    uint64_t size[3], total = 1, limit = hd_max_group_size(config, launch->kernel);
+    uint64_t size[3], total = 1, limit = hd_group_limit(config, launch);
     for (cl_uint d = 0; d < 3; d++) {
         size[d] = d >= range.dimensions ? 1 : range.local ? range.local[d] : required[d];
         total = hd_multiply_add(total, size[d], 0);
         if (required[d] && size[d] != required[d])
             return HD_FAIL(CL_INVALID_WORK_GROUP_SIZE, "kernel %s requires groups of %u x %u x %u",
                            hd_kernel_name(launch), required[0], required[1], required[2]);
-        if (!size[d] || launch->global[d] % size[d])
+        if (!size[d] || (launch->global[d] % size[d] &&
+                         !(launch->binary->program.flags & HD_PROGRAM_NON_UNIFORM)))
             return HD_FAIL(CL_INVALID_WORK_GROUP_SIZE,
-                           "local size %zu does not divide global size %u in dimension %u",
+                           "local size %zu does not divide global size %u in dimension %u, as it "
+                           "must before -cl-std=CL2.0",
                            (size_t)size[d], launch->global[d], d);
         launch->local[d] = hd_min(size[d], UINT32_MAX);
     }
@@ -146,8 +149,8 @@ static cl_int validate_fit(const struct hd_kernel *kernel, const struct hd_confi
         return CL_SUCCESS;
     if (fit_error == HD_BUFFERS_TOO_LARGE)
         return HD_REFUSE(kernel->object.context, kernel->identity, CL_MEM_OBJECT_ALLOCATION_FAILURE,
-                         "%s\n  Work on the data in smaller pieces, each in a buffer of its own.",
-                         error.text);
+                         "%s\n  Work on the data in smaller pieces, each in a buffer of its own%s.",
+                         error.text, hd_offer_large(hd_buffer_bytes(launch)));
     if (hd_local_bytes(launch, launch->kernel->arguments.count) > config->local_bytes)
         return HD_REFUSE(kernel->object.context, kernel->identity, CL_OUT_OF_RESOURCES,
                          "%s\n  Make its local arrays and arguments smaller.", error.text);
@@ -167,6 +170,12 @@ static cl_int prepare(struct kernel_work *work, struct hd_kernel *kernel, struct
         (status = validate_fit(kernel, config, launch)))
         return status;
     hd_use_variant(&kernel->program->variants, config, launch);
+    if (hd_group_size(launch) > hd_max_group_size(config, launch->kernel))
+        return HD_REFUSE(kernel->object.context, kernel->identity, CL_OUT_OF_RESOURCES,
+                         "groups of %u need kernel %s compiled for %d registers, which failed or "
+                         "does not fit the memory; use groups of at most %u",
+                         hd_group_size(launch), hd_kernel_name(launch), HD_WARP_REGISTERS,
+                         hd_max_group_size(config, launch->kernel));
     if (!launch->local[0])
         hd_choose_group_size(config, launch);
     return CL_SUCCESS;

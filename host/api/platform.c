@@ -76,6 +76,13 @@ cl_int hd_answer_names(struct hd_query query, const cl_name_version *list, size_
     return hd_answer_text(query, text);
 }
 
+static bool all_have_full_profile(void) {
+    bool all = hd_platform()->device_count > 0;
+    for (cl_uint i = 0; i < hd_platform()->device_count; i++)
+        all &= hd_has_full_profile(&hd_platform()->devices[i]->driver.config);
+    return all;
+}
+
 cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
                          size_t param_value_size, void *param_value, size_t *param_value_size_ret) {
     HD_ENTER();
@@ -85,7 +92,7 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
         return status;
     switch (param_name) {
     case CL_PLATFORM_PROFILE:
-        return hd_answer_text(query, HD_PROFILE);
+        return hd_answer_text(query, HD_PROFILE(all_have_full_profile()));
     case CL_PLATFORM_VERSION:
         return hd_answer_text(query, HD_OPENCL_VERSION);
     case CL_PLATFORM_NUMERIC_VERSION:
@@ -132,6 +139,8 @@ void *clGetExtensionFunctionAddress(const char *func_name) {
     HD_ENTER();
     if (func_name && strcmp(func_name, "clIcdGetPlatformIDsKHR") == 0)
         return (void *)clIcdGetPlatformIDsKHR;
+    if (func_name && strcmp(func_name, "clGetKernelSubGroupInfoKHR") == 0)
+        return (void *)clGetKernelSubGroupInfo;
     return NULL;
 }
 

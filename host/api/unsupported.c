@@ -96,14 +96,6 @@ cl_int clSetProgramReleaseCallback(cl_program program,
     return refuse(program, HD_PROGRAM, "program destructors");
 }
 
-cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device,
-                               cl_kernel_sub_group_info param_name, size_t input_value_size,
-                               const void *input_value, size_t param_value_size, void *param_value,
-                               size_t *param_value_size_ret) {
-    HD_ENTER();
-    return refuse(kernel, HD_KERNEL, "sub-groups");
-}
-
 cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value) {
     HD_ENTER();
     return refuse(kernel, HD_KERNEL, "shared virtual memory");

@@ -2,12 +2,14 @@
 
 #include "host/base/text.h"
 #include "host/program/compiler.h"
+#include "hw/decode.h"
 
 #include <stdlib.h>
 
 struct hd_variant {
     struct hd_variant *next;
     uint64_t general_hash; /* Of the binary that it was made from */
+    uint32_t registers;
     char *name;
     struct hd_binary *binary; /* NULL if the build failed, which is not tried again */
 };
@@ -27,13 +29,17 @@ void hd_free_variants(struct hd_variants *variants) {
     pthread_mutex_destroy(&variants->lock);
 }
 
-/* The value of heddle-cc's --variant, or NULL for a kernel without images. */
+static bool has_images(const struct hd_launch *launch) {
+    for (size_t i = 0; i < launch->kernel->arguments.count; i++)
+        if (launch->arguments[i].image)
+            return true;
+    return false;
+}
+
+/* The value of heddle-cc's --variant. */
 static char *name_of(const struct hd_launch *launch) {
     size_t count = launch->kernel->arguments.count;
-    bool has_images = false;
-    for (size_t i = 0; i < count; i++)
-        has_images |= launch->arguments[i].image != NULL;
-    char *name = has_images ? strdup(hd_kernel_name(launch)) : NULL;
+    char *name = strdup(hd_kernel_name(launch));
     for (size_t i = 0; name && i < count; i++) {
         const struct hd_image_descriptor *image = launch->arguments[i].image;
         if (!image && hd_declared_argument(launch, i)->kind != HD_ARGUMENT_SAMPLER)
@@ -51,7 +57,8 @@ static const struct hd_binary *find_or_build(struct hd_variants *variants, char 
                                              const struct hd_config *config,
                                              const struct hd_binary *general) {
     struct hd_variant *variant = variants->first;
-    while (variant && (variant->general_hash != general->hash || strcmp(variant->name, name) != 0))
+    while (variant && (variant->general_hash != general->hash ||
+                       variant->registers != config->registers || strcmp(variant->name, name) != 0))
         variant = variant->next;
     if (variant) {
         free(name);
@@ -68,7 +75,8 @@ static const struct hd_binary *find_or_build(struct hd_variants *variants, char 
                                                   .input = general->file,
                                                   .variant = name});
     free(result.log);
-    *variant = (struct hd_variant){variants->first, general->hash, name, result.binary};
+    *variant =
+        (struct hd_variant){variants->first, general->hash, config->registers, name, result.binary};
     variants->first = variant;
     return result.binary;
 }
@@ -86,19 +94,28 @@ static bool can_replace(const struct hd_config *config, const struct hd_launch *
             hd_declared_argument(special, i)->size != hd_declared_argument(general, i)->size)
             return false;
     struct hd_error error = {0};
-    return hd_max_group_size(config, special->kernel) >=
-               hd_max_group_size(config, general->kernel) &&
+    return hd_max_group_size(config, special->kernel) >= hd_group_size(general) &&
            hd_validate_fit(config, special, &error) == HD_FITS;
+}
+
+uint32_t hd_group_limit(const struct hd_config *config, const struct hd_launch *launch) {
+    return launch->binary->ir_count ? config->max_group_size
+                                    : hd_max_group_size(config, launch->kernel);
 }
 
 void hd_use_variant(struct hd_variants *variants, const struct hd_config *config,
                     struct hd_launch *launch) {
-    char *name = hd_binary_is_checked(launch->binary) ? NULL : name_of(launch);
+    bool is_wanted = hd_group_size(launch) > hd_max_group_size(config, launch->kernel) ||
+                     (has_images(launch) && !hd_binary_is_checked(launch->binary));
+    char *name = is_wanted ? name_of(launch) : NULL;
     if (!name)
         return;
+    struct hd_config target = *config;
+    if (hd_group_warps(config, hd_group_size(launch)) > config->warps / 2)
+        target.registers = HD_WARP_REGISTERS;
     struct hd_launch special = *launch;
     pthread_mutex_lock(&variants->lock);
-    special.binary = find_or_build(variants, name, config, launch->binary);
+    special.binary = find_or_build(variants, name, &target, launch->binary);
     pthread_mutex_unlock(&variants->lock);
     if (!special.binary)
         return;

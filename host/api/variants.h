@@ -1,5 +1,5 @@
-/* A program's kernels, compiled again for the image formats and samplers that launches give them.
- */
+/* A program's kernels, compiled again for the image formats and samplers that launches give them,
+ * or with fewer registers for a group that needs more than half the warps. */
 #ifndef HEDDLE_API_VARIANTS_H
 #define HEDDLE_API_VARIANTS_H
 
@@ -19,5 +19,8 @@ void hd_free_variants(struct hd_variants *variants);
  * for the first time. The launch stays as it is if there is no variant that can take its place. */
 void hd_use_variant(struct hd_variants *variants, const struct hd_config *config,
                     struct hd_launch *launch);
+
+/* The largest group of a launch's kernel or its variants. Assembly has no variants. */
+uint32_t hd_group_limit(const struct hd_config *config, const struct hd_launch *launch);
 
 #endif

@@ -7,6 +7,9 @@
 #include "host/backend/link/control.h"
 #include "host/backend/search.h"
 
+/* The largest group that the driver chooses by itself. A larger one would have the core alone. */
+enum { HD_MAX_CHOSEN_GROUP = 256 };
+
 /* A copy of words of the control space. Only the valid ones have a value. */
 struct hd_words {
     uint32_t values[HD_BANK_WORDS];
@@ -69,6 +72,13 @@ static inline bool hd_has_images(const struct hd_config *config) {
 /* The largest buffer leaves a quarter of the memory to code, stacks and other buffers. */
 static inline size_t hd_max_allocation(const struct hd_config *config) {
     return (size_t)config->memory_bytes / 4 * 3;
+}
+
+/* Ends a refusal for size. It is empty unless `large` would take that many bytes. */
+static inline const char *hd_offer_large(uint64_t bytes) {
+    const struct hd_config large = {.memory_bytes = HD_MAX_MEMORY_BYTES};
+    return bytes <= hd_max_allocation(&large) ? ", or use HEDDLE_DEVICE=model:large or rtl:large"
+                                              : "";
 }
 
 #endif

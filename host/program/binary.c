@@ -206,10 +206,11 @@ void hd_binary_drop(const struct hd_binary *binary) {
 
 bool hd_binary_runs_on(const struct hd_binary *binary, const struct hd_config *config) {
     const struct hd_binary_program *program = &binary->program;
+    uint32_t sizes = program->flags & ~(HD_PROGRAM_CHECKED | HD_PROGRAM_NON_UNIFORM);
     return program->version == HD_BINARY_VERSION && program->kind == HD_BINARY_EXECUTABLE &&
            program->isa_version == HD_ISA_VERSION && program->registers == config->registers &&
            program->features == (hd_features(config) & HD_COMPILED_FEATURES) &&
-           !(program->flags & ~HD_PROGRAM_CHECKED);
+           (!sizes || sizes == HD_PROGRAM_SIZED_FOR(config->lanes, config->max_group_size));
 }
 
 const char *hd_binary_string(const struct hd_binary *binary, uint32_t offset) {

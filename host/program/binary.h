@@ -12,6 +12,7 @@
 /* X(element type, name, section) */
 #define HD_BINARY_TABLES(X)                                                                        \
     X(char, source, HD_SECTION_SOURCE)                                                             \
+    X(uint8_t, ir, HD_SECTION_IR)                                                                  \
     X(uint8_t, code, HD_SECTION_CODE)                                                              \
     X(uint8_t, data, HD_SECTION_DATA)                                                              \
     X(char, strings, HD_SECTION_STRINGS)                                                           \

@@ -14,14 +14,19 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { FIXED_ARGUMENTS = 24, ARGUMENTS_PER_FILE = 3 };
+enum { FIXED_ARGUMENTS = 32, ARGUMENTS_PER_FILE = 3 };
 
 struct command_line {
     struct hd_child_argument *arguments;
     size_t count;
     char *program;
     char registers[12], features[12];
+    char lanes[12], max_group_size[12];
 };
+
+bool hd_advertises_fp64(const struct hd_config *config) {
+    return hd_always_has_fp64(config) || hd_setting_is_on(HD_SETTING_FP64);
+}
 
 static void add(struct command_line *line, const char *text) {
     line->arguments[line->count++] = (struct hd_child_argument){.text = text};
@@ -41,6 +46,15 @@ static bool write_command_line(struct command_line *line, const struct hd_compil
         "--dependencies", "--options",   job->options,    "-o",         "-"};
     for (size_t i = 0; i < HD_COUNT(fixed); i++)
         add(line, fixed[i]);
+    snprintf(line->lanes, sizeof line->lanes, "%u", job->target->lanes);
+    snprintf(line->max_group_size, sizeof line->max_group_size, "%u", job->target->max_group_size);
+    const char *sizes[] = {"--lanes", line->lanes, "--max-group-size", line->max_group_size};
+    for (size_t i = 0; i < HD_COUNT(sizes); i++)
+        add(line, sizes[i]);
+    if (hd_has_full_profile(job->target))
+        add(line, "--full-profile");
+    if (hd_advertises_fp64(job->target))
+        add(line, "--fp64");
     if (job->step == HD_STEP_COMPILE)
         add(line, "-c");
     else if (hd_checking())

@@ -30,6 +30,8 @@ struct hd_compiler_result {
     char *log;
 };
 
+bool hd_advertises_fp64(const struct hd_config *config);
+
 struct hd_compiler_result hd_run_compiler(const struct hd_compiler_job *job);
 
 #endif

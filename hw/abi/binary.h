@@ -68,6 +68,19 @@ enum { HD_PROGRAM_CHECKED = 2 };
     (HD_FEATURE_FLOAT | HD_FEATURE_DOT_PRODUCT | HD_FEATURE_SHIFT_XOR |                            \
      HD_FEATURE_SPECIAL_FUNCTIONS)
 
+/* Its kernels take ranges that their groups do not divide. Above the number of dimensions, the
+ * bank's word work_dim then has a field for each: by how much this group is shorter than the
+ * others. */
+enum { HD_PROGRAM_NON_UNIFORM = 4, HD_SHORTFALL_SHIFT = 2, HD_SHORTFALL_BITS = 9 };
+
+/* A program with sub-group or work-group functions has these flags too, and fits only such a core.
+ */
+#define HD_PROGRAM_SIZED_FOR(lanes, max_group_size) ((lanes) << 8 | (max_group_size) << 16)
+
+/* A kernel stores to this unmapped address when only some of a sub-group reach a function for all.
+ */
+#define HD_SUB_GROUP_FAULT 0xc5b6f000u
+
 struct hd_binary_program {
     uint32_t version; /* HD_BINARY_VERSION; the first two fields never move */
     uint32_t kind;    /* HD_BINARY_OBJECT, _LIBRARY or _EXECUTABLE */
@@ -245,8 +258,7 @@ enum {
     X(cl_khr_global_int32_base_atomics)                                                            \
     X(cl_khr_global_int32_extended_atomics)                                                        \
     X(cl_khr_local_int32_base_atomics)                                                             \
-    X(cl_khr_local_int32_extended_atomics)                                                         \
-    X(cles_khr_int64)
+    X(cl_khr_local_int32_extended_atomics)
 #define HD_OPENCL_FEATURES(X) X(__opencl_c_int64)
 
 /* Those of cl_khr_integer_dot_product, which every device has too. Clang knows them only as macros.
@@ -254,6 +266,29 @@ enum {
 #define HD_OPENCL_DOT_FEATURES(X)                                                                  \
     X(__opencl_c_integer_dot_product_input_4x8bit)                                                 \
     X(__opencl_c_integer_dot_product_input_4x8bit_packed)
+
+/* And from OpenCL C 2.0 on. */
+#define HD_OPENCL_2_EXTENSIONS(X)                                                                  \
+    X(cl_ext_cxx_for_opencl)                                                                       \
+    X(cl_khr_subgroups)                                                                            \
+    X(cl_khr_subgroup_ballot)                                                                      \
+    X(cl_khr_subgroup_non_uniform_vote)                                                            \
+    X(cl_khr_subgroup_shuffle)                                                                     \
+    X(cl_khr_subgroup_shuffle_relative)
+#define HD_OPENCL_2_FEATURES(X)                                                                    \
+    X(__opencl_c_atomic_order_acq_rel)                                                             \
+    X(__opencl_c_atomic_order_seq_cst)                                                             \
+    X(__opencl_c_atomic_scope_device)                                                              \
+    X(__opencl_c_generic_address_space)                                                            \
+    X(__opencl_c_subgroups)                                                                        \
+    X(__opencl_c_work_group_collective_functions)
+
+/* The full profile takes these for granted. */
+#define HD_OPENCL_EMBEDDED_EXTENSIONS(X) X(cles_khr_int64)
+
+/* With doubles. */
+#define HD_OPENCL_DOUBLE_EXTENSIONS(X) X(cl_khr_fp64)
+#define HD_OPENCL_DOUBLE_FEATURES(X) X(__opencl_c_fp64)
 
 /* What a device with images adds. A device has images when it has an FPU. */
 #define HD_OPENCL_IMAGE_EXTENSIONS(X) X(cl_khr_3d_image_writes)

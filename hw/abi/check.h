@@ -14,13 +14,14 @@ enum { HD_MARKS_PER_WORD = 32 };
 
 /* A checked kernel's argument block starts with this, and an hd_check_object for each argument. */
 struct hd_check_header {
-    uint32_t fence;         /* Stored to before each barrier that orders global memory */
-    uint32_t shadow;        /* Address of an hd_check_cell for each granule of local memory */
-    uint32_t granule_shift; /* From bytes to granules */
-    uint32_t local_bytes;   /* Variables and arguments together */
-    uint32_t local_marks;   /* Their address */
-    uint32_t frame_bytes;   /* The private memory that has marks, which follow it */
-    uint32_t finds_races;   /* 0 or 1 */
+    uint32_t fence;           /* Stored to before each barrier that orders global memory */
+    uint32_t sub_group_fence; /* And after each such barrier of a sub-group */
+    uint32_t shadow;          /* Address of an hd_check_cell for each granule of local memory */
+    uint32_t granule_shift;   /* From bytes to granules */
+    uint32_t local_bytes;     /* Variables and arguments together */
+    uint32_t local_marks;     /* Their address */
+    uint32_t frame_bytes;     /* The private memory that has marks, which follow it */
+    uint32_t finds_races;     /* 0 or 1 */
     uint32_t arguments;
 };
 
@@ -46,14 +47,18 @@ struct hd_check_cell {
 enum {
     HD_STAMP_EPOCH_MASK = 0xf,
     HD_STAMP_ITEM = 4,
-    HD_STAMP_ITEM_MASK = 0xff,
-    HD_STAMP_SITE = 12,
-    HD_STAMP_SITE_MASK = 0x3ff, /* Also stands for any later site */
+    HD_STAMP_ITEM_MASK = 0x1ff,
+    HD_STAMP_SITE = 13,
+    HD_STAMP_SITE_MASK = 0x1ff, /* Also stands for any later site */
     HD_STAMP_KIND = 22,
     HD_STAMP_KIND_MASK = 3,
     HD_STAMP_DIGEST = 24,
     HD_STAMP_DIGEST_FACTOR = 37, /* Joins the parts of a wide value */
 };
+
+/* In a kernel with sub-group barriers, these bits of the digest count them instead, since the last
+ * barrier of the group. The count stops at its highest, which stands for any later one. */
+enum { HD_STAMP_ROUND = 24, HD_STAMP_ROUND_MASK = 0xf };
 
 /* What `position` and `detail` of a report hold, for each problem. */
 enum {

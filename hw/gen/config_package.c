@@ -37,8 +37,7 @@ int main(int argc, char **argv) {
     char error[1024] = "usage: generate-config heddle_config_pkg.sv|identity.h NAME.ini";
     bool package = argc == 3 && strcmp(argv[1], "heddle_config_pkg.sv") == 0;
     bool identity = argc == 3 && strcmp(argv[1], "identity.h") == 0;
-    if (!(package || identity) || !hd_config_read(&config, argv[2], error, sizeof error) ||
-        !hd_config_suits_rtl(&config, argv[2], error, sizeof error)) {
+    if (!(package || identity) || !hd_config_read(&config, argv[2], error, sizeof error)) {
         fprintf(stderr, "%s\n", error);
         return 1;
     }

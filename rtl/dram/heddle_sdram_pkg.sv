@@ -7,6 +7,10 @@ package heddle_sdram_pkg;
   localparam int unsigned CALIBRATION_PHASES = 21;
   // verilator lint_on UNUSEDPARAM
 
+  // A chip of 32 MiB has 13 address pins. Only a simulator has a chip with more rows.
+  localparam int unsigned ROW_BITS = MEMORY_BYTES > 2 ** 25 ? $clog2(MEMORY_BYTES) - 12 : 13;
+  typedef logic [ROW_BITS-1:0] row_t;
+
   // What the calibrator asks of the PLL that makes a fast SDRAM's clocks.
   typedef struct packed {
     logic rst;
@@ -56,8 +60,8 @@ package heddle_sdram_pkg;
   } sdram_e;
 
   typedef struct packed {
-    sdram_e      kind;
-    logic [1:0]  bank;
-    logic [12:0] address;
+    sdram_e     kind;
+    logic [1:0] bank;
+    row_t       address;
   } sdram_command_t;
 endpackage

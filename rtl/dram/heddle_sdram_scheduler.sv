@@ -34,8 +34,8 @@ module heddle_sdram_scheduler
   localparam int unsigned REFRESH_PERIOD = 7812 * CLOCK_MHZ / 1000 - 1;
   localparam int unsigned POWER_UP = cycles(200_000);
   localparam logic [3:0] POWER_UP_REFRESHES = 8;
-  localparam logic [12:0] MODE = 13'({3'(CAS_LATENCY), 4'b0_001});  // Sequential bursts of 2
-  localparam logic [12:0] ALL_BANKS = 13'h400;
+  localparam row_t MODE = row_t'({3'(CAS_LATENCY), 4'b0_001});  // Sequential bursts of 2
+  localparam row_t ALL_BANKS = row_t'('h400);
 
   if (SDRAM_MHZ > (CAS_LATENCY == 2 ? 100 : 133)) begin : g_bad_clock
     $error("the SDRAM allows 100 MHz with a CAS latency of 2, and 133 with 3");
@@ -46,16 +46,16 @@ module heddle_sdram_scheduler
   burst_t next_q, current_q;
   // verilator lint_on UNUSEDSIGNAL
   logic [1:0] next_bank, current_bank;
-  logic [12:0] next_row;
+  row_t next_row;
 
   assign next_bank = next_q.address[11:10];
-  assign next_row = 13'(next_q.address >> 12);
+  assign next_row = row_t'(next_q.address >> 12);
   assign current_bank = current_q.address[11:10];
   assign takes_o = !next_q.valid;
 
   logic odd_q, powered_q;
   logic [3:0] open_q, refreshes_due_q;
-  logic [12:0] open_row_q[4];
+  row_t open_row_q[4];
   logic [$clog2(POWER_UP+1)-1:0] timer_q;
   typedef logic [$clog2(T_RFC+1)-1:0] wait_t;
   wait_t row_wait_q, open_wait_q;  // Until any row command; until a precharge
@@ -100,7 +100,7 @@ module heddle_sdram_scheduler
       recent_reads_q <= {recent_reads_q[0], moves_word && !current_q.write};
 
       command_o.bank <= current_bank;
-      command_o.address <= 13'({current_q.address[9:2] | 8'(index_q), 1'b0});
+      command_o.address <= row_t'({current_q.address[9:2] | 8'(index_q), 1'b0});
       if (moves_word) begin
         command_o.kind <= current_q.write ? SDRAM_WRITE : SDRAM_READ;
         index_q <= index_q + 1'b1;

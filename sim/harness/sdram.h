@@ -28,7 +28,8 @@ enum {
 
 struct hd_sdram_pins {
     uint8_t command, bank;
-    uint16_t address, data;
+    uint32_t address;
+    uint16_t data;
     bool drive;
     uint8_t mask; /* DQM, with a bit for each byte */
 };

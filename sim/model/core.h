@@ -167,7 +167,9 @@ static inline uint32_t hd_load_word(const uint8_t *bytes) {
 }
 
 static inline unsigned hd_launch_extent(const uint32_t *launch, int dimension) {
-    return (uint8_t)(launch[HD_LAUNCH_LOCAL_LAST] >> 8 * dimension) + 1U;
+    return (launch[HD_LAUNCH_LOCAL_LAST] >> HD_LIMIT_EXTENT_BITS * dimension) %
+               (1U << HD_LIMIT_EXTENT_BITS) +
+           1;
 }
 
 static inline unsigned hd_launch_group_size(const uint32_t *launch) {

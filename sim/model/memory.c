@@ -112,11 +112,13 @@ static void watch(struct hd_core *core, const struct hd_path *path,
                                        .kind = is_atomic(instruction)   ? HD_CHECK_ATOMIC
                                                : instruction->writes_rd ? HD_CHECK_READ
                                                                         : HD_CHECK_WRITE,
-                                       .slot = core->warps[path->warp].slot};
+                                       .slot = core->warps[path->warp].slot,
+                                       .warp = path->warp};
     HD_EACH_LANE (lane, path->lanes) {
         access.address = addresses[lane];
         access.value = data[lane];
         access.item = path->warp % core->group_warps * core->config.lanes + lane;
+        access.lane = lane;
         hd_races_access(core->races, &access);
     }
 }

@@ -9,7 +9,8 @@ enum { PAGE_BYTES = 1024 };
 
 struct record {
     uint32_t group, epoch;
-    unsigned pc : 22, item : 8, kind : 2; /* Kind 0 is no access. */
+    unsigned pc : 21, item : 9, kind : 2; /* Kind 0 is no access. */
+    unsigned warp : 5, round : 27;
     uint32_t value;
 };
 
@@ -37,6 +38,7 @@ struct hd_races {
         uint32_t group, epoch;
         bool fenced;
     } slots[HD_MAX_GROUPS];
+    uint32_t rounds[HD_MAX_WARPS][HD_MAX_LANES]; /* The sub-group barriers that a lane has passed */
     bool found;
     struct hd_race first;
     size_t range_count;
@@ -112,8 +114,10 @@ static bool refine(struct page *page, uint32_t granule) {
 }
 
 static bool unordered(const struct record *earlier, const struct record *later) {
-    return earlier->kind && (earlier->group != later->group ||
-                             (earlier->epoch == later->epoch && earlier->item != later->item));
+    bool same_round = earlier->warp != later->warp || earlier->round == later->round;
+    return earlier->kind &&
+           (earlier->group != later->group ||
+            (earlier->epoch == later->epoch && earlier->item != later->item && same_round));
 }
 
 static bool clash(const struct record *earlier, const struct record *later) {
@@ -142,6 +146,9 @@ static struct hd_race_access described(const struct record *record) {
 
 void hd_races_access(struct hd_races *races, const struct hd_watched_access *access) {
     races->slots[access->slot].fenced |= access->address == races->fence_address;
+    uint32_t *round = &races->rounds[access->warp][access->lane];
+    *round +=
+        access->address == races->fence_address + offsetof(struct hd_check_header, sub_group_fence);
     struct page *page = races->found ? NULL : page_of(races, access->address);
     if (!page)
         return;
@@ -156,6 +163,8 @@ void hd_races_access(struct hd_races *races, const struct hd_watched_access *acc
                             access->pc,
                             access->item,
                             access->kind,
+                            access->warp,
+                            *round,
                             0};
     for (uint32_t byte = 0; byte < access->bytes && !races->found; byte += page->granule) {
         if (access->kind == HD_CHECK_WRITE)

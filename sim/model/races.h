@@ -12,7 +12,7 @@ struct hd_races;
 
 struct hd_watched_access {
     uint32_t address, bytes, value, pc, kind;
-    unsigned slot, item;
+    unsigned slot, item, warp, lane;
 };
 
 /* Returns NULL when the host is out of memory. If that happens later, it sets `failure`. */

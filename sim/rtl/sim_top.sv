@@ -26,7 +26,7 @@ module sim_top
 
     output logic [2:0]  sdram_command_o,
     output logic [1:0]  sdram_bank_o,
-    output logic [12:0] sdram_address_o,
+    output row_t        sdram_address_o,
     output logic [15:0] sdram_data_o,
     output logic [1:0]  sdram_mask_o,
     output logic        sdram_drive_o,

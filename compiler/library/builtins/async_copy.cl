@@ -18,4 +18,8 @@
     BUILTIN void prefetch(const global type##3 * source, size_t count) {                           \
         prefetch((const global type##4 *)source, count);                                           \
     }
+#ifdef cl_khr_fp64
+FOR_EACH_TYPE(double, )
+#else
 EACH_TYPE(FOR_EACH_TYPE, )
+#endif

@@ -1,64 +1,84 @@
-/* The atomics of OpenCL C 3.0. The machine is sequentially consistent, whatever is asked for. */
+/* The atomics of C11. The machine is sequentially consistent, whatever is asked for. Private
+ * pointers stand for generic ones. */
 #include "compiler/library/overloads.h"
 
 #define ORDER __ATOMIC_SEQ_CST
 #define UNUSED __attribute__((unused))
-#define ORDER_AND_SCOPE UNUSED memory_order order, UNUSED memory_scope scope
-#define WORD(space, object) ((volatile space uint *)object)
+#define WORD(space) ((volatile space uint *)object)
+
+/* A function without an order, with `orders`, and with a scope too. */
+#define ONE_ORDER UNUSED memory_order order
+#define TWO_ORDERS UNUSED memory_order success, UNUSED memory_order failure
+#define FORMS(result, name, orders, body, ...)                                                     \
+    BUILTIN INLINE result name(__VA_ARGS__) { body; }                                              \
+    BUILTIN INLINE result name##_explicit(__VA_ARGS__, orders) { body; }                           \
+    BUILTIN INLINE result name##_explicit(__VA_ARGS__, orders, UNUSED memory_scope scope) { body; }
 
 #define COMPARE_EXCHANGE(name, type, space, expected_space)                                        \
-    BUILTIN bool name(volatile space atomic_##type *object, expected_space type *expected,         \
-                      type desired, UNUSED memory_order success, ORDER_AND_SCOPE) {                \
-        uint wanted = as_uint(*expected);                                                          \
-        uint found = __sync_val_compare_and_swap(WORD(space, object), wanted, as_uint(desired));   \
-        if (found != wanted)                                                                       \
-            *expected = as_##type(found);                                                          \
-        return found == wanted;                                                                    \
-    }
+    FORMS(bool, name, TWO_ORDERS,                                                                  \
+          uint wanted = as_uint(*expected);                                                        \
+          uint found = __sync_val_compare_and_swap(WORD(space), wanted, as_uint(desired));         \
+          if (found != wanted) *expected = as_##type(found);                                       \
+          return found == wanted,                                                                  \
+          volatile space atomic_##type *object, expected_space type *expected, type desired)
 #define COMPARE_EXCHANGES(...)                                                                     \
     COMPARE_EXCHANGE(__VA_ARGS__, private)                                                         \
     COMPARE_EXCHANGE(__VA_ARGS__, global) COMPARE_EXCHANGE(__VA_ARGS__, local)
 
 #define ACCESSES(type, space)                                                                      \
     BUILTIN void atomic_init(volatile space atomic_##type *object, type value) {                   \
-        *WORD(space, object) = as_uint(value);                                                     \
+        *WORD(space) = as_uint(value);                                                             \
     }                                                                                              \
-    BUILTIN void atomic_store_explicit(volatile space atomic_##type *object, type value,           \
-                                       ORDER_AND_SCOPE) {                                          \
-        __atomic_store_n(WORD(space, object), as_uint(value), ORDER);                              \
-    }                                                                                              \
-    BUILTIN type atomic_load_explicit(volatile space atomic_##type *object, ORDER_AND_SCOPE) {     \
-        return as_##type(__atomic_load_n(WORD(space, object), ORDER));                             \
-    }                                                                                              \
-    BUILTIN type atomic_exchange_explicit(volatile space atomic_##type *object, type value,        \
-                                          ORDER_AND_SCOPE) {                                       \
-        return as_##type(__atomic_exchange_n(WORD(space, object), as_uint(value), ORDER));         \
-    }                                                                                              \
-    COMPARE_EXCHANGES(atomic_compare_exchange_strong_explicit, type, space)                        \
-    COMPARE_EXCHANGES(atomic_compare_exchange_weak_explicit, type, space)
+    FORMS(void, atomic_store, ONE_ORDER, __atomic_store_n(WORD(space), as_uint(value), ORDER),     \
+          volatile space atomic_##type *object, type value)                                        \
+    FORMS(type, atomic_load, ONE_ORDER, return as_##type(__atomic_load_n(WORD(space), ORDER)),     \
+          volatile space atomic_##type *object)                                                    \
+    FORMS(type, atomic_exchange, ONE_ORDER,                                                        \
+          return as_##type(__atomic_exchange_n(WORD(space), as_uint(value), ORDER)),               \
+          volatile space atomic_##type *object, type value)                                        \
+    COMPARE_EXCHANGES(atomic_compare_exchange_strong, type, space)                                 \
+    COMPARE_EXCHANGES(atomic_compare_exchange_weak, type, space)
 
+#define EACH_UPDATE(X, ...)                                                                        \
+    X(add, __VA_ARGS__) X(sub, __VA_ARGS__) X(and, __VA_ARGS__) X(or, __VA_ARGS__)                 \
+    X(xor, __VA_ARGS__) X(min, __VA_ARGS__) X(max, __VA_ARGS__)
 #define FETCH(operation, type, space)                                                              \
-    BUILTIN type atomic_fetch_##operation##_explicit(volatile space atomic_##type *object,         \
-                                                     type operand, ORDER_AND_SCOPE) {              \
-        return __atomic_fetch_##operation((volatile space type *)object, operand, ORDER);          \
-    }
-#define FETCHES(...)                                                                               \
-    FETCH(add, __VA_ARGS__) FETCH(sub, __VA_ARGS__) FETCH(and, __VA_ARGS__) FETCH(or, __VA_ARGS__) \
-    FETCH(xor, __VA_ARGS__) FETCH(min, __VA_ARGS__) FETCH(max, __VA_ARGS__)
+    FORMS(type, atomic_fetch_##operation, ONE_ORDER,                                               \
+          return __atomic_fetch_##operation((volatile space type *)object, operand, ORDER),        \
+          volatile space atomic_##type *object, type operand)
 
 #define ATOMICS(space)                                                                             \
     ACCESSES(int, space) ACCESSES(uint, space) ACCESSES(float, space)                              \
-    FETCHES(int, space) FETCHES(uint, space)                                                       \
-    BUILTIN bool atomic_flag_test_and_set_explicit(volatile space atomic_flag *flag,               \
-                                                   ORDER_AND_SCOPE) {                              \
-        return __atomic_exchange_n(WORD(space, flag), 1, ORDER);                                   \
-    }                                                                                              \
-    BUILTIN void atomic_flag_clear_explicit(volatile space atomic_flag *flag, ORDER_AND_SCOPE) {   \
-        __atomic_store_n(WORD(space, flag), 0, ORDER);                                             \
-    }
+    EACH_UPDATE(FETCH, int, space) EACH_UPDATE(FETCH, uint, space)                                 \
+    FORMS(bool, atomic_flag_test_and_set, ONE_ORDER,                                               \
+          return __atomic_exchange_n(WORD(space), 1, ORDER), volatile space atomic_flag *object)   \
+    FORMS(void, atomic_flag_clear, ONE_ORDER, __atomic_store_n(WORD(space), 0, ORDER),             \
+          volatile space atomic_flag *object)
 ATOMICS(global)
 ATOMICS(local)
+ATOMICS(private)
 
-BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, ORDER_AND_SCOPE) {
+BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, ONE_ORDER, UNUSED memory_scope scope) {
     mem_fence(flags);
 }
+
+/* C++ for OpenCL has the older functions for generic pointers too. */
+#define OLD_UPDATE(operation, type)                                                                \
+    BUILTIN type atomic_##operation(volatile type *object, type operand) {                         \
+        return __atomic_fetch_##operation(object, operand, ORDER);                                 \
+    }
+#define OLD_EXCHANGE(type)                                                                         \
+    BUILTIN type atomic_xchg(volatile type *object, type value) {                                  \
+        return as_##type(__atomic_exchange_n(WORD(private), as_uint(value), ORDER));               \
+    }
+#define OLD_ATOMICS(type)                                                                          \
+    EACH_UPDATE(OLD_UPDATE, type)                                                                  \
+    OLD_EXCHANGE(type)                                                                             \
+    BUILTIN type atomic_inc(volatile type *object) { return atomic_add(object, (type)1); }         \
+    BUILTIN type atomic_dec(volatile type *object) { return atomic_sub(object, (type)1); }         \
+    BUILTIN type atomic_cmpxchg(volatile type *object, type wanted, type value) {                  \
+        return __sync_val_compare_and_swap(object, wanted, value);                                 \
+    }
+OLD_ATOMICS(int)
+OLD_ATOMICS(uint)
+OLD_EXCHANGE(float)

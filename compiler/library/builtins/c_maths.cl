@@ -1,16 +1,27 @@
-/* The float functions of the C library, which Clang's __builtin_ functions call. */
+/* The maths functions of the C library, which Clang's __builtin_ functions call. */
+#include "compiler/library/overloads.h"
+
+/* Those of doubles have the very names of OpenCL's, so the symbol is given apart. */
+#ifdef cl_khr_fp64
+#define SUFFIX ""
+#else
+#define SUFFIX "f"
+#endif
+#define DEFINE(result, name, ...)                                                                  \
+    result c_##name(__VA_ARGS__) __asm__(#name SUFFIX);                                            \
+    result c_##name(__VA_ARGS__)
 
 #define UNARY(name)                                                                                \
-    float name##f(float x) {                                                                       \
+    DEFINE(real, name, real x) {                                                                   \
         return name(x);                                                                            \
     }
 #define BINARY(name)                                                                               \
-    float name##f(float x, float y) {                                                              \
+    DEFINE(real, name, real x, real y) {                                                           \
         return name(x, y);                                                                         \
     }
 #define WITH_INVERSES(name) UNARY(name) UNARY(name##h) UNARY(a##name) UNARY(a##name##h)
 #define TO_INTEGER(name, rounding)                                                                 \
-    long name##f(float x) {                                                                        \
+    DEFINE(long, name, real x) {                                                                   \
         return rounding(x);                                                                        \
     }
 
@@ -53,38 +64,38 @@ TO_INTEGER(llrint, rint)
 TO_INTEGER(lround, round)
 TO_INTEGER(llround, round)
 
-float fmaf(float x, float y, float z) {
+DEFINE(real, fma, real x, real y, real z) {
     return fma(x, y, z);
 }
 
-float frexpf(float x, int *exponent) {
+DEFINE(real, frexp, real x, int *exponent) {
     return frexp(x, exponent);
 }
 
-int ilogbf(float x) {
+DEFINE(int, ilogb, real x) {
     return ilogb(x);
 }
 
-float ldexpf(float x, int exponent) {
+DEFINE(real, ldexp, real x, int exponent) {
     return ldexp(x, exponent);
 }
 
-float modff(float x, float *whole) {
+DEFINE(real, modf, real x, real *whole) {
     return modf(x, whole);
 }
 
-float powif(float x, int power) {
+DEFINE(real, powi, real x, int power) {
     return pown(x, power);
 }
 
-float remquof(float x, float y, int *quotient) {
+DEFINE(real, remquo, real x, real y, int *quotient) {
     return remquo(x, y, quotient);
 }
 
-float scalbnf(float x, int exponent) {
+DEFINE(real, scalbn, real x, int exponent) {
     return ldexp(x, exponent);
 }
 
-float scalblnf(float x, long exponent) {
+DEFINE(real, scalbln, real x, long exponent) {
     return ldexp(x, convert_int_sat(exponent));
 }

@@ -1,7 +1,7 @@
 /* What checked kernels call: see compiler/check. A `place` lacks its problem. An `offset` is the
  * distance of `address` from the start of its object, had nothing wrapped. `unset` has a bit for
  * each byte. A function whose name ends in _inline is a faster way to the one without. */
-#include "compiler/library/bits.h"
+#include "compiler/library/groups.h"
 #include "hw/abi/binary.h"
 #include "hw/abi/check.h"
 
@@ -9,10 +9,12 @@ typedef constant struct hd_check_object *object;
 typedef volatile global struct hd_check_cell *cell;
 typedef volatile global uint *marks;
 
-/* The compiler supplies this. */
+/* The compiler supplies these. The first is 0, or the bits of a stamp that hold the round. */
+__attribute__((const)) uint __heddle_check_rounds(void);
 __attribute__((const)) constant struct hd_check_header *__heddle_check_launch(void);
 
 #define LAUNCH __heddle_check_launch()
+#define ROUNDS __heddle_check_rounds()
 #define STATE ((volatile struct hd_check_state *)HD_WINDOW_PRIVATE)
 
 static INLINE void fill_in(volatile struct hd_check_report *report, uint place, uint number,
@@ -358,9 +360,16 @@ OUT_OF_LINE void __heddle_check_tick(uint flags) {
     if (!(flags & CLK_LOCAL_MEM_FENCE))
         return;
     if ((STATE->clock & HD_STAMP_EPOCH_MASK) != HD_STAMP_EPOCH_MASK)
-        STATE->clock++;
+        STATE->clock = (STATE->clock & ~ROUNDS) + 1;
     else
         sweep(LAUNCH->local_marks);
+}
+
+INLINE void __heddle_check_sub_group_tick(uint flags) {
+    if (flags & CLK_GLOBAL_MEM_FENCE)
+        *(volatile global uint *)(uint)&LAUNCH->sub_group_fence = 0;
+    if (flags & CLK_LOCAL_MEM_FENCE && (STATE->clock & ROUNDS) != ROUNDS)
+        STATE->clock += 1 << HD_STAMP_ROUND;
 }
 
 /* ---- Races in local memory ---- */
@@ -376,19 +385,24 @@ static INLINE uint stamp_of(uint place, uint digest) {
     uint site = __builtin_elementwise_min(HD_CHECK_SITE_OF(place), (uint)HD_STAMP_SITE_MASK);
     digest ^= digest >> 16;
     digest ^= digest >> 8;
+    if (ROUNDS)
+        digest ^= digest << 4;
     return STATE->clock | site << HD_STAMP_SITE | HD_CHECK_KIND_OF(place) << HD_STAMP_KIND |
-           digest << HD_STAMP_DIGEST;
+           (digest << HD_STAMP_DIGEST & ~ROUNDS);
 }
 
-/* Whether another work-item left the stamp in this epoch. */
+/* Whether another work-item left the stamp in this epoch, and no sub-group barrier came between. */
 static INLINE bool is_foreign(uint stamp, uint own) {
+    if (ROUNDS && ((stamp ^ own) >> HD_STAMP_ITEM & HD_STAMP_ITEM_MASK) < LANES &&
+        ((stamp ^ own) & ROUNDS || (own & ROUNDS) == ROUNDS))
+        return false;
     return !((stamp ^ own) & HD_STAMP_EPOCH_MASK) &&
            (stamp ^ own) & HD_STAMP_ITEM_MASK << HD_STAMP_ITEM;
 }
 
 /* Reads agree with reads, atomics with atomics, and writes with writes of the same value. */
 static INLINE bool clashes(uint stamp, uint own) {
-    return (stamp ^ own) >> HD_STAMP_KIND && is_foreign(stamp, own);
+    return ((stamp ^ own) & ~ROUNDS) >> HD_STAMP_KIND && is_foreign(stamp, own);
 }
 
 /* Each side leaves its stamp before it looks for the other's, so at least one sees a race. */

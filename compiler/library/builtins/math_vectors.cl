@@ -2,8 +2,8 @@
  * the code for each element, and some would not fit the instruction cache or the smaller board. */
 #include "compiler/library/overloads.h"
 
-#define UNARY(name) EACH_VECTOR_WIDTH(VECTOR_OF_1, float, name)
-#define BINARY(name) EACH_VECTOR_WIDTH(VECTOR_OF_2, float, name)
+#define UNARY(name) EACH_VECTOR_WIDTH(VECTOR_OF_1, real, name)
+#define BINARY(name) EACH_VECTOR_WIDTH(VECTOR_OF_2, real, name)
 #define WITH_INVERSES(name) UNARY(name) UNARY(name##h) UNARY(name##pi)                             \
     UNARY(a##name) UNARY(a##name##h) UNARY(a##name##pi)
 
@@ -32,15 +32,15 @@ BINARY(powr)
 BINARY(remainder)
 
 #define WITH_INTEGER(width, name)                                                                  \
-    BUILTIN float##width name(float##width x, int##width n)                                        \
-        BY_ELEMENT(width, float, name(x[i], n[i]))
+    BUILTIN real##width name(real##width x, int##width n)                                        \
+        BY_ELEMENT(width, real, name(x[i], n[i]))
 EACH_VECTOR_WIDTH(WITH_INTEGER, pown)
 EACH_VECTOR_WIDTH(WITH_INTEGER, rootn)
 
 /* `call` stores its second result in `part`. */
 #define TWO_RESULTS(width, type, call)                                                             \
     {                                                                                              \
-        float##width first;                                                                        \
+        real##width first;                                                                        \
         type##width other;                                                                         \
         UNROLLED for (int i = 0; i < width; i++) {                                                 \
             type part;                                                                             \
@@ -51,13 +51,13 @@ EACH_VECTOR_WIDTH(WITH_INTEGER, rootn)
         return first;                                                                              \
     }
 #define WITH_POINTER(width, space)                                                                 \
-    BUILTIN float##width sincos(float##width x, space float##width *second)                        \
-        TWO_RESULTS(width, float, sincos(x[i], &part))                                             \
-    BUILTIN float##width fract(float##width x, space float##width *second)                         \
-        TWO_RESULTS(width, float, fract(x[i], &part))                                              \
-    BUILTIN float##width lgamma_r(float##width x, space int##width *second)                        \
+    BUILTIN real##width sincos(real##width x, space real##width *second)                        \
+        TWO_RESULTS(width, real, sincos(x[i], &part))                                             \
+    BUILTIN real##width fract(real##width x, space real##width *second)                         \
+        TWO_RESULTS(width, real, fract(x[i], &part))                                              \
+    BUILTIN real##width lgamma_r(real##width x, space int##width *second)                        \
         TWO_RESULTS(width, int, lgamma_r(x[i], &part))                                             \
-    BUILTIN float##width remquo(float##width x, float##width y, space int##width *second)          \
+    BUILTIN real##width remquo(real##width x, real##width y, space int##width *second)          \
         TWO_RESULTS(width, int, remquo(x[i], y[i], &part))
 EACH_VECTOR_WIDTH(WITH_POINTER, private)
 EACH_VECTOR_WIDTH(WITH_POINTER, global)

@@ -1,9 +1,10 @@
 /* The work-item functions and fences that follow from those in opencl/WorkItems.cpp. */
-#include "compiler/library/overloads.h"
+#include "compiler/library/groups.h"
+#include "hw/abi/binary.h"
 
-/* Groups are always uniform. */
-BUILTIN size_t get_enqueued_local_size(uint dimension) {
-    return get_local_size(dimension);
+BUILTIN INLINE size_t get_enqueued_local_size(uint dimension) {
+    uint fields = dimension < 3 ? __heddle_shortfalls() >> HD_SHORTFALL_BITS * dimension : 0;
+    return get_local_size(dimension) + fields % (1 << HD_SHORTFALL_BITS);
 }
 
 BUILTIN INLINE size_t get_local_linear_id(void) {

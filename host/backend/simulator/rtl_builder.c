@@ -113,9 +113,6 @@ static bool recall_or_build(struct hd_found *device, const char *builder, const 
 }
 
 bool hd_find_rtl(struct hd_found *device, const char *name, struct hd_error *error) {
-    if (!hd_config_suits_rtl(&device->config, device->endpoint.config_path, error->text,
-                             sizeof error->text))
-        return false;
     if (name && !hd_setting_text(HD_SETTING_SOURCE_DIR) && !hd_setting_text(HD_RUN_WAVE)) {
         snprintf(device->endpoint.address, sizeof device->endpoint.address,
                  "%s/lib/heddle/rtl-%s.so", hd_prefix(), name);

@@ -24,6 +24,10 @@ static size_t write_loop(uint32_t *code, const struct hd_internal_kernel *kernel
     return length;
 }
 
+static uint32_t group_size(const struct hd_device *device) {
+    return hd_min(device->config.max_group_size, HD_MAX_CHOSEN_GROUP);
+}
+
 static bool write_constant_bank(struct hd_device *device, const struct hd_internal_kernel *kernel,
                                 struct hd_error *error) {
     _Static_assert(HD_COUNT(kernel->constants) == SIZE, "the loop's constants follow the body's");
@@ -31,7 +35,7 @@ static bool write_constant_bank(struct hd_device *device, const struct hd_intern
     for (size_t i = 0; i < SIZE; i++)
         hd_set_word(&bank, HD_BANK_FIRST_FREE + i, kernel->constants[i]);
     hd_set_word(&bank, HD_BANK_FIRST_FREE + SIZE, kernel->size);
-    hd_set_word(&bank, HD_BANK_FIRST_FREE + STRIDE, device->config.max_group_size * kernel->unit);
+    hd_set_word(&bank, HD_BANK_FIRST_FREE + STRIDE, group_size(device) * kernel->unit);
     return hd_device_update(device, HD_CONTROL_BANK, &device->constant_bank, &bank, error);
 }
 
@@ -75,8 +79,8 @@ bool hd_run_internal_kernel(struct hd_device *device, const struct hd_internal_k
     /* Faulty memory may turn the code into an endless loop. No sound core needs this long. */
     enum { MAX_CYCLES_PER_UNIT = 512 };
     uint32_t code[HD_MAX_INTERNAL_BYTES / 4];
-    struct hd_bare_launch launch = {code, write_loop(code, kernel), device->config.max_group_size,
-                                    1, (uint64_t)kernel->size / kernel->unit * MAX_CYCLES_PER_UNIT};
+    struct hd_bare_launch launch = {code, write_loop(code, kernel), group_size(device), 1,
+                                    (uint64_t)kernel->size / kernel->unit * MAX_CYCLES_PER_UNIT};
     return write_constant_bank(device, kernel, error) &&
            hd_run_bare(device, &launch, status, error);
 }

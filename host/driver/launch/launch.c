@@ -12,7 +12,7 @@
 
 /* The debugger and the search for races take a lane's number for its work-item's. */
 static bool may_reshape(const struct hd_launch *launch) {
-    return launch->kernel->freedoms && hd_setting_is_on(HD_SETTING_RESHAPE) &&
+    return launch->kernel->freedoms && !launch->whole && hd_setting_is_on(HD_SETTING_RESHAPE) &&
            !hd_setting_text(HD_RUN_DEBUG) && !hd_checking() &&
            (launch->global[0] > 1 || launch->global[1] > 1 || launch->global[2] > 1);
 }
@@ -82,11 +82,40 @@ static bool run_on_open_device(struct hd_device *device, const struct hd_launch 
     return succeeded;
 }
 
+/* A bit of `short_sides` chooses the last, short group of a dimension. False if the part is empty.
+ */
+static bool cut_part(const struct hd_launch *whole, unsigned short_sides, struct hd_launch *part) {
+    *part = *whole;
+    for (int d = 0; d < 3; d++) {
+        uint32_t full = whole->global[d] / whole->local[d],
+                 rest = whole->global[d] % whole->local[d];
+        if (rest)
+            part->whole = whole;
+        part->global[d] -= rest;
+        if (short_sides >> d & 1) {
+            part->first_group[d] = full;
+            part->local[d] = rest;
+            part->global[d] = (full + 1) * rest;
+            part->offset[d] += full * (whole->local[d] - rest);
+        }
+    }
+    return part->global[0] && part->global[1] && part->global[2];
+}
+
+static bool run_parts(struct hd_device *device, const struct hd_launch *launch,
+                      struct hd_error *error) {
+    struct hd_launch part;
+    for (unsigned short_sides = 0; short_sides < 1 << 3; short_sides++)
+        if (cut_part(launch, short_sides, &part) && !run_on_open_device(device, &part, error))
+            return false;
+    return true;
+}
+
 bool hd_run_launch(struct hd_device *device, const struct hd_launch *launch,
                    struct hd_error *error) {
     int lock = hd_journal_begin_launch(hd_kernel_name(launch));
     bool succeeded = hd_validate_settings(error) && hd_device_open(device, error) &&
-                     run_on_open_device(device, launch, error);
+                     run_parts(device, launch, error);
     if (!succeeded && !error->quiet)
         hd_journal_add(HD_ENTRY_FAULT, hd_kernel_name(launch), error->text);
     hd_journal_end_launch(lock);

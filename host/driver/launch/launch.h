@@ -38,6 +38,11 @@ struct hd_launch {
     uint32_t dimensions;
     uint32_t global[3], local[3], offset[3]; /* 1, 1 and 0 in an unused dimension */
     struct hd_shape shape;                   /* Chosen when it runs */
+
+    /* A range that its groups do not divide runs in parts, each with groups of one size. A part
+     * is like a launch of such groups, without those before `first_group`. */
+    const struct hd_launch *whole; /* NULL unless this is a part */
+    uint32_t first_group[3];
 };
 
 /* The kernel's memory apart from buffers and stacks, in bytes. */
@@ -83,6 +88,7 @@ static inline uint32_t hd_group_size(const struct hd_launch *launch) {
     return launch->local[0] * launch->local[1] * launch->local[2];
 }
 
+/* With the registers that the kernel has as it is. */
 uint32_t hd_max_group_size(const struct hd_config *config, const struct hd_binary_kernel *kernel);
 uint32_t hd_group_warps(const struct hd_config *config, uint32_t group_size);
 
@@ -108,6 +114,7 @@ uint64_t hd_local_bytes(const struct hd_launch *launch, size_t count);
 uint32_t hd_local_shift(const struct hd_config *config, const struct hd_launch *launch);
 
 struct hd_footprint hd_footprint(const struct hd_launch *launch);
+uint64_t hd_buffer_bytes(const struct hd_launch *launch);
 
 /* Needs no group size. The functions below it need a launch that fits. */
 enum hd_fit_error hd_validate_fit(const struct hd_config *config, const struct hd_launch *launch,

@@ -56,7 +56,7 @@ struct hd_footprint hd_footprint(const struct hd_launch *launch) {
     return footprint;
 }
 
-static uint64_t buffer_bytes(const struct hd_launch *launch) {
+uint64_t hd_buffer_bytes(const struct hd_launch *launch) {
     uint64_t bytes = 0;
     for (size_t i = 0; i < launch->kernel->arguments.count; i++) {
         const struct hd_buffer_object *bo = launch->arguments[i].bo;
@@ -96,7 +96,7 @@ enum hd_fit_error hd_validate_fit(const struct hd_config *config, const struct h
     /* Fewer groups are resident when their stacks are large, but one must be. */
     uint32_t warps = launch->local[0] ? hd_group_warps(config, hd_group_size(launch)) : 1;
     uint64_t stacks = hd_claimed_bytes(warps * hd_warp_stack_bytes(config, launch));
-    uint64_t fixed = fixed_bytes(footprint), buffers = buffer_bytes(launch);
+    uint64_t fixed = fixed_bytes(footprint), buffers = hd_buffer_bytes(launch);
     uint64_t available = hd_claimable_bytes(config), shadow = hd_claimed_bytes(footprint.shadow);
     if (fixed + stacks + buffers <= available)
         return HD_FITS;
@@ -113,7 +113,7 @@ enum hd_fit_error hd_validate_fit(const struct hd_config *config, const struct h
 }
 
 uint64_t hd_spare_bytes(const struct hd_config *config, const struct hd_launch *launch) {
-    return hd_claimable_bytes(config) - fixed_bytes(hd_footprint(launch)) - buffer_bytes(launch);
+    return hd_claimable_bytes(config) - fixed_bytes(hd_footprint(launch)) - hd_buffer_bytes(launch);
 }
 
 /* The warps that have registers, and room for their stacks. */
@@ -171,7 +171,8 @@ static bool better(struct merits a, struct merits b) {
 
 void hd_choose_group_size(const struct hd_config *config, struct hd_launch *launch) {
     uint32_t warps = affordable_warps(config, launch);
-    uint32_t limit = hd_min(hd_max_group_size(config, launch->kernel), warps * config->lanes);
+    uint32_t limit =
+        hd_min(hd_min(config->max_group_size, HD_MAX_CHOSEN_GROUP), warps * config->lanes);
     struct hd_launch trial = *launch;
     uint32_t *size = trial.local;
     struct merits best = {{0}};

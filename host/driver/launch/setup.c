@@ -59,15 +59,19 @@ static void pass_arguments(struct hd_run *run) {
 
 void hd_lay_out_arguments(struct hd_run *run) {
     const struct hd_launch *launch = run->launch;
+    const struct hd_launch *whole = launch->whole ? launch->whole : launch;
+    uint32_t work_dim = launch->dimensions;
     pass_arguments(run);
     for (size_t d = 0; d < 3; d++) {
         hd_set_word(&run->constant_bank, HD_BANK_LOCAL_SIZE + d, launch->local[d]);
-        hd_set_word(&run->constant_bank, HD_BANK_GLOBAL_SIZE + d, launch->global[d]);
+        hd_set_word(&run->constant_bank, HD_BANK_GLOBAL_SIZE + d, whole->global[d]);
         hd_set_word(&run->constant_bank, HD_BANK_GROUP_COUNT + d,
-                    launch->global[d] / launch->local[d]);
-        hd_set_word(&run->constant_bank, HD_BANK_GLOBAL_OFFSET + d, launch->offset[d]);
+                    hd_divide_up(whole->global[d], whole->local[d]));
+        hd_set_word(&run->constant_bank, HD_BANK_GLOBAL_OFFSET + d, whole->offset[d]);
+        work_dim |= (whole->local[d] - launch->local[d])
+                    << (HD_SHORTFALL_SHIFT + HD_SHORTFALL_BITS * d);
     }
-    hd_set_word(&run->constant_bank, HD_BANK_WORK_DIM, launch->dimensions);
+    hd_set_word(&run->constant_bank, HD_BANK_WORK_DIM, work_dim);
     for (size_t i = 0; i < launch->kernel->literals.count; i++) {
         const struct hd_binary_literal *literal =
             &launch->binary->literals[launch->kernel->literals.first + i];
@@ -92,12 +96,14 @@ static bool write_grid(struct hd_run *run) {
     for (size_t d = 0; d < 3; d++) {
         uint32_t size = launch->shape.group[d];
         uint32_t last = d == 0 && launch->shape.loops ? 0 : (launch->global[d] - 1) / size;
+        uint32_t first = launch->first_group[d];
+        grid[d][HD_GRID_ID] = first;
         grid[d][HD_GRID_ID_LAST] = last;
         grid[d][HD_GRID_ID_STEP] = 1;
-        grid[d][HD_GRID_ID_REWIND] = -last;
-        grid[d][HD_GRID_BASE] = launch->offset[d];
+        grid[d][HD_GRID_ID_REWIND] = first - last;
+        grid[d][HD_GRID_BASE] = launch->offset[d] + first * size;
         grid[d][HD_GRID_BASE_STEP] = size;
-        grid[d][HD_GRID_BASE_REWIND] = -last * size;
+        grid[d][HD_GRID_BASE_REWIND] = (first - last) * size;
     }
     return hd_link_write(run->device->link, HD_CONTROL_GRID, grid, sizeof grid / 4, run->error);
 }
@@ -134,7 +140,7 @@ bool hd_start_launch(struct hd_run *run) {
     hd_set_word(&words, HD_LAUNCH_LOCAL_SHIFT, hd_local_shift(&device->config, launch));
     uint32_t local_last = 0;
     for (int i = 0; i < 3; i++)
-        local_last |= (launch->shape.group[launch->shape.order[i]] - 1) << 8 * i;
+        local_last |= (launch->shape.group[launch->shape.order[i]] - 1) << HD_LIMIT_EXTENT_BITS * i;
     hd_set_word(&words, HD_LAUNCH_LOCAL_LAST, local_last);
     hd_set_word(&words, HD_LAUNCH_SLOTS, launch->shape.slots);
     hd_set_word(&words, HD_LAUNCH_WATCHDOG, watchdog);

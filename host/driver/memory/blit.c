@@ -7,7 +7,7 @@
 
 enum { PERIOD = 128 }; /* The largest pattern of a fill */
 
-_Static_assert(HD_MIN_BLIT_BYTES >= 4 * HD_MAX_GROUP_SIZE, "every work-item has work");
+_Static_assert(HD_MIN_BLIT_BYTES >= 4 * HD_MAX_CHOSEN_GROUP, "every work-item has work");
 
 /* to[i] = from[i & mask] */
 static bool move(struct hd_device *device, uint32_t to, uint32_t from, uint32_t size, uint32_t mask,

@@ -12,9 +12,8 @@
 enum { MAX_RESIDENT_KERNELS = 32 };
 _Static_assert(HD_LIMIT_ALIGNMENT % HD_DATA_ALIGNMENT == 0, "one alignment serves every block");
 
-/* Programs round their ranges up to a whole group, and then store a word or two for each
- * work-item. */
-enum { PADDING_BYTES = 8 * HD_MAX_GROUP_SIZE };
+/* Programs round their ranges up to a whole group, and then store a word for each work-item. */
+enum { PADDING_BYTES = 4 * HD_MAX_GROUP_SIZE };
 
 TAILQ_HEAD(block_list, hd_block);
 

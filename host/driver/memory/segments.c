@@ -59,6 +59,32 @@ static bool stands_alone(struct hd_region *regions, size_t count, size_t index) 
     return regions[index].size && container_of(regions, count, &regions[index]) == &regions[index];
 }
 
+static bool shares_a_segment(const int users[HD_SEGMENT_COUNT], const struct hd_region *region) {
+    uint32_t first = first_segment(region->pointer);
+    return users[first] > 1 || users[first + segment_count(region) - 1] > 1;
+}
+
+/* Large buffers can leave each other no run of segments to move to, though they would fit end to
+ * end. Changes nothing unless `apply`, and returns whether they do. */
+static bool pack(struct hd_region *regions, size_t count, bool apply) {
+    int users[HD_SEGMENT_COUNT] = {0};
+    for (size_t i = 0; i < count; i++)
+        if (regions[i].pinned && stands_alone(regions, count, i))
+            count_user(users, &regions[i], 1);
+    uint32_t next = 1;
+    for (size_t i = 0; i < count; i++) {
+        if (regions[i].pinned || !stands_alone(regions, count, i))
+            continue;
+        while (!are_free(users, next, segment_count(&regions[i])))
+            if (++next >= HD_SEGMENT_COUNT)
+                return false;
+        if (apply)
+            regions[i].pointer = next * HD_SEGMENT_BYTES + regions[i].address % HD_SEGMENT_BYTES;
+        next += segment_count(&regions[i]);
+    }
+    return true;
+}
+
 static void choose_pointers(struct hd_region *regions, size_t count) {
     int users[HD_SEGMENT_COUNT] = {0};
     for (size_t i = 0; i < count; i++) {
@@ -72,6 +98,12 @@ static void choose_pointers(struct hd_region *regions, size_t count) {
             if (regions[i].writable == writable && !regions[i].pinned &&
                 stands_alone(regions, count, i))
                 move_to_own_segments(users, &regions[i]);
+    bool is_crowded = false;
+    for (size_t i = 0; i < count; i++)
+        is_crowded |= regions[i].writable && !regions[i].pinned &&
+                      stands_alone(regions, count, i) && shares_a_segment(users, &regions[i]);
+    if (is_crowded && pack(regions, count, false))
+        pack(regions, count, true);
     for (size_t i = 0; i < count; i++) {
         const struct hd_region *container = container_of(regions, count, &regions[i]);
         if (regions[i].size)

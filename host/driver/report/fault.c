@@ -88,6 +88,11 @@ static void describe_kind(const struct hd_device *device, const struct hd_launch
         hd_error_format(error, "null pointer: %s at 0x%x", access, value);
         break;
     case HD_FAULT_UNMAPPED:
+        if (value == HD_SUB_GROUP_FAULT) {
+            hd_error_format(error, "barrier divergence: not all work-items of the sub-group "
+                                   "reached this sub-group function");
+            break;
+        }
         hd_error_format(error, "unmapped address: %s at 0x%x", access, value);
         describe_window(device, launch, value, error);
         break;

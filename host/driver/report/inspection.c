@@ -34,8 +34,8 @@ bool hd_prepare_inspection(struct hd_device *device, const struct hd_launch *lau
 static struct hd_work_item racer(const struct hd_launch *launch, struct hd_race_access access) {
     struct hd_work_item item = {.known = true, .index = access.item};
     for (int d = 0; d < 3; d++) {
-        uint32_t groups = launch->global[d] / launch->local[d];
-        item.group[d] = access.group % groups;
+        uint32_t groups = launch->global[d] / launch->local[d] - launch->first_group[d];
+        item.group[d] = launch->first_group[d] + access.group % groups;
         access.group /= groups;
     }
     return item;

@@ -29,7 +29,7 @@ static bool is_busy(struct hd_probe *probe, const uint32_t item[3]) {
 /* Programs round a range up to whole groups, so the work-items with work lie at its start. */
 static bool find_busy_item(struct hd_probe *probe, const uint32_t global[3],
                            struct hd_behaviour *behaviour) {
-    for (uint64_t share = 2; share <= 2 * HD_MAX_GROUP_SIZE; share *= 4) {
+    for (uint64_t share = 2; share <= 2 * HD_MAX_CHOSEN_GROUP; share *= 4) {
         for (int d = 0; d < 3; d++)
             behaviour->item[d] = global[d] / share;
         if (is_busy(probe, behaviour->item))

@@ -89,8 +89,8 @@ static void vary_layout(struct search *search) {
         if ((global[order[0]] == 1 && global[order[1]] > 1) ||
             (global[order[1]] == 1 && (global[order[2]] > 1 || order[1] > order[2])))
             continue;
-        uint32_t narrowest = global[order[1]] > 1 ? 2 : HD_MAX_GROUP_SIZE;
-        for (recipe.width = HD_MAX_GROUP_SIZE; recipe.width >= narrowest; recipe.width /= 2)
+        uint32_t narrowest = global[order[1]] > 1 ? 2 : HD_MAX_CHOSEN_GROUP;
+        for (recipe.width = HD_MAX_CHOSEN_GROUP; recipe.width >= narrowest; recipe.width /= 2)
             consider(search, recipe, &last);
         recipe.width = search->behaviour.busy[order[0]];
         consider(search, recipe, &last);
@@ -113,7 +113,7 @@ bool hd_choose_shape(const struct hd_scene *scene, struct hd_shape *shape, struc
     const struct hd_config *config = scene->config;
     struct search search = {
         .scene = scene,
-        .recipe = {{0, 1, 2}, HD_MAX_GROUP_SIZE, hd_divide_up(config->warps, config->groups), 1},
+        .recipe = {{0, 1, 2}, HD_MAX_CHOSEN_GROUP, hd_divide_up(config->warps, config->groups), 1},
         .cycles = INFINITY};
     *shape = hd_plain_shape(config, scene->launch);
     fenv_t host = hd_float_enter();

@@ -20,7 +20,7 @@ struct hd_type hd_find_type(const char *name, size_t length) {
                    {"short", {HD_SIGNED, 2, 1}}, {"ushort", {HD_UNSIGNED, 2, 1}},
                    {"int", {HD_SIGNED, 4, 1}},   {"uint", {HD_UNSIGNED, 4, 1}},
                    {"long", {HD_SIGNED, 8, 1}},  {"ulong", {HD_UNSIGNED, 8, 1}},
-                   {"float", {HD_FLOAT, 4, 1}}};
+                   {"float", {HD_FLOAT, 4, 1}},  {"double", {HD_FLOAT, 8, 1}}};
     static const unsigned widths[] = {1, 2, 3, 4, 8, 16};
     length -= length && name[length - 1] == '*';
     for (size_t s = 0; s < HD_COUNT(scalars); s++)
@@ -75,12 +75,13 @@ uint8_t *hd_number_at(const struct hd_array *array, size_t index) {
 long double hd_get_number(const struct hd_array *array, size_t index) {
     union {
         uint64_t bits;
-        float value;
+        float single;
+        double twice;
     } number = {0};
     unsigned unused = 64 - 8 * array->type.bytes;
     memcpy(&number, hd_number_at(array, index), array->type.bytes);
     if (array->type.kind == HD_FLOAT)
-        return number.value;
+        return array->type.bytes == sizeof(float) ? number.single : number.twice;
     if (array->type.kind == HD_SIGNED)
         return (long double)((int64_t)(number.bits << unused) >> unused);
     return (long double)number.bits;
@@ -88,9 +89,10 @@ long double hd_get_number(const struct hd_array *array, size_t index) {
 
 static bool store(long double value, struct hd_type type, uint8_t *place) {
     if (type.kind == HD_FLOAT) {
-        float nearest = (float)value;
-        memcpy(place, &nearest, sizeof nearest);
-        return nearest == value || isnan(value);
+        bool is_single = type.bytes == sizeof(float);
+        memcpy(place, is_single ? (void *)&(float){(float)value} : &(double){(double)value},
+               type.bytes);
+        return (is_single ? (float)value : (double)value) == value || isnan(value);
     }
     long double end = ldexpl(1, 8 * (int)type.bytes - (type.kind == HD_SIGNED));
     if (!(value >= (type.kind == HD_SIGNED ? -end : 0) && value < end) || value != truncl(value))
@@ -129,8 +131,8 @@ bool hd_number_from_text(const char *text, size_t length, struct hd_type type, u
     if (type.kind != HD_FLOAT)
         return parse_integer(text, length, type, place);
     char *end;
-    float value = strtof(text, &end);
-    memcpy(place, &value, sizeof value);
+    double value = type.bytes == sizeof(float) ? strtof(text, &end) : strtod(text, &end);
+    store(value, type, place);
     return end + (end < text + length && *end == 'f') == text + length && end != text &&
            !(errno && isinf(value));
 }
@@ -191,8 +193,10 @@ static bool generate(const char *text, bool counts_up, struct hd_array *array,
     if (!hd_allocate_numbers(array, hd_shape_numbers(shape), error))
         return false;
     for (uint64_t i = 0, count = counts_up ? hd_count_numbers(array) : 0; i < count; i++)
-        memcpy(hd_number_at(array, i),
-               array->type.kind == HD_FLOAT ? (void *)&(float){(float)i} : &i, array->type.bytes);
+        if (array->type.kind == HD_FLOAT)
+            hd_set_number(array, i, (long double)i);
+        else
+            memcpy(hd_number_at(array, i), &i, array->type.bytes);
     return true;
 }
 
@@ -206,11 +210,12 @@ bool hd_parse_values(const char *text, struct hd_array *array, struct hd_error *
 /* ---- To text ---- */
 
 /* With the fewest digits that read back as the same float. */
-static void print_float(FILE *out, float value) {
+static void print_float(FILE *out, double value, bool is_single) {
     char text[32];
     int digits = 6;
-    while (snprintf(text, sizeof text, "%.*g", digits, (double)value),
-           digits < 9 && strtof(text, NULL) != value)
+    while (snprintf(text, sizeof text, "%.*g", digits, value),
+           digits < DBL_DECIMAL_DIG &&
+               (is_single ? strtof(text, NULL) : strtod(text, NULL)) != value)
         digits++;
     fputs(text, out);
 }
@@ -218,7 +223,7 @@ static void print_float(FILE *out, float value) {
 void hd_print_number(FILE *out, const struct hd_array *array, size_t index) {
     long double value = hd_get_number(array, index);
     if (array->type.kind == HD_FLOAT)
-        print_float(out, (float)value);
+        print_float(out, (double)value, array->type.bytes == sizeof(float));
     else if (value < 0)
         fprintf(out, "%" PRId64, (int64_t)value);
     else

@@ -76,7 +76,7 @@ module heddle_registers
           launch_o.windows.local_mask  <= ~(~LOCAL_BITS'(0) << data_i[4:0]);
         end
         LAUNCH_LOCAL_LAST:
-        for (int d = 0; d < 3; d++) launch_o.local_last[d] <= data_i[8*d+:ID_BITS];
+        for (int d = 0; d < 3; d++) launch_o.local_last[d] <= data_i[LIMIT_EXTENT_BITS*d+:ID_BITS];
         LAUNCH_SLOTS: launch_o.last_slot <= slot_t'(data_i) - 1'b1;
         LAUNCH_WATCHDOG: launch_o.watchdog <= data_i[23:0];
         default: ;

@@ -75,19 +75,12 @@ tools() {
     says no_yosys_anywhere 1 'needs a Yosys that has read_slang' get_tool yosys
 }
 
-memory() {
-    large=$(changed large ulx3s 'memory_bytes = 67108864')
-    matches too_much_memory_is_not_synthesised 2 "SDRAM pins reach 33554432" \
-        flock build make bitstream BOARD=ulx3s CONFIG="$large"
-    expect no_synthesis_began "$(find build -path "*+$prefix-large/yosys.log")" ''
-    says nor_simulated 1 'SDRAM pins reach' build/bin/heddle list --device "rtl:$large"
-    says but_the_model_has_it 0 '65536 KiB' build/bin/heddle list --device "model:$large"
-}
-
 # These run Yosys, which stops before it synthesises.
 refusals() {
     says a_clock_that_the_pll_lacks 2 'make clock_mhz a multiple of 5' \
         flock build make bitstream BOARD=ulx3s CONFIG="$(changed clock ulx3s-25f 'clock_mhz = 72')"
+    says memory_that_the_pins_lack 2 'SDRAM pins reach 33554432' \
+        flock build make bitstream BOARD=ulx3s CONFIG="$(changed pins ulx3s-25f 'memory_bytes = 67108864')"
     says memory_that_the_chip_lacks 2 'memory_bytes = 131072, for its SPRAM' \
         flock build make bitstream BOARD=icebreaker CONFIG="$(changed spram icebreaker 'memory_bytes = 262144')"
 }
@@ -97,7 +90,6 @@ for group; do
         clocks) clocks ;;
         routing) routing ;;
         tools) tools ;;
-        memory) memory ;;
         refusals) refusals ;;
     esac
 done

@@ -96,7 +96,9 @@ static unsigned check_marks(const char *report, const char *name, const char *so
 
 static void run_file(const char *path, const char *options, bool lists) {
     static const char opening[] = "\nkernel void ";
-    char *source = read_text_file(path), *flags = check_format("-cl-kernel-arg-info %s", options);
+    char *source = read_text_file(path),
+         *flags = check_format("-cl-kernel-arg-info%s%s", options,
+                               strstr(path, "version_2") ? " -cl-std=CL2.0" : "");
     cl_program program = gpu_build(&gpu, source, flags);
     for (const char *start = source, *head, *end;
          (head = strstr(start, opening)) && (end = strstr(head, "\n}\n")); start = end) {

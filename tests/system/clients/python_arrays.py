@@ -28,6 +28,13 @@ def arithmetic() -> None:
     assert_allclose(cl.clmath.sin(x).get(), np.sin(FLOATS.astype(np.float64)), rtol=5e-7)
 
 
+def doubles() -> None:
+    values = INTEGERS[:1000] / 7
+    x = on_device(values)
+    # pyopencl multiplies by the reciprocal.
+    assert_allclose((x * x / 3).get(), values * values / 3, rtol=3e-16)
+
+
 def reductions() -> None:
     x = on_device(INTEGERS)
     assert_array_equal(cl.array.sum(x).get(), INTEGERS.sum())
@@ -64,7 +71,7 @@ def random_numbers() -> None:
 
 def main() -> int:
     status = 0
-    for case in arithmetic, reductions, scan, copy_if, radix_sort, random_numbers:
+    for case in arithmetic, doubles, reductions, scan, copy_if, radix_sort, random_numbers:
         try:
             case()
             print("ok", case.__name__)

@@ -2,7 +2,7 @@ TEST_PACKAGES += llvm-19-tools
 COMPILER_TESTS := $(BUILD)/tests/unit/compiler
 compiler_test_objects = $(patsubst %,$(BUILD)/obj/tests/unit/compiler/%.o,$(1))
 
-OPERATION_TESTS := $(addprefix $(COMPILER_TESTS)/,conversions floats geometry integers maths)
+OPERATION_TESTS := $(addprefix $(COMPILER_TESTS)/,conversions doubles floats geometry integers maths)
 TEST_PROGRAMS += $(OPERATION_TESTS)
 
 $(OPERATION_TESTS): $(call compiler_test_objects,accuracy operands operations)
@@ -24,5 +24,5 @@ build-speed: compiler host $(COMPILER_TESTS)/build_speed $(BUILD)/tests/deep/rob
 
 SAMPLE_FACTOR ?= 10
 accuracy: compiler host model $(OPERATION_TESTS) $(COMPILER_TESTS)/rounding ## Check every float built-in on both boards, with more samples
-	@for test in floats geometry maths rounding; do \
+	@for test in doubles floats geometry maths "maths double" rounding; do \
 	    $(WITH_HEDDLE) HEDDLE_DEVICE=model:ulx3s SAMPLE_FACTOR=$(SAMPLE_FACTOR) $(COMPILER_TESTS)/$$test || exit; done

@@ -13,7 +13,6 @@
 static void errors_name_their_place_and_cause(void) {
     static const char *const cases[][2] = {
         {"\n" STORE("b"), "<source>:2:37: error: use of undeclared identifier 'b'"},
-        {STORE("(double)*a"), "no double precision (cl_khr_fp64). Use float"},
         {"int f(int); int g(int x) { return f(x); }\nint f(int x) { return g(x); }" STORE("f(1)"),
          "<source>:1:35: error: OpenCL C does not allow recursion (f -> g -> f)"},
         {"int f(int);\n" STORE("f(1)"), "<source>:2:37: error: undefined function 'f'"},
@@ -45,7 +44,7 @@ static void bad_options_are_refused(void) {
         {"--options", "-fplugin=x", "unknown option '-fplugin=x'"},
         {"--options", "-o file", "unknown option '-o'"},
         {"--options", "-D", "needs a value"},
-        {"--options", "-cl-std=CL2.0", "use CL1.0, CL1.1, CL1.2 or CL3.0"},
+        {"--options", "-cl-std=CL2.1", "use CL1.0, CL1.1, CL1.2, CL2.0, CL3.0"},
         {"--registers", "48", "32 or 64"},
         {"--fma-units", "many", "needs a number"},
         {"--board", "nonesuch", "unknown board"},
@@ -64,6 +63,45 @@ static void options_and_the_target_define_macros(void) {
                    "1 + $(x) 1 120 1 cl_khr_fp64 1");
     CHECK_CONTAINS(HEDDLE_CC(source, "-E", "-cl-std=CL3.0", "--fma-units", "0").output,
                    "A B 300 __IMAGE_SUPPORT__");
+}
+
+static void an_absent_feature_is_named(void) {
+    static const char *const cases[][2] = {
+        {"kernel void k(read_only pipe int p, global int *a) { read_pipe(p, a); }",
+         "__opencl_c_pipes"},
+        {"kernel void k(void) { enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{}); }",
+         "__opencl_c_device_enqueue"},
+        {"kernel void k(read_write image2d_t i) { write_imagef(i, (int2)0, 1.0f); }",
+         "__opencl_c_read_write_images"},
+        {"global int count;" STORE("count++"), "__opencl_c_program_scope_global_variables"},
+        {"kernel void k(global long *a) { atom_add(a, 1L); }", "cl_khr_int64_base_atomics"},
+        {"kernel void k(global long *a) { atom_cmpxchg(a, 1, 2); }", "cl_khr_int64_base_atomics"},
+        {"kernel void k(global atomic_long *a) {}", "cl_khr_int64_base_atomics"},
+        {"kernel void k(global half4 *a) {}", "cl_khr_fp16"},
+        {STORE("sub_group_clustered_reduce_add(*a, 4)"), "cl_khr_subgroup_clustered_reduce"}};
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        struct outcome outcome =
+            HEDDLE_CC(cases[i / 2][0], i % 2 ? "-cl-std=CL3.0" : "-cl-std=CL2.0");
+        CHECK_CONTAINS(outcome.log, cases[i / 2][1]);
+        CHECK_EQ(outcome.status, HD_CC_FAILURE);
+    }
+    CHECK_CONTAINS(HEDDLE_CC(STORE("work_group_any(*a)"), "-S").log, "build with -cl-std=CL2.0");
+}
+
+static void doubles_come_only_to_a_program_that_names_them(void) {
+#define SIZE_IS(bytes) "char check[sizeof 0.5 == " #bytes " ? 1 : -1]; "
+    static const char *const sources[] = {
+        "#ifdef cl_khr_fp64\ntypedef double real;\n#endif\n#define UNUSED double\n"
+        "kernel void k(global float *a) { " SIZE_IS(4) "int double2 = 1; *a *= 0.1 + 0.2; }",
+        "kernel void k(global double *a) { " SIZE_IS(8) "}",
+        "kernel void k(global double4 *a) { " SIZE_IS(8) "}",
+        "kernel void k(global long *a) { " SIZE_IS(8) "*a = sqrt(as_double(*a)); }"};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        struct outcome outcome = HEDDLE_CC(sources[i], "-Werror");
+        CHECK_THAT(outcome.status == HD_CC_SUCCESS, "%s", outcome.log);
+        CHECK_EQ(occurrences(outcome.log, "\n"), i == 0);
+    }
+    CHECK_EQ(HEDDLE_CC("kernel void k(void) { " SIZE_IS(8) "}", "--fp64").status, HD_CC_SUCCESS);
 }
 
 static void line_ends_and_a_byte_order_mark_change_nothing(void) {
@@ -160,6 +198,8 @@ int main(void) {
     RUN(warnings_reach_the_log);
     RUN(bad_options_are_refused);
     RUN(options_and_the_target_define_macros);
+    RUN(an_absent_feature_is_named);
+    RUN(doubles_come_only_to_a_program_that_names_them);
     RUN(line_ends_and_a_byte_order_mark_change_nothing);
     RUN(objects_libraries_and_headers_link);
     RUN(a_binary_is_recompiled_for_another_board);

@@ -43,8 +43,10 @@ static void check_file(const struct gpu *gpu, const char *path, const char *opti
 int main(int count, char **paths) {
     struct gpu gpu = gpu_open(NULL);
     for (int i = 1; i < count; i++) {
-        check_file(&gpu, paths[i], "-cl-std=CL3.0");
-        check_file(&gpu, paths[i], "-cl-std=CL3.0 -cl-opt-disable");
+        bool is_cxx = strstr(paths[i], ".clcpp");
+        check_file(&gpu, paths[i], is_cxx ? "-cl-std=CLC++2021" : "-cl-std=CL3.0");
+        check_file(&gpu, paths[i],
+                   is_cxx ? "-cl-std=CLC++ -cl-opt-disable" : "-cl-std=CL3.0 -cl-opt-disable");
     }
     gpu_close(&gpu);
     return check_finish();

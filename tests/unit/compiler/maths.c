@@ -1,18 +1,27 @@
-/* The maths functions, within the error bounds of OpenCL's full profile of long double results. */
+/* The maths functions, within the error bounds of OpenCL's full profile of long double results.
+ * They are those of floats, or with the argument `double` those of doubles. */
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "tests/unit/compiler/accuracy.h"
 
 #define PI M_PIl
 
+static bool in_double;
+
+static real number_of(wide bits) {
+    return in_double ? double_of(bits) : float_of(bits);
+}
+
 static real sinpi_of(real x) {
-    real turn = fmodl(x, 2);
-    return turn == rintl(turn) ? copysignl(0, x) : sinl(PI * turn);
+    real turn = fmodl(x, 2), part = turn - rintl(turn);
+    return part == 0 ? copysignl(0, x) : sinl(PI * (fabsl(rintl(turn)) == 1 ? -part : part));
 }
 
 static real cospi_of(real x) {
     real turn = fmodl(fabsl(x), 2);
-    return turn == 0.5L || turn == 1.5L ? 0 : cosl(PI * turn);
+    return turn == 0.5L || turn == 1.5L ? 0 : sinpi_of(0.5L - turn);
 }
 
 static real powr_of(real x, real y) {
@@ -31,7 +40,7 @@ static real rootn_of(real x, real n) {
 static real fract_of(real x) {
     if (x == 0 || isinf(x))
         return copysignl(0, x);
-    return isnan(x) ? x : fminl(x - floorl(x), 1 - 0x1p-24L);
+    return isnan(x) ? x : fminl(x - floorl(x), 1 - (in_double ? 0x1p-53L : 0x1p-24L));
 }
 
 static real frexp_of(real x) {
@@ -55,12 +64,12 @@ static real sign_of(real x) {
 
 /* Either of two equal operands will do, and a denormal that is only passed on keeps its bits. */
 static real selected(const struct sample *s, real x_margin) {
-    return float_of(x_margin < 0 || (x_margin == 0 && s->result == s->y) ? s->y : s->x);
+    return number_of(x_margin < 0 || (x_margin == 0 && s->result == s->y) ? s->y : s->x);
 }
 
 /* Where OpenCL leaves the sign of a zero open. */
 static real either_zero(const struct sample *s, real value) {
-    return value == 0 ? copysignl(0, float_of(s->result)) : value;
+    return value == 0 ? copysignl(0, number_of(s->result)) : value;
 }
 
 static real remquo_of(real x, real y) {
@@ -106,7 +115,7 @@ static real remquo_of(real x, real y) {
     X(frexp_exponent, "(frexp(x, &z), convert_float@(z))", 0, true, exponent_of(x))                \
     X(hypot, "hypot(x, y)", 4, true, hypotl(x, y))                                                 \
     X(ilogb, "convert_float@(ilogb(x))", 0, isnormal(x), logbl(x))                                 \
-    X(ldexp, "ldexp(x, z)", 0, true, ldexpl(x, (int)fmaxl(fminl(n, 999), -999)))                   \
+    X(ldexp, "ldexp(x, z)", 0, true, ldexpl(x, (int)fmaxl(fminl(n, 9999), -9999)))                 \
     X(lgamma, "lgamma(x)", 16, x > 0, lgammal(x))                                                  \
     X(lgamma_r, "lgamma_r(x, &z)", 16, x > 0, lgammal(x))                                          \
     X(lgamma_sign, "(lgamma_r(x, &z), convert_float@(z))", 0,                                      \
@@ -123,7 +132,7 @@ static real remquo_of(real x, real y) {
     X(modf, "modf(x, &y)", 0, true, copysignl(isinf(x) ? 0 : x - truncl(x), x))                    \
     X(modf_whole, "(modf(x, &y), y)", 0, true, truncl(x))                                          \
     X(nan, "nan(as_uint@(z))", 0, true, NAN)                                                       \
-    X(nextafter, "nextafter(x, y)", 0, true, nextafterf((float)x, (float)y))                       \
+    X(nextafter, "nextafter(x, y)", 0, true, in_double ? nextafter(x, y) : nextafterf(x, y))       \
     X(pow, "pow(x, y)", 16, true, powl(x, y))                                                      \
     X(pow_0, "pow(x, (float@)0.0f)", 16, true, powl(x, 0.0))                                       \
     X(pow_3, "pow(x, (float@)3.0f)", 16, true, powl(x, 3.0))                                       \
@@ -185,6 +194,9 @@ static real remquo_of(real x, real y) {
 
 /* An exact zero has a sign too, unless it comes of a denormal operand. */
 static bool is_right(const struct sample *s, real expected, real ulps) {
+    if (in_double)
+        return is_double_within(double_of(s->result), expected, ulps) &&
+               (expected != 0 || !signbit(double_of(s->result)) == !signbit(expected));
     float got = float_of(s->result);
     bool flushed = issubnormal(float_of(s->x)) || issubnormal(float_of(s->y));
     return is_within(got, expected, ulps) &&
@@ -193,8 +205,9 @@ static bool is_right(const struct sample *s, real expected, real ulps) {
 
 #define JUDGE(name, text, ulps, holds, reference)                                                  \
     static bool judge_##name(const struct operation *o, const struct sample *s) {                  \
-        for (int choice = 0; choice < 9; choice++) {                                               \
-            real x = reading(s->x, choice % 3), y = reading(s->y, choice / 3), n = (real)s->z;     \
+        for (int choice = 0; choice < (in_double ? 1 : 9); choice++) {                             \
+            real x = in_double ? double_of(s->x) : reading(s->x, choice % 3), n = (real)s->z;      \
+            real y = in_double ? double_of(s->y) : reading(s->y, choice / 3);                      \
             (void)o, (void)x, (void)y, (void)n;                                                    \
             if (!(holds) || is_right(s, reference, ulps))                                          \
                 return true;                                                                       \
@@ -203,19 +216,35 @@ static bool is_right(const struct sample *s, real expected, real ulps) {
     }
 FUNCTIONS(JUDGE)
 
+static void queue_function(struct operation operation, const char *text) {
+    if (!in_double)
+        queue_operation(operation, "%s", text);
+    else if (!strncmp(text, "nan(", 4))
+        queue_operation(operation, "nan(convert_ulong@(z))");
+    else if (strncmp(text, "half_", 5) != 0 && strncmp(text, "native_", 7) != 0) {
+        const char *type = strstr(text, "float");
+        queue_operation(operation, "%.*s%s%s", type ? (int)(type - text) : 0, text,
+                        type ? "double" : "", type ? type + 5 : text);
+    }
+}
+
 static void queue_all(bool vectors) {
-    struct operation operation = {.result = FLOAT, .operands = {FLOAT, FLOAT, INT}};
+    enum type type = in_double ? DOUBLE : FLOAT;
+    struct operation operation = {.result = type, .operands = {type, type, INT}};
 #define QUEUE(name, text, ulps, holds, reference)                                                  \
     operation.accepts = judge_##name;                                                              \
     operation.width = vectors ? next_vector_width() : 1;                                           \
-    queue_operation(operation, "%s", text);
+    queue_function(operation, text);
     FUNCTIONS(QUEUE)
 }
 
-int main(void) {
+int main(int count, char **arguments) {
+    in_double = count > 1 && strcmp(arguments[1], "double") == 0;
     queue_all(false);
-    run_operations("", 3000);
-    queue_all(true);
-    run_operations("", 500);
+    run_operations("", in_double ? 700 : 3000);
+    if (!getenv("ONLY_SCALARS")) {
+        queue_all(true);
+        run_operations("", in_double ? 70 : 500);
+    }
     return check_finish();
 }

@@ -1,22 +1,23 @@
 #include "tests/unit/compiler/operands.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 #include "tests/system/kernels/edge_floats.h"
 
 const char *type_name(enum type type) {
-    static const char *const names[] = {"int", "char", "uchar", "short", "ushort",
-                                        "int", "uint", "long",  "ulong", "float"};
+    static const char *const names[] = {"int",  "char", "uchar", "short", "ushort", "int",
+                                        "uint", "long", "ulong", "float", "double"};
     return names[type];
 }
 
 int type_bits(enum type type) {
-    return type == NONE || type == FLOAT ? 32 : 8 << (type - CHAR) / 2;
+    return type == NONE || type == FLOAT ? 32 : type == DOUBLE ? 64 : 8 << (type - CHAR) / 2;
 }
 
 wide type_least(enum type type) {
-    return type != FLOAT && (type - CHAR) % 2 == 0 ? -((wide)1 << (type_bits(type) - 1)) : 0;
+    return type < FLOAT && (type - CHAR) % 2 == 0 ? -((wide)1 << (type_bits(type) - 1)) : 0;
 }
 
 wide type_most(enum type type) {
@@ -38,6 +39,12 @@ float float_of(wide bits) {
     uint32_t word = (uint32_t)bits;
     float value;
     memcpy(&value, &word, sizeof value);
+    return value;
+}
+
+double double_of(wide bits) {
+    double value;
+    memcpy(&value, &(uint64_t){(uint64_t)bits}, sizeof value);
     return value;
 }
 
@@ -95,14 +102,46 @@ static wide random_float(struct rng *rng, float related) {
     }
 }
 
-static wide random_operand(struct rng *rng, enum type type, float related) {
-    return type == NONE    ? 0
-           : type == FLOAT ? random_float(rng, related)
-                           : random_integer(rng, type);
+static uint64_t bits_of_double(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static wide random_double(struct rng *rng, double related) {
+    static const double edges[] = {0,   INFINITY, NAN,     DBL_MAX, DBL_MIN, DBL_TRUE_MIN, 1,
+                                   0.5, FLT_MAX,  FLT_MIN, 0x1p31,  0x1p52,  0x1p63};
+    /* The first exponent of a range, and their number: denormals, all, a float's, and ever nearer
+     * to 1. */
+    static const uint32_t ranges[][2] = {{0, 2},     {0, 2048},  {860, 300},
+                                         {990, 100}, {1020, 14}, {1018, 10}};
+    uint64_t sign = (uint64_t)rng_percent(rng, 35) << 63;
+    uint32_t choice = rng_below(rng, COUNT_OF(ranges) + 3);
+    if (choice == 0)
+        return sign | bits_of_double(edges[rng_below(rng, COUNT_OF(edges))]);
+    if (choice == 1)
+        return sign | bits_of_double(rng_below(rng, 40) / 4.0);
+    if (choice == 2)
+        return wrap(DOUBLE, (wide)(sign ^ bits_of_double(related)) + nudge(rng));
+    uint64_t exponent = ranges[choice - 3][0] + rng_below(rng, ranges[choice - 3][1]);
+    return sign | exponent << 52 | random_pattern(rng) >> 12;
+}
+
+static wide random_operand(struct rng *rng, enum type type, double related) {
+    return type == NONE     ? 0
+           : type == FLOAT  ? random_float(rng, (float)related)
+           : type == DOUBLE ? random_double(rng, related)
+                            : random_integer(rng, type);
 }
 
 struct sample random_operands(struct rng *rng, const enum type types[OPERANDS]) {
     struct sample s = {.x = random_operand(rng, types[0], 1)};
+    if (types[0] == DOUBLE) {
+        s.y = random_operand(rng, types[1],
+                             rng_percent(rng, 70) ? double_of(s.x) : DBL_MIN / double_of(s.x));
+        s.z = random_operand(rng, types[2], -double_of(s.x) * double_of(s.y));
+        return s;
+    }
     float x = float_of(s.x);
     s.y = random_operand(rng, types[1], rng_percent(rng, 70) ? x : 0x1p-126F / x);
     s.z = random_operand(rng, types[2], -x * float_of(s.y));

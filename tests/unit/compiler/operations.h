@@ -5,7 +5,7 @@
 
 #include "tests/support/check.h"
 
-enum type { NONE, CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG, FLOAT };
+enum type { NONE, CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG, FLOAT, DOUBLE };
 enum { OPERANDS = 3 };
 
 /* Holds any integer of OpenCL C, and the product of any two signed ones. */
@@ -48,6 +48,7 @@ wide saturate(enum type type, wide value);
 
 float float_of(wide bits);
 wide bits_of(float value);
+double double_of(wide bits);
 /* The operand as the machine reads it: a denormal is zero. */
 float flushed(wide bits);
 

@@ -1,7 +1,7 @@
 host_tests = $(addprefix $(BUILD)/tests/unit/host/,$(1))
 
-HOST_TESTS := $(call host_tests,buffers cache callbacks devices dispatch process errors events faults handles \
-    images limits link planning printf programs \
+HOST_TESTS := $(call host_tests,buffers cache callbacks devices dispatch process errors events faults groups handles \
+    images large limits link planning printf programs \
     scaling shapes transfers)
 TEST_PROGRAMS += $(HOST_TESTS)
 TEST_PACKAGES += clinfo

@@ -137,7 +137,7 @@ static void wrong_images_are_refused(void) {
     CHECK_REFUSED(
         clCreateImage2D(context, 0, &(cl_image_format){CL_A, CL_FLOAT}, 1, 1, 0, NULL, &created),
         CL_IMAGE_FORMAT_NOT_SUPPORTED);
-    CHECK_REFUSED(clCreateImage2D(context, 0, &uint_format, 8193, 1, 0, NULL, &created),
+    CHECK_REFUSED(clCreateImage2D(context, 0, &uint_format, 16385, 1, 0, NULL, &created),
                   CL_INVALID_IMAGE_SIZE);
     CHECK_REFUSED(clCreateImage2D(context, 0, &uint_format, 8192, 8192, 0, NULL, &created),
                   CL_MEM_OBJECT_ALLOCATION_FAILURE);

@@ -37,11 +37,11 @@ static cl_int launch(cl_kernel kernel, const size_t *global, const size_t *local
 
 static void queries_match_the_manual(void) {
     bool large = strstr(gpu.name, "ulx3s");
-    CHECK_EQ(DEVICE(size_t, MAX_WORK_GROUP_SIZE), large ? 256 : 16);
+    CHECK_EQ(DEVICE(size_t, MAX_WORK_GROUP_SIZE), large ? 512 : 16);
     CHECK_EQ(DEVICE(cl_ulong, LOCAL_MEM_SIZE), large ? 32 << 10 : 4 << 10);
     CHECK_EQ(DEVICE(cl_ulong, GLOBAL_MEM_SIZE), large ? 32 << 20 : 128 << 10);
     CHECK_EQ(DEVICE(cl_ulong, MAX_MEM_ALLOC_SIZE), large ? 24 << 20 : 96 << 10);
-    CHECK_EQ(DEVICE(size_t, IMAGE2D_MAX_WIDTH), large ? 8192 : 0);
+    CHECK_EQ(DEVICE(size_t, IMAGE2D_MAX_WIDTH), large ? 16384 : 0);
     CHECK_EQ(DEVICE(size_t, IMAGE3D_MAX_DEPTH), large ? 2048 : 0);
     CHECK_EQ(DEVICE(size_t, IMAGE_MAX_ARRAY_SIZE), large ? 2048 : 0);
     CHECK_EQ(DEVICE(cl_uint, MEM_BASE_ADDR_ALIGN), 8 * 128);
@@ -69,15 +69,16 @@ static void objects_that_are_too_large(void) {
     size_t most = DEVICE(cl_ulong, MAX_MEM_ALLOC_SIZE);
     CHECK_EQ(create_buffer(most), CL_SUCCESS);
     CHECK_SAYS(create_buffer(most + 9 - attempt), CL_INVALID_BUFFER_SIZE,
-               "has %zu bytes, and %s takes at most %zu", most + 9,
-               strstr(gpu.name, "ulx3s") ? "ulx3s" : "icebreaker", most);
+               "has %zu bytes, and %s takes at most %zu (CL_DEVICE_MAX_MEM_ALLOC_SIZE); work on "
+               "the data in smaller pieces, or use HEDDLE_DEVICE=model:large",
+               most + 9, strstr(gpu.name, "ulx3s") ? "ulx3s" : "icebreaker", most);
     if (!DEVICE(cl_bool, IMAGE_SUPPORT)) {
         CHECK_SAYS(create_image(1, 1), CL_INVALID_OPERATION, "has no images");
         return;
     }
-    CHECK_EQ(create_image(8192, 1), CL_SUCCESS);
-    CHECK_SAYS(create_image(8193, 2), CL_INVALID_IMAGE_SIZE,
-               "8193 x 2 x 1 pixels, and one of its type has at most 8192 x 8192 x 1");
+    CHECK_EQ(create_image(16384, 1), CL_SUCCESS);
+    CHECK_SAYS(create_image(16385, 2), CL_INVALID_IMAGE_SIZE,
+               "16385 x 2 x 1 pixels, and one of its type has at most 16384 x 16384 x 1");
     CHECK_SAYS(create_image(2048, 1024), CL_MEM_OBJECT_ALLOCATION_FAILURE, "33554432 bytes");
 }
 
@@ -86,7 +87,7 @@ static void launches_that_are_too_large(void) {
     cl_kernel wide = build_kernel("kernel void wide(void) {}", NULL);
     cl_kernel square = build_kernel("kernel void wide(void) { /* Another of that name */ }", NULL);
     cl_kernel fixed = build_kernel(
-        "kernel __attribute__((reqd_work_group_size(16, 32, 1))) void fixed(void) {}", NULL);
+        "kernel __attribute__((reqd_work_group_size(32, 32, 1))) void fixed(void) {}", NULL);
     cl_kernel roomy = build_kernel("kernel void roomy(local int *a) {}", NULL);
     CHECK_EQ(launch(wide, SIZES(most, 1), SIZES(most, 1)), CL_SUCCESS);
     CHECK_SAYS(launch(wide, SIZES(most + 1, 1), SIZES(most + 1, 1)), CL_INVALID_WORK_ITEM_SIZE,
@@ -94,7 +95,7 @@ static void launches_that_are_too_large(void) {
     CHECK_SAYS(launch(square, SIZES(most, 2), SIZES(most, 2)), CL_INVALID_WORK_GROUP_SIZE,
                "runs at most %zu; pass a smaller local size", most);
     if (most >= 32)
-        CHECK_SAYS(launch(fixed, SIZES(16, 32), NULL), CL_INVALID_WORK_GROUP_SIZE,
+        CHECK_SAYS(launch(fixed, SIZES(32, 32), NULL), CL_INVALID_WORK_GROUP_SIZE,
                    "lower its reqd_work_group_size");
     CHECK_SAYS(launch(wide, SIZES(1, 1ul << 32), NULL), CL_INVALID_GLOBAL_WORK_SIZE,
                "4294967296 work-items");
@@ -102,6 +103,45 @@ static void launches_that_are_too_large(void) {
     CHECK_SAYS(launch(roomy, SIZES(1, 1), NULL), CL_OUT_OF_RESOURCES, "%zu bytes of local memory",
                (size_t)gpu.local_bytes + 4);
     REQUIRE_CL(clFinish(gpu.queue));
+}
+
+/* The kernel keeps 48 values in registers, so on ulx3s it has half the warps as it is built. */
+static void every_kernel_takes_the_largest_group(void) {
+    enum { VALUES = 48, ROUNDS = 3 };
+    cl_kernel kernel = build_kernel(
+        "#define EACH _Pragma(\"unroll\") for (int i = 0; i < 48; i++)\n"
+        "kernel void k(global uint *out, local uint *all, uint rounds) {"
+        "    uint id = get_local_id(1) * get_local_size(0) + get_local_id(0), v[48], sum = 0;"
+        "    EACH v[i] = id + i;"
+        "    while (rounds--) EACH v[i] += v[(i + 1) % 48] * v[(i + 7) % 48];"
+        "    EACH sum ^= v[i];"
+        "    all[id] = sum; barrier(CLK_LOCAL_MEM_FENCE);"
+        "    out[id] = all[get_local_size(0) * get_local_size(1) - 1 - id]; }",
+        NULL);
+    size_t most = gpu.max_group_size;
+    CHECK_EQ(INFO(size_t, clGetKernelWorkGroupInfo, kernel, gpu.device, CL_KERNEL_WORK_GROUP_SIZE),
+             most);
+    uint32_t got[512], expected[512] = {0};
+    for (uint32_t id = 0; id < most; id++) {
+        uint32_t v[VALUES];
+        for (uint32_t i = 0; i < VALUES; i++)
+            v[i] = id + i;
+        for (int i = 0; i < ROUNDS * VALUES; i++)
+            v[i % VALUES] += v[(i + 1) % VALUES] * v[(i + 7) % VALUES];
+        for (int i = 0; i < VALUES; i++)
+            expected[most - 1 - id] ^= v[i];
+    }
+    REQUIRE_CL(clSetKernelArg(kernel, 1, 4 * most, NULL));
+    gpu_set_uint(kernel, 2, ROUNDS);
+    const size_t widths[] = {most, 4, 1};
+    for (size_t i = 0; i < COUNT_OF(widths); i++) {
+        size_t x = widths[i], y = most / x;
+        cl_mem buffer = gpu_buffer(&gpu, NULL, sizeof got);
+        gpu_set_buffer(kernel, 0, buffer);
+        gpu_run(&gpu, kernel, (struct range){.global = {x, y}, .local = {x, y}});
+        gpu_read(&gpu, buffer, got, sizeof got);
+        CHECK_ARRAY(got, expected, most);
+    }
 }
 
 static void a_binarys_kernel_has_no_attributes(void) {
@@ -136,6 +176,7 @@ int main(void) {
     gpu = gpu_open(NULL);
     RUN(queries_match_the_manual);
     RUN(division_and_roots_round_correctly_as_claimed);
+    RUN(every_kernel_takes_the_largest_group);
     RUN(a_binarys_kernel_has_no_attributes);
     RUN(objects_that_are_too_large);
     RUN(launches_that_are_too_large);

@@ -61,7 +61,7 @@ static void other_editors_files_read_as_clean_ones(void) {
 
 static void the_group_size_shrinks_to_fit_the_core(void) {
     CHECK_THAT(read_changed(ULX3S, "lanes", "lanes = 8\nscheduler = Round_Robin"), "%s", error);
-    CHECK_EQ(config.max_group_size, 128);
+    CHECK_EQ(config.max_group_size, 256);
     CHECK_EQ(config.local_banks, 8);
     CHECK_EQ(config.scheduler, HD_SCHEDULER_ROUND_ROBIN);
     CHECK(!read_changed(ULX3S, "lanes", "lanes = 8\nlocal_banks = 16"));
@@ -73,6 +73,14 @@ static void a_long_name_is_cut_between_characters(void) {
     CHECK(read_named("fifteen_letters\xc3\xa9.ini", text));
     CHECK_TEXT(config.name, "fifteen_letters");
     free(text);
+}
+
+static void large_is_the_ulx3s_with_more_memory(void) {
+    struct hd_config large;
+    CHECK_THAT(hd_config_read(&large, "hw/configs/large.ini", error, sizeof error), "%s", error);
+    CHECK_THAT(read_changed(ULX3S, "memory_bytes", "memory_bytes = 1073741824"), "%s", error);
+#define CHECK_KEY(key, KEY) CHECK_EQ(large.key, config.key);
+    HD_CONFIG_KEYS(CHECK_KEY)
 }
 
 static void bad_values(void) {
@@ -90,7 +98,7 @@ static void bad_values(void) {
         {ICEBREAKER, "groups", "groups = 16", "from 1 to 8"},
         {ULX3S, "registers", "registers = 16", "from 32 to 64"},
         {ULX3S, "fma_units", "fma_units = 4", "from 8 to 16, or 0"},
-        {ULX3S, "max_group_size", "max_group_size = 512", "from 1 to 256"},
+        {ULX3S, "max_group_size", "max_group_size = 1024", "from 1 to 512"},
         {ULX3S, "dot_product", "dot_product = 2", "dot_product = 2, but it must be 0 or 1"},
         {ULX3S, "lanes", "scheduler = greedy", "must be batch, round_robin or lowest"},
         {ULX3S, "cache_bytes", "cache_bytes = 512",
@@ -174,6 +182,7 @@ int main(void) {
     RUN(a_board_has_its_name_and_values);
     RUN(other_editors_files_read_as_clean_ones);
     RUN(the_group_size_shrinks_to_fit_the_core);
+    RUN(large_is_the_ulx3s_with_more_memory);
     RUN(a_long_name_is_cut_between_characters);
     bad_values();
     RUN(what_is_not_a_configuration_is_refused);

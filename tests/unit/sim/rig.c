@@ -130,7 +130,7 @@ void prepare_launch(const struct launch *launch) {
         grid[d][HD_GRID_BASE_STEP] = size;
         grid[d][HD_GRID_BASE_REWIND] = -last * size;
         items *= size;
-        local_last |= (size - 1) << 8 * d;
+        local_last |= (size - 1) << HD_LIMIT_EXTENT_BITS * d;
     }
     uint32_t shift = 0;
     while (1U << shift < launch->local_bytes || 1U << shift < config->lanes * 4)

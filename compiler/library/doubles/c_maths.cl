@@ -1,0 +1,1 @@
+#include "compiler/library/builtins/c_maths.cl"

@@ -1,0 +1,1 @@
+#include "compiler/library/builtins/half.cl"
