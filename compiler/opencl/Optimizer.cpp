@@ -58,6 +58,13 @@ struct FoldMaths : PassInfoMixin<FoldMaths> {
     }
 };
 
+struct BoundLocalIds : PassInfoMixin<BoundLocalIds> {
+    PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
+        return boundLocalIds(F) ? PreservedAnalyses::allInSet<CFGAnalyses>()
+                                : PreservedAnalyses::all();
+    }
+};
+
 /// Runs a rewrite, and if that has changed anything, the passes that make use of it.
 struct Rewrite : PassInfoMixin<Rewrite> {
     bool (*Change)(Function &, FunctionAnalysisManager &);
@@ -116,9 +123,11 @@ void run(Module &M, StringRef Pipeline, bool BySpace = false, bool Tunes = false
     Builder.registerLoopAnalyses(Loops);
     Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
 
-    Builder.registerPeepholeEPCallback([](FunctionPassManager &Passes, OptimizationLevel) {
+    Builder.registerPeepholeEPCallback([&](FunctionPassManager &Passes, OptimizationLevel) {
         Passes.addPass(RevealDivisions());
         Passes.addPass(FoldMaths());
+        if (Tunes)
+            Passes.addPass(BoundLocalIds());
     });
     Builder.registerVectorizerStartEPCallback([&](FunctionPassManager &Passes, OptimizationLevel) {
         ScalarizerPassOptions Everything;

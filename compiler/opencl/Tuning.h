@@ -8,6 +8,8 @@
 namespace heddle {
 
 void recogniseGlobalIds(Module &M);
+/// Runs between the optimiser's passes.
+bool boundLocalIds(Function &F);
 
 /// A copy of the value that the optimiser cannot see through, until revealDivisions.
 Value *hideValue(IRBuilder<> &B, Value *V);

@@ -14,8 +14,7 @@ static bool is_quick, as_json;
 static bool find_config(char path[PATH_MAX], const char *name) {
     struct hd_config config;
     struct hd_error error;
-    return hd_find_config(&config, path, name, &error) ||
-           hd_complain(false, "%s", error.text);
+    return hd_find_config(&config, path, name, &error) || hd_complain(false, "%s", error.text);
 }
 
 static int area(int count, char **arguments) {
