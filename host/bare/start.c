@@ -7,9 +7,6 @@
 #include <string.h>
 
 /* The launch word local_last has a field for each side of a group. */
-#ifndef HD_LIMIT_EXTENT_BITS
-#define HD_LIMIT_EXTENT_BITS 8
-#endif
 enum { SIDE_BITS = HD_LIMIT_EXTENT_BITS, MAX_SIDE = 1 << SIDE_BITS };
 
 /* Takes parts of the workspace from its start on. `used` may pass its end. */

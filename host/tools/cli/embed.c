@@ -53,14 +53,16 @@ static int embed(int count, char **arguments) {
                            error.text);
     const struct hd_binary_program *program = &binary->program;
     bool suits = program->version == HD_BINARY_VERSION && program->kind == HD_BINARY_EXECUTABLE &&
-                 program->isa_version == HD_ISA_VERSION && !program->flags;
+                 program->isa_version == HD_ISA_VERSION &&
+                 !(program->flags & ~HD_PROGRAM_NON_UNIFORM);
     if (suits)
         write_program(binary, name);
     hd_binary_drop(binary);
     if (!suits)
         return hd_complain(EXIT_FAILURE,
-                           "%s is not an executable of this release without checks; give it to "
-                           "heddle-cc again",
+                           "%s is not an executable of this release without checks, or it has "
+                           "sub-group or work-group functions; give it to "
+                           "heddle-cc again without those",
                            path);
     return fflush(stdout) == 0 && !ferror(stdout)
                ? EXIT_SUCCESS

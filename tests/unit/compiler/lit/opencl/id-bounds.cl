@@ -6,12 +6,12 @@
     uint id = get_local_id(0); \
     if (condition) a[id + 64] = id; \
     barrier(CLK_LOCAL_MEM_FENCE); \
-    out[id] = a[*out] + (id & 64) * 77; }
+    out[id] = a[*out] + (id & 64); }
 
 // CHECK-LABEL: .kernel "always"
-// CHECK-NOT: , 77
+// CHECK-NOT: andi
 KERNEL(always, true)
 
 // CHECK-LABEL: .kernel "sometimes"
-// CHECK: , 77
+// CHECK: andi {{.*}}, 64
 KERNEL(sometimes, id < out[1])
