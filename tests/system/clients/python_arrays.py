@@ -31,8 +31,10 @@ def arithmetic() -> None:
 def doubles() -> None:
     values = INTEGERS[:1000] / 7
     x = on_device(values)
-    # pyopencl multiplies by the reciprocal.
-    assert_allclose((x * x / 3).get(), values * values / 3, rtol=3e-16)
+    got = (x * x / 3).get()
+    # pyopencl narrows its results unless the device advertises doubles.
+    assert got.dtype == np.float64 or "cl_khr_fp64" not in QUEUE.device.extensions
+    assert_allclose(got, values * values / 3, rtol=2 * np.finfo(got.dtype).eps)
 
 
 def reductions() -> None:

@@ -133,9 +133,9 @@ static void every_kernel_takes_the_largest_group(void) {
     }
     REQUIRE_CL(clSetKernelArg(kernel, 1, 4 * most, NULL));
     gpu_set_uint(kernel, 2, ROUNDS);
-    const size_t widths[] = {most, 4, 1};
-    for (size_t i = 0; i < COUNT_OF(widths); i++) {
-        size_t x = widths[i], y = most / x;
+    const size_t sides[][2] = {{most, 1}, {4, most / 4}, {1, most}};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        size_t x = sides[i][0], y = sides[i][1];
         cl_mem buffer = gpu_buffer(&gpu, NULL, sizeof got);
         gpu_set_buffer(kernel, 0, buffer);
         gpu_run(&gpu, kernel, (struct range){.global = {x, y}, .local = {x, y}});
