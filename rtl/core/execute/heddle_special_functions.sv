@@ -43,8 +43,8 @@ module heddle_special_functions
 
   // ---- 1: look up the row, and classify ----
 
-  function automatic logic is_moderate(logic [7:0] exponent);
-    return exponent >= 8'(ISA_FIRST_MODERATE) && exponent <= 8'(ISA_LAST_MODERATE);
+  function automatic logic is_moderate(logic [7:0] biased);
+    return biased >= 8'(ISA_FIRST_MODERATE) && biased <= 8'(ISA_LAST_MODERATE);
   endfunction
 
   logic is_root, is_zero, is_suitable;
