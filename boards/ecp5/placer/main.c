@@ -84,10 +84,10 @@ static struct design best_spread(struct design *design) {
 
 int main(int argc, char **argv) {
     if (argc != 4 && argc != 5)
-        fail("the usage is `place-ecp5 PACKED.json SITES.json SEED [OTHER_CLOCK_MHZ]`");
+        fail("the usage is `place-ecp5 PACKED.json SITES.json SEED [SDRAM_MHZ]`");
     static struct design design;
     design.random = strtoull(argv[3], NULL, 0);
-    design.other_period = argc == 5 ? 1000 / strtof(argv[4], NULL) : 0;
+    design.sdram_period = argc == 5 ? 1000 / strtof(argv[4], NULL) : 0;
     cJSON *netlist = load(argv[1]);
     read_netlist(&design, netlist);
     form_blocks(&design);

@@ -122,6 +122,8 @@ void read_netlist(struct design *design, cJSON *netlist) {
         fail("the netlist must be one that `nextpnr-ecp5 --pack-only --write` wrote");
     design->chip = find_chip(text(top, "settings", "arch.type"));
     design->period = 1e9f / strtof(text(top, "settings", "target_freq"), NULL);
+    design->sdram_clock =
+        net_of(member(member(member(top, "netnames"), "$glbnet$sdram_clk"), "bits"));
 
     int count = cJSON_GetArraySize(member(top, "cells"));
     design->cells = allocate(count, sizeof *design->cells);

@@ -63,9 +63,10 @@ struct design {
     struct wire *wires;
     struct timing *timing;
     int cell_count, block_count, wire_count;
-    float period;       /* Of the clock that most cells have */
-    float other_period; /* Of any other, or 0 if all are alike */
-    float density;      /* The area that a slot should hold */
+    float period; /* Of every clock but the SDRAM's */
+    float sdram_period;
+    int sdram_clock; /* Its net, or NONE if it has none of its own */
+    float density;   /* The area that a slot should hold */
     bool closed_ram_sites[MAX_SITES];
     uint64_t random;
 };

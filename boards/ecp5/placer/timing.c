@@ -59,36 +59,24 @@ static int by_depth(const void *a, const void *b, void *depths) {
     return difference ? difference : first->wire - second->wire;
 }
 
-/* By Boyer and Moore's vote. */
-static int commonest_clock(const struct design *design) {
-    int leader = NONE, lead = 0;
-    for (const struct cell *cell = design->cells; cell < design->cells + design->cell_count; cell++)
-        if (cell->clock != NONE) {
-            leader = lead ? leader : cell->clock;
-            lead += cell->clock == leader ? 1 : -1;
-        }
-    return leader;
-}
-
-/* All paths are measured against one period. So a path of the other clock gets the difference as
+/* All paths are measured against one period. So a path of the SDRAM's clock gets the difference as
  * more setup time, and one that crosses between the clocks gets a second cycle. */
-static void allow_for_other_clock(const struct design *design) {
+static void allow_for_sdram_clock(const struct design *design) {
     struct step *steps = design->timing->steps;
-    int main_clock = commonest_clock(design);
-    bool *is_other = allocate(design->cell_count, sizeof *is_other);
+    bool *is_sdram = allocate(design->cell_count, sizeof *is_sdram);
     for (int n = 0; n < design->cell_count; n++)
-        is_other[n] = design->cells[n].clock != NONE && design->cells[n].clock != main_clock;
+        is_sdram[n] = design->cells[n].clock == design->sdram_clock;
     /* Logic belongs to the clock of what it feeds. */
     for (struct step *step = steps + design->wire_count; step-- > steps;) {
         bool is_register = design->cells[step->from].kind != LUT;
-        if (step->setup >= 0 && is_other[step->to])
-            step->setup += design->period - design->other_period;
+        if (step->setup >= 0 && is_sdram[step->to])
+            step->setup += design->period - design->sdram_period;
         if (!is_register)
-            is_other[step->from] |= is_other[step->to];
-        else if (is_other[step->from] != is_other[step->to])
-            step->allowance = design->other_period;
+            is_sdram[step->from] |= is_sdram[step->to];
+        else if (is_sdram[step->from] != is_sdram[step->to])
+            step->allowance = design->sdram_period;
     }
-    free(is_other);
+    free(is_sdram);
 }
 
 void prepare_timing(struct design *design) {
@@ -114,8 +102,8 @@ void prepare_timing(struct design *design) {
     }
     qsort_r(timing->steps, design->wire_count, sizeof *timing->steps, by_depth, depths);
     free(depths);
-    if (design->other_period)
-        allow_for_other_clock(design);
+    if (design->sdram_period && design->sdram_clock != NONE)
+        allow_for_sdram_clock(design);
 }
 
 /* The longest delay from the end of the wire to a register. */
