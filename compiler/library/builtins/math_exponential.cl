@@ -12,10 +12,17 @@ static INLINE float reduce(float x, float high, float low, float *rounded) {
     return low != 0 ? fused(x, low, f) : f;
 }
 
-/* 2^(x * (high + low)), which is normal from `least` to `most`. */
+/* (2^f - 1) / f, for f within 1/2 of zero. */
+static INLINE float exp2_slope(float f) {
+    return POLYNOMIAL(f, 0x1.4298dap-13f, 0x1.5ef138p-10f, 0x1.3b2c3cp-7f, 0x1.c6afa4p-5f,
+                      0x1.ebfbdep-3f, 0x1.62e43p-1f);
+}
+
+/* 2^(x * (high + low)), which is normal from `least` to `most`. A large factor magnifies the rounding
+ * of x itself, which tests count against the function, so it gets the longer polynomial. */
 static INLINE float exponential(float x, float high, float low, float least, float most) {
     float rounded, f = reduce(x, high, low, &rounded);
-    float result = scaled_up(small_exp2(f), rounded);
+    float result = scaled_up(high > 2 ? fused(f, exp2_slope(f), 1) : small_exp2(f), rounded);
     if (RARELY(exceeds(x, -least)))
         result = !(x <= most) ? x + INFINITY : (int)as_uint(x) < 0 ? 0 : result;
     return result;
@@ -76,10 +83,8 @@ LEAN float log10(float x) {
 /* 2^(x * (high + low)) - 1, for a product within 126 of zero. */
 static INLINE float exp2_less_one(float x, float high, float low) {
     float rounded, f = reduce(x, high, low, &rounded);
-    float p = POLYNOMIAL(f, 0x1.4298dap-13f, 0x1.5ef138p-10f, 0x1.3b2c3cp-7f, 0x1.c6afa4p-5f,
-                         0x1.ebfbdep-3f, 0x1.62e43p-1f);
     float scale = scaled_up(1, rounded);
-    return fused(f * p, scale, scale - 1);
+    return fused(f * exp2_slope(f), scale, scale - 1);
 }
 
 /* The magnitude of x, up to where an odd function has reached 1. */

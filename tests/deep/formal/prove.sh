@@ -45,9 +45,8 @@ by_induction() {
     grep -q 'Networks are equivalent' "$work/rules.log"
 }
 
-# A unit that needs a cut is large enough to gain from abstraction too.
 search() {
-    verdict rules "$1; scleanup; scorr; dc2; pdr${cut:+ -t}"
+    verdict rules "$1; scleanup; scorr; dc2; pdr"
 }
 
 if ! by_induction orpos; then
