@@ -145,7 +145,10 @@ static void pose_convolve(struct problem *problem, struct shape shape) {
     zeros(problem, width * height, OUTPUT);
     problem->operations = 50.0 * width * height;
     SIZE("%u x %u, 5 x 5", width, height);
-    LAUNCH("convolve", .global = {width, height});
+    if (shape.is_small)
+        LAUNCH("convolve", .global = {width, height});
+    else
+        LAUNCH("convolve_packed", .global = {width / 4, height}, .local = {64, shape.group / 64});
 }
 
 /* The standard's constants are the fractions of the cube and square roots of the primes. */

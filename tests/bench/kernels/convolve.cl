@@ -7,3 +7,32 @@ kernel void convolve(global const uchar *in, constant int *weights, global int *
             sum += weights[dy * 5 + dx] * in[(y + dy) * (width + 4) + x + dx];
     out[y * width + x] = sum;
 }
+
+// The same by dot products, for weights that fit a byte. A work-item makes four neighbouring results
+// from two words of each row, and the group first lays out the weights as each of the four meets them.
+kernel void convolve_packed(global const uint *in, constant int *weights, global int4 *out, int width) {
+    local uint packed[5][4][2];
+    int me = get_local_id(1) * get_local_size(0) + get_local_id(0);
+    if (me < 5 * 4 * 2) {
+        int row = me / 8, result = me / 2 % 4, word = me % 2;
+        uint bytes = 0;
+        for (int byte = 0; byte < 4; byte++) {
+            uint tap = 4 * word + byte - result;
+            bytes |= tap < 5 ? (weights[5 * row + tap] & 0xff) << 8 * byte : 0;
+        }
+        packed[row][result][word] = bytes;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    int x = get_global_id(0), y = get_global_id(1), sums[4] = {0};
+#pragma unroll
+    for (int row = 0; row < 5; row++)
+#pragma unroll
+        for (int word = 0; word < 2; word++) {
+            uint pixels = in[(y + row) * (width / 4 + 1) + x + word];
+#pragma unroll
+            for (int result = 0; result < 4; result++)
+                sums[result] += dot_4x8packed_us_int(pixels, packed[row][result][word]);
+        }
+    out[y * (width / 4) + x] = (int4)(sums[0], sums[1], sums[2], sums[3]);
+}
