@@ -12,23 +12,32 @@ static uint64_t longest_pause(const struct hd_config *config) {
     return (1 << 16) + (4 + config->memory_latency / 16) * (uint64_t)config->cache_bytes;
 }
 
+static bool read_instructions(struct hd_device *device, uint32_t *count, struct hd_error *error) {
+    return hd_link_read(device->link, HD_CONTROL_COUNTERS + 8 * HD_COUNTER_INSTRUCTIONS, count, 1,
+                        error);
+}
+
 bool hd_await_status(struct hd_device *device, struct hd_progress *progress,
                      uint32_t status[HD_STATUS_WORDS], struct hd_error *error) {
     /* The cycle count stops while the printf ring is full, and the host empties that after each
-     * wait. A count that stays still for this many waits means that the core is stuck. */
+     * wait. The model's estimate may stand still for longer. If the instructions do so too for this
+     * many waits, the core is stuck. */
     enum { MAX_IDLE_WAITS = 16 };
     if (!hd_link_wait(device->link, HD_CONTROL_STATUS, status, HD_STATUS_WORDS, error))
         return false;
     if (!hd_status_running(status))
         return true;
     uint64_t cycles = hd_status_cycles(status);
-    progress->idle_waits = cycles == progress->last_cycles ? progress->idle_waits + 1 : 0;
+    uint32_t instructions = progress->last_instructions;
+    if (cycles == progress->last_cycles && !read_instructions(device, &instructions, error))
+        return false;
+    bool is_idle = cycles == progress->last_cycles && instructions == progress->last_instructions;
+    progress->idle_waits = is_idle ? progress->idle_waits + 1 : 0;
+    progress->last_instructions = instructions;
     progress->last_cycles = cycles;
     progress->stuck = progress->idle_waits > MAX_IDLE_WAITS;
     if (cycles - progress->sampled_cycles > longest_pause(&device->config)) {
-        uint32_t instructions;
-        if (!hd_link_read(device->link, HD_CONTROL_COUNTERS + 8 * HD_COUNTER_INSTRUCTIONS,
-                          &instructions, 1, error) ||
+        if (!read_instructions(device, &instructions, error) ||
             !hd_link_read(device->link, HD_CONTROL_STATUS, status, HD_STATUS_WORDS, error))
             return false;
         progress->stuck = progress->sampled_cycles && hd_status_running(status) &&

@@ -46,7 +46,7 @@ bool hd_device_open(struct hd_device *device, struct hd_error *error);
 /* What the waits for one launch have seen. It starts as zeros. */
 struct hd_progress {
     uint64_t last_cycles, sampled_cycles;
-    uint32_t sampled_instructions, idle_waits;
+    uint32_t last_instructions, sampled_instructions, idle_waits;
     bool stuck; /* The core had stopped completing instructions, and was halted. */
 };
 

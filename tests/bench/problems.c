@@ -148,7 +148,8 @@ static void pose_convolve(struct problem *problem, struct shape shape) {
     if (shape.is_small)
         LAUNCH("convolve", .global = {width, height});
     else
-        LAUNCH("convolve_packed", .global = {width / 4, height}, .local = {64, shape.group / 64});
+        LAUNCH("convolve_packed", .global = {width / 4, height / 2},
+               .local = {64, shape.group / 64});
 }
 
 /* The standard's constants are the fractions of the cube and square roots of the primes. */

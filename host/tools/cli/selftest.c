@@ -74,17 +74,20 @@ static bool test_speed(struct test *test) {
     enum { MAX_WORDS = 4096 };
     static uint32_t sent[MAX_WORDS], got[MAX_WORDS];
     struct hd_link *link = test->device.link;
-    size_t count = hd_min(MAX_WORDS, hd_min(test->device.config.memory_bytes, memory_limit) / 4);
+    /* Clear of the note of what the last program used, without which all memory is wiped. */
+    const uint32_t at = HD_WINDOW_FIRST_MAPPED;
+    size_t count =
+        hd_min(MAX_WORDS, (hd_min(test->device.config.memory_bytes, memory_limit) - at) / 4);
     for (size_t i = 0; i < count; i++)
         sent[i] = (uint32_t)mrand48();
     /* The writes have ended once a read has its answer. */
     double start = hd_now_ms();
-    bool fine = hd_link_write(link, 0, sent, count, &test->error) &&
-                hd_link_read(link, 0, got, 1, &test->error);
+    bool fine = hd_link_write(link, at, sent, count, &test->error) &&
+                hd_link_read(link, at, got, 1, &test->error);
     double written = hd_now_ms();
-    fine = fine && hd_link_read(link, 0, got, count, &test->error);
+    fine = fine && hd_link_read(link, at, got, count, &test->error);
     double read = hd_now_ms();
-    if (!fine || !hd_link_read(link, 0, got, 1, &test->error))
+    if (!fine || !hd_link_read(link, at, got, 1, &test->error))
         return false;
     double round_trip = hd_now_ms() - read, bytes = 4 * (double)count;
     if (memcmp(sent, got, 4 * count) != 0)
