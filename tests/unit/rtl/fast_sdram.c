@@ -70,7 +70,8 @@ static uint32_t run_traffic(void) {
         struct sdram_outputs outputs = sdram_step(&request);
         request.valid &= !outputs.accepted;
         if (outputs.response) {
-            wrong += is_read[answered] && memcmp(outputs.data, expected[answered], sizeof *lines);
+            wrong +=
+                is_read[answered] && memcmp(outputs.data, expected[answered], sizeof *lines) != 0;
             answered++;
         }
     }
