@@ -11,7 +11,7 @@ TEST_PROGRAMS += $(FUZZ_PROGRAMS)
 
 fuzzed = $(patsubst %,$(FUZZ_OBJ)/%.o,$(1))
 FUZZED_PRINTF := $(call fuzzed,host/portable/format host/driver/printf/printf host/program/binary \
-    host/base/files host/base/error)
+    host/base/files host/base/error host/base/text)
 FUZZED_COMPILER := $(call fuzzed,tests/deep/fuzz/compiler compiler/driver/Options \
     compiler/driver/BinaryReader hw/config)
 
