@@ -38,7 +38,8 @@ int compiler_reads_binary(const uint8_t *data, size_t size) try {
 
 int compiler_reads_options(const char *text) try {
     heddle::Options O =
-        heddle::parseCommandLine({"--registers", "32", "--fma-units", "0", "--options", text, "-"});
+        heddle::parseCommandLine({"--registers", "32", "--features", "0", "--lanes", "2",
+                                  "--max-group-size", "16", "--options", text, "-"});
     ENSURE(O.OpenCLOptions == text && O.Inputs.size() == 1 && O.Headers.empty());
     // Clang has options that load plug-ins and write files.
     for (StringRef Flag : O.ClangFlags)

@@ -133,6 +133,7 @@ static const struct hd_binary *counting_kernel(void) {
 static size_t launches_run_once(uint32_t bytes_per_fault) {
     static struct hd_device devices[2]; /* A device lasts as long as its process. */
     struct hd_device *device = &devices[bytes_per_fault != 0];
+    device->endpoint.backend = &hd_serial_backend;
     device->link = connect_line(bytes_per_fault);
     REQUIRE_DONE(hd_config_read(&device->config, config_path, error.text, sizeof error.text));
     uint32_t count = 0;
