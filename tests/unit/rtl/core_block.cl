@@ -10,7 +10,8 @@ kernel void mix(global uint *out, global const uint *in, global uint *sum) {
     barrier(CLK_LOCAL_MEM_FENCE);
     out[i] = shared[3 - mine] + own[i & 1] + (uint)(in[i] * 2.5f);
     atomic_add(sum, i);
-    atomic_max(sum + 1, in[i]);
+    /* Always sum + 1, which as a uniform the bench would have to work out. */
+    atomic_max(sum + min(in[i], 1u), in[i]);
     if (i == 5)
         printf("%u\n", in[i]);
 }
