@@ -67,7 +67,8 @@ $(VERILATED)/%/hot.cpp $(VERILATED)/%/cold.cpp: $(call rtl_sources,%)
 	$(call verilate,sim_top,$(ASSERTIONS) $(call rtl_sources,$*))
 	@sim/build-rtl.sh --key $(GEN)/heddle_pkg.sv $(GEN)/$*/heddle_config_pkg.sv > $(@D)/design.key
 
-HOT_FLAGS := -O2
+# A cycle is one long function without loops, in which these passes only add spills.
+HOT_FLAGS := -O2 -fno-gcse -fno-tree-pre -fno-schedule-insns2
 
 $(VERILATED)/%/hot.o: $(VERILATED)/%/hot.cpp
 	$(CXX) $(VERILATED_CXXFLAGS) $(HOT_FLAGS) -w -c $< -o $@

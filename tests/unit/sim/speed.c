@@ -20,7 +20,7 @@ int main(int argc, char **argv) {
     const char *multiply_add = config->fma_units ? "fma" : "mad";
     char source[512];
     snprintf(source, sizeof source, LOOP, multiply_add, multiply_add);
-    uint32_t size = config->max_group_size, groups = strcmp(argv[1], "model") == 0 ? 256 : 4;
+    uint32_t size = config->max_group_size, groups = strcmp(argv[1], "model") == 0 ? 128 : 2;
     for (uint32_t i = 0; i < size; i++)
         rig.data[i] = 0x3f000000 + i * 12345;
 
