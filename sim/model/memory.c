@@ -28,16 +28,12 @@ static bool changes_memory(const struct hd_instruction *instruction) {
     return is_atomic(instruction) || !instruction->writes_rd;
 }
 
-/* Returns whether an active lane faults. */
-HD_INLINE bool translate(struct hd_accesses *restrict accesses, const struct hd_core *core,
-                         unsigned warp, const struct hd_instruction *instruction,
-                         const struct hd_operands *operands, unsigned vectors) {
+/* `common` is the segment of every active lane, or NULL. Only with it does the loop vectorise. */
+HD_INLINE bool find_places(struct hd_accesses *restrict accesses, const struct hd_core *core,
+                           unsigned warp, const struct hd_instruction *instruction,
+                           const struct hd_operands *operands, const struct hd_segment *common,
+                           unsigned vectors) {
     const struct hd_config *config = &core->config;
-    uint32_t a_shift = instruction->format == HD_FORMAT_LOAD_INDEXED ||
-                               instruction->format == HD_FORMAT_STORE_INDEXED
-                           ? 2
-                           : 0;
-    uint32_t b_mask = instruction->mnemonic == HD_ATOM_CAS ? 0 : UINT32_MAX;
     uint32_t misalignment = access_bytes(instruction) - 1;
     uint32_t only_reads = !changes_memory(instruction);
     uint32_t local_bytes = 1U << core->local_shift;
@@ -48,11 +44,11 @@ HD_INLINE bool translate(struct hd_accesses *restrict accesses, const struct hd_
 
     uint32_t faults = 0;
     HD_ALL_LANES (lane, vectors) {
-        uint32_t address = (operands->a[lane] << a_shift) + (operands->b[lane] & b_mask);
+        uint32_t address = accesses->address[lane];
         uint32_t offset = address & WINDOW_OFFSET_MASK;
         uint32_t private_place =
             private_base + (offset & ~3U) * private_stride + (uint32_t)lane * 4 + offset % 4;
-        const struct hd_segment *segment = hd_segment_of(core, address);
+        const struct hd_segment *segment = common ? common : hd_segment_of(core, address);
         uint32_t within = address % HD_SEGMENT_BYTES;
         uint32_t is_global = (address < HD_WINDOW_LOCAL) & (within < segment->bytes);
         uint32_t is_allowed =
@@ -66,12 +62,33 @@ HD_INLINE bool translate(struct hd_accesses *restrict accesses, const struct hd_
         fault = address < HD_WINDOW_FIRST_MAPPED ? HD_FAULT_NULL : fault;
         fault &= operands->active[lane];
         faults |= fault;
-        accesses->address[lane] = address;
         accesses->fault[lane] = fault;
         accesses->place[lane] = ((segment->origin + within) & -is_global) |
                                 ((local_base + offset) & -is_local) | (private_place & -is_private);
     }
     return faults != 0;
+}
+
+/* Returns whether an active lane faults. */
+HD_INLINE bool translate(struct hd_accesses *restrict accesses, const struct hd_core *core,
+                         unsigned warp, const struct hd_instruction *instruction,
+                         const struct hd_operands *operands, unsigned vectors) {
+    uint32_t a_shift = instruction->format == HD_FORMAT_LOAD_INDEXED ||
+                               instruction->format == HD_FORMAT_STORE_INDEXED
+                           ? 2
+                           : 0;
+    uint32_t b_mask = instruction->mnemonic == HD_ATOM_CAS ? 0 : UINT32_MAX;
+    uint32_t in_any = 0, in_all = UINT32_MAX;
+    HD_ALL_LANES (lane, vectors) {
+        uint32_t address = (operands->a[lane] << a_shift) + (operands->b[lane] & b_mask);
+        accesses->address[lane] = address;
+        in_any |= address & operands->active[lane];
+        in_all &= address | ~operands->active[lane];
+    }
+    if ((in_any ^ in_all) >> HD_SEGMENT_SHIFT)
+        return find_places(accesses, core, warp, instruction, operands, NULL, vectors);
+    struct hd_segment common = *hd_segment_of(core, in_any);
+    return find_places(accesses, core, warp, instruction, operands, &common, vectors);
 }
 
 static uint32_t atomic_result(struct hd_core *core, const struct hd_path *path,
