@@ -16,9 +16,11 @@
 enum { STANDARD_FILES = 3, CANNOT_START = 127 };
 
 /* Only a direct child is signalled when its parent ends. This shell passes that on to its whole
- * process group, so it reaches the tools that a script has started. */
+ * process group, so it reaches the tools that a script has started. A tool that was just being
+ * forked misses the signal, so the group is killed once the script has had time to tidy up. */
 static const char *const group_leader[] = {
-    "/bin/sh", "-c", "trap 'trap - TERM; kill 0' TERM; \"$@\" & wait $!", "heddle"};
+    "/bin/sh", "-c", "trap 'trap : TERM; kill 0; sleep 2; kill -KILL 0' TERM; \"$@\" & wait $!",
+    "heddle"};
 
 struct child_file {
     int descriptor;
