@@ -39,12 +39,16 @@ static inline uint32_t hd_float_word(float value) {
     return word;
 }
 
+static inline bool hd_float_is_nan(uint32_t a) {
+    return (a & ~HD_FLOAT_SIGN) > HD_FLOAT_EXPONENT;
+}
+
 /* `value` must be exact, or as good as exact for rounding to 24 bits. */
 static inline uint32_t hd_float_round(double value) {
     const double rounds_up_to_normal = 0x1p-126 - 0x1p-151;
     double flushed = fabs(value) < rounds_up_to_normal ? copysign(0.0, value) : value;
     uint32_t word = hd_float_word((float)flushed);
-    return (word & ~HD_FLOAT_SIGN) > HD_FLOAT_EXPONENT ? HD_ISA_NAN : word;
+    return hd_float_is_nan(word) ? HD_ISA_NAN : word;
 }
 
 /* Rounding a sum twice is harmless, since a double has more than twice a float's bits. */
@@ -117,10 +121,6 @@ static inline uint32_t hd_float_compare(uint32_t fn, uint32_t a, uint32_t b) {
     float x = hd_float_operand(a), y = hd_float_operand(b);
     uint32_t relation = x == y ? 1 : x > y ? 2 : x < y ? 4 : 8;
     return (fn & relation) != 0;
-}
-
-static inline bool hd_float_is_nan(uint32_t a) {
-    return (a & ~HD_FLOAT_SIGN) > HD_FLOAT_EXPONENT;
 }
 
 /* fmin and fmax give one operand unchanged, so denormals count, and -0 is less than +0. */

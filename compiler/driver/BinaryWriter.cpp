@@ -24,10 +24,10 @@ template <typename T> hd_binary_range append(std::string &Section, ArrayRef<T> I
 /// The code that follows the kernel's own, and ends each lane that lies outside the range.
 std::vector<uint32_t> guardOf(const Kernel &K) {
     auto ReadId = [](int32_t Instruction, unsigned Dimension) {
-        return hd_encode(Instruction, 0, 0, HD_OPERAND_CONSTANT | (HD_BANK_GROUP_BASE + Dimension));
+        return hd_encode(Instruction, 0, 0, hd_bank_operand(HD_BANK_GROUP_BASE + Dimension));
     };
     auto Test = [](int32_t Branch, unsigned Dimension, int Distance) {
-        return hd_encode_branch(Branch, 0, HD_OPERAND_CONSTANT | (HD_BANK_GLOBAL_SIZE + Dimension),
+        return hd_encode_branch(Branch, 0, hd_bank_operand(HD_BANK_GLOBAL_SIZE + Dimension),
                                 Distance);
     };
     constexpr int LastTest = 3 * HD_GUARD_TEST_WORDS - 1;

@@ -21,9 +21,14 @@ static inline uint32_t hd_encode_branch(int32_t instruction, uint32_t ra, uint32
     return hd_encode(instruction, bits, ra, b) | HD_PLACE(bits >> HD_FIELD_RD_BITS, RC);
 }
 
-/* The operand b for a word of the constant bank, counted from the first free one. */
+/* The operand b for a word of the constant bank. */
+static inline uint32_t hd_bank_operand(uint32_t word) {
+    return HD_OPERAND_CONSTANT | word;
+}
+
+/* The same, counted from the first free word. */
 static inline uint32_t hd_free_constant(uint32_t index) {
-    return HD_OPERAND_CONSTANT | (HD_BANK_FIRST_FREE + index);
+    return hd_bank_operand(HD_BANK_FIRST_FREE + index);
 }
 
 #endif

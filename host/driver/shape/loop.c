@@ -24,10 +24,6 @@ enum {
     ITEMS_PER_IDLE_LANE = 32,
 };
 
-static uint32_t constant(uint32_t word) {
-    return HD_OPERAND_CONSTANT | word;
-}
-
 static bool reads_constant(const struct hd_instruction *instruction, uint32_t word) {
     return instruction->b_kind == HD_OPERAND_CONSTANT && instruction->b == (int32_t)word;
 }
@@ -78,11 +74,11 @@ static void add_loop(const struct hd_config *config, const struct hd_binary_kern
             code[at] = jump(at, latch);
     }
     top += code[top] == hd_encode(HD_ENCODED_MOV, id, 0, id);
-    code[latch] = hd_encode(HD_ENCODED_ADD, id, id, constant(HD_BANK_LOOP_STEP));
-    code[latch + 1] =
-        hd_encode_branch(HD_ENCODED_BLTU, id, constant(HD_BANK_LOOP_END), (int)(top - latch - 1));
+    code[latch] = hd_encode(HD_ENCODED_ADD, id, id, hd_bank_operand(HD_BANK_LOOP_STEP));
+    code[latch + 1] = hd_encode_branch(HD_ENCODED_BLTU, id, hd_bank_operand(HD_BANK_LOOP_END),
+                                       (int)(top - latch - 1));
     code[latch + 2] = HD_ENCODED_EXIT;
-    code[entry] = hd_encode(HD_ENCODED_LID_X, id, 0, constant(HD_BANK_GROUP_BASE));
+    code[entry] = hd_encode(HD_ENCODED_LID_X, id, 0, hd_bank_operand(HD_BANK_GROUP_BASE));
     code[entry + 1] = jump(entry + 1, top);
 }
 
