@@ -8,7 +8,7 @@ HOST_CORE := $(BUILD)/obj/host/libcore.a
 HOST_LIBS := $(CONFIG_LIBS) -lelf -lusb-1.0 -lxxhash -lz -lm -pthread
 HOST_LIBRARY := $(BUILD)/lib/libheddle.so
 AREA_SCRIPTS := $(wildcard boards/common/*.ys boards/ecp5/*.ys boards/ecp5/*.v)
-HOST_SCRIPTS := $(addprefix $(BUILD)/lib/heddle/,area lab new)
+HOST_SCRIPTS := $(addprefix $(BUILD)/lib/heddle/,area lab new vscode)
 COMPLETIONS := $(addprefix $(BUILD)/share/,bash-completion/completions/heddle \
     fish/vendor_completions.d/heddle.fish zsh/site-functions/_heddle)
 PYTHON_MODULE := $(patsubst host/%,$(BUILD)/share/heddle/%,$(wildcard host/python/heddle/*.*))
@@ -55,6 +55,7 @@ $(BUILD)/share/heddle/vscode/%: host/tools/debugger/vscode/%
 $(BUILD)/lib/heddle/area: host/tools/area/area.sh
 $(BUILD)/lib/heddle/lab: host/tools/start/lab.sh
 $(BUILD)/lib/heddle/new: host/tools/start/new.sh
+$(BUILD)/lib/heddle/vscode: host/tools/start/vscode.sh
 $(HOST_SCRIPTS):
 	install -D $< $@
 

@@ -32,7 +32,7 @@ def heddle() -> None:
     command = sys.argv[1] if len(sys.argv) > 1 else ""
     if command in ("run", "debug", "dap", "sweep") and not _has_opencl_loader():
         _append("LD_LIBRARY_PATH", f"{PREFIX}/lib/heddle/opencl")
-    if command in ("lab", "area"):
+    if command in ("lab", "area", "vscode"):
         _append("PATH", f"{PREFIX}/lib/heddle/tools")
     if command == "debug" and os.path.isdir(f"{PREFIX}/lib/heddle/terminfo"):
         _append("TERMINFO_DIRS", f"{PREFIX}/lib/heddle/terminfo")

@@ -1,10 +1,14 @@
 """`heddle dap`, as an editor uses it. The client is dap-python, which checks each message's form."""
 
+import json
 import os
 import select
 import subprocess
 import sys
+import tempfile
+import zipfile
 from collections import deque
+from pathlib import Path
 from typing import Any
 
 from dap import Client
@@ -12,6 +16,7 @@ from dap.handler import Handler
 
 KERNELS = os.path.realpath("tests/system/debugger/kernels.cl")
 HEDDLE = os.path.abspath("build/bin/heddle")
+PROJECT = tempfile.TemporaryDirectory()
 failed = False
 
 
@@ -23,10 +28,22 @@ class MendedHandler(Handler):  # type: ignore[misc]
         return super().handle_response(response)
 
 
+def install_extension() -> Path:
+    subprocess.run([HEDDLE, "vscode"], cwd=PROJECT.name, check=True, capture_output=True)
+    with zipfile.ZipFile(f"{PROJECT.name}/.vscode/heddle.vsix") as package:
+        package.extractall(PROJECT.name)
+    folder = Path(PROJECT.name, "extension")
+    manifest = json.loads((folder / "package.json").read_text())
+    return folder / str(manifest["contributes"]["debuggers"][0]["program"])
+
+
+ADAPTER = install_extension()
+
+
 class Editor:
     def __init__(self, device: str, *arguments: str, **settings: bool) -> None:
         self.adapter = subprocess.Popen(
-            ["sh", "build/share/heddle/vscode/adapter"],
+            ["/bin/sh", ADAPTER],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
@@ -148,8 +165,29 @@ def pausing() -> None:
     editor.close()
 
 
+def launch_file() -> None:
+    file = Path(PROJECT.name, ".vscode/launch.json")
+    kind = json.loads(file.read_text())["configurations"][0]["type"]
+    expect("a launch configuration is written", kind, "heddle")
+    file.write_text("mine")
+    install_extension()
+    expect("one's own stays", file.read_text(), "mine")
+
+
+def moved() -> None:
+    ADAPTER.with_name("path").write_text("/moved/bin\n")
+    request = Client("heddle").send()
+    ended = subprocess.run(["/bin/sh", ADAPTER], input=request, capture_output=True)
+    header, body = ended.stdout.split(b"\r\n\r\n")
+    reply = json.loads(body)
+    expect("the refusal is whole", header.decode(), f"Content-Length: {len(body)}")
+    expect("it names the cause", (reply["success"], "moved" in reply["message"]), (False, True))
+
+
+launch_file()
 overrun("model")
 overrun("rtl")
 stepping()
 pausing()
+moved()
 sys.exit(failed)
