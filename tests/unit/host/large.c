@@ -48,9 +48,11 @@ static void every_segment_is_reached_and_untouched_pages_are_free(void) {
         }
         clReleaseMemObject(buffers[which]);
     }
+#ifndef __SANITIZE_THREAD__ /* Its calloc writes to every page. */
     struct rusage used;
     getrusage(RUSAGE_SELF, &used);
     CHECK_THAT(used.ru_maxrss < 400 << 10, "the process took %ld KiB", used.ru_maxrss);
+#endif
 }
 
 /* The buffers lie end to end, and fill most of the segments. */
