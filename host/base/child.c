@@ -32,6 +32,9 @@ struct child {
     struct child_file *files; /* The standard ones first */
     size_t file_count;
     bool is_script, aloud;
+    /* Why the program did not start. The page is shared, since under ThreadSanitizer and Valgrind
+     * vfork is a fork. */
+    int *problem;
 };
 
 static struct child_file *add_file(struct child *child, struct hd_bytes contents) {
@@ -57,8 +60,10 @@ static bool prepare(struct child *child, const struct hd_child_argument *argumen
     size_t first = child->is_script ? HD_COUNT(group_leader) : 0;
     child->argv = calloc(first + count + 1, sizeof *child->argv);
     child->files = calloc(count + STANDARD_FILES, sizeof *child->files);
-    if (!child->argv || !child->files || !add_file(child, input) || !add_file(child, empty) ||
-        !add_file(child, empty))
+    child->problem = mmap(NULL, sizeof *child->problem, PROT_READ | PROT_WRITE,
+                          MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (!child->argv || !child->files || child->problem == MAP_FAILED || !add_file(child, input) ||
+        !add_file(child, empty) || !add_file(child, empty))
         return false;
     memcpy((void *)child->argv, (const void *)group_leader, first * sizeof *child->argv);
     for (size_t i = 0; i < count; i++) {
@@ -100,38 +105,34 @@ static void become_child(const struct child *child, pid_t host) {
 
 /* posix_spawn cannot tie a child's life to the host's, and fork would copy the host's page tables.
  */
-static int spawn(const struct child *child, pid_t *pid) {
+static pid_t spawn(const struct child *child) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    volatile int problem = 0;
     pid_t host = getpid();
     // NOLINTBEGIN(*vfork,*Vfork,*unsafe-functions): the child makes only system calls.
     pid_t started = vfork();
     if (started == 0) {
         become_child(child, host);
-        problem = errno;
+        *child->problem = errno;
         _exit(CANNOT_START);
     }
     // NOLINTEND(*vfork,*Vfork,*unsafe-functions)
     if (started < 0)
-        problem = errno;
-    else if (problem)
-        waitpid(started, NULL, 0);
+        *child->problem = errno;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    *pid = started;
-    return problem;
+    return started;
 }
 
 static bool run(const char *program, struct child *child, struct hd_child_result *result,
                 struct hd_error *error) {
-    pid_t pid, ended;
-    int status, problem = spawn(child, &pid);
-    if (problem)
-        return HD_ERROR(error, "cannot run %s: %s", program, strerror(problem));
+    pid_t pid = spawn(child), ended = -1;
+    int status = 0;
     /* Even when it fails with ECHILD, this returns only after the child has ended. */
-    while ((ended = waitpid(pid, &status, 0)) < 0 && errno == EINTR) {
+    while (pid > 0 && (ended = waitpid(pid, &status, 0)) < 0 && errno == EINTR) {
     }
+    if (*child->problem)
+        return HD_ERROR(error, "cannot run %s: %s", program, strerror(*child->problem));
     if (!hd_read_all(child->files[STDOUT_FILENO].descriptor, &result->output) ||
         !hd_read_all(child->files[STDERR_FILENO].descriptor, &result->log))
         return HD_ERROR(error, "the output of %s is too large", program);
@@ -153,6 +154,8 @@ static bool run_child(struct child child, const struct hd_child_argument *argume
             : HD_ERROR(error, "cannot prepare the files of %s: %s", program, strerror(errno));
     for (size_t i = 0; i < child.file_count; i++)
         close(child.files[i].descriptor);
+    if (child.problem != MAP_FAILED)
+        munmap(child.problem, sizeof *child.problem);
     free(child.files);
     free((void *)child.argv);
     return ran;
