@@ -16,7 +16,7 @@ hand_out_kernel() {
 
 hand_out_core() {
     mkdir "$folder/hw"
-    cp -R "$root/rtl" "$labs/lab.ini" "$folder"
+    cp -RL "$root/rtl" "$labs/lab.ini" "$folder"
     cp "$root/hw/isa.ini" "$root/hw/machine.ini" "$folder/hw"
 }
 

@@ -52,7 +52,7 @@ counted-tests: export RTL_COVERAGE_FOLDER := $(abspath $(BUILD))/counts
 counted-tests: all
 	@$(MAKE) $(filter-out $(BUILD)/fuzz/% $(addprefix $(BUILD)/tests/,$(addsuffix /%,$(UNCOUNTED_FOLDERS))),$(TEST_PROGRAMS)) $(TEST_RUNNER) $(COVERAGE_SHARED:%=-o %)
 	@rm -rf $(RTL_COVERAGE_FOLDER) && mkdir $(RTL_COVERAGE_FOLDER) && find $(BUILD) -name '*.gcda' -delete
-	@grep -hvE 'rtl.*ulx3s|benchmarks.sh|first_use.sh|stuck.sh|128-mib' $(filter-out $(addprefix tests/,$(addsuffix /%,$(UNCOUNTED_FOLDERS))),$(SUITES)) > $(BUILD)/counted.suite
+	@grep -hvE 'rtl.*ulx3s|benchmarks.sh' $(filter-out $(addprefix tests/,$(addsuffix /%,$(UNCOUNTED_FOLDERS))),$(SUITES)) > $(BUILD)/counted.suite
 	@$(MAKE) run-tests SUITES=$(BUILD)/counted.suite
 
 TEST_PACKAGES += valgrind

@@ -4,7 +4,7 @@
 root=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-cp -R hw rtl host sim "$scratch"
+cp -RL hw rtl host sim "$scratch"
 cd "$scratch" || exit
 
 # try NAME STATUS TEXT FILE LINE: checks the tree with a new file of that one line.

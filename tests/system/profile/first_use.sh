@@ -55,7 +55,7 @@ says a_wave_spells_its_instructions 0 "$(printf 'exit ' | od -An -v -tu1 |
     awk '{ for (i = 1; i <= NF; i++) for (bit = 128; bit >= 1; bit /= 2) printf "%d", $i / bit % 2 }')" fst2vcd wave.fst
 
 # A core whose exclusive or is an or, with a signal that nothing uses.
-cp -R "$prefix/share/heddle/source" edited
+cp -RL "$prefix/share/heddle/source" edited
 sed -i 's/^endmodule/  logic forgotten;\n&/' edited/rtl/core/front/heddle_scheduler.sv
 sed -i 's/a_i ^ b_i/a_i | b_i/' edited/rtl/core/execute/heddle_alu.sv
 echo '; a new instruction' >> edited/hw/isa.ini

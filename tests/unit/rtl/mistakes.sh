@@ -7,7 +7,7 @@
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-cp -R rtl hw "$scratch"
+cp -RL rtl hw "$scratch"
 sed 's/^lanes.*/lanes = 2/; s/^fma_units.*/fma_units = 1/; s/^max_group_size.*/max_group_size = 8/' \
     tests/configs/tiny.ini > "$scratch/core.ini"
 cat > "$scratch/rtl/core/mistake_pkg.sv" << END

@@ -4,7 +4,7 @@
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-cp -R rtl hw "$scratch"
+cp -RL rtl hw "$scratch"
 sed -i 's/assign wake_o = .*/assign wake_o = 0;/' "$scratch/rtl/core/execute/heddle_commit.sv"
 sed 's/^lanes.*/lanes = 1/; s/^warps.*/warps = 2/' hw/configs/icebreaker.ini > "$scratch/core.ini"
 echo 'kernel void k(global int *a) { a[get_global_id(0)] = 1; }' > "$scratch/k.cl"
