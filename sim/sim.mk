@@ -31,11 +31,11 @@ VERILATED := $(BUILD)/verilated
 VERILATOR_INCLUDE = $(shell verilator --getenv VERILATOR_ROOT)/include
 # Warnings are the business of `make lint`. State starts as zeros, or under HEDDLE_STRESS at random.
 VERILATOR_FLAGS := --cc -O3 --assert --x-assign 0 --x-initial unique -Wno-fatal \
-    -Wno-lint -Wno-style -Werror-USERERROR --output-split 0 $(EXTRA_VERILATOR_FLAGS)
+    -Wno-lint -Wno-style -Werror-USERERROR --output-split 0
 ASSERTIONS := -DHEDDLE_ASSERTIONS
 PLUGIN_CXXFLAGS := -std=c++17 -fPIC -fvisibility-inlines-hidden -fno-semantic-interposition \
-    -fno-stack-protector -DVL_USER_FATAL -DVL_USER_STOP -DVL_USER_FINISH $(EXTRA_CFLAGS)
-VERILATED_CXXFLAGS = $(PLUGIN_CXXFLAGS) -isystem $(VERILATOR_INCLUDE) \
+    -fno-stack-protector -DVL_USER_FATAL -DVL_USER_STOP -DVL_USER_FINISH
+VERILATED_CXXFLAGS = $(PLUGIN_CXXFLAGS) $(EXTRA_CFLAGS) -isystem $(VERILATOR_INCLUDE) \
     -isystem $(VERILATOR_INCLUDE)/vltstd
 compile_cxx = $(CXX) $(1) $(CPPFLAGS) $(CXXFLAGS)
 harness_flags = $(VERILATED_CXXFLAGS) -O2 $(WARNINGS) -I. -I$(GEN) -I$(GEN)/$(1) \
@@ -57,7 +57,7 @@ rtl: $(patsubst %,$(PLUGINS)/rtl-%.so,$(or $(CONFIG_NAME),$(RTL_CONFIGS)))
 define verilate
 	@mkdir -p $(@D) && rm -f $(@D)/V$(1)*
 	@echo verilator $(@D)
-	@verilator $(VERILATOR_FLAGS) --top-module $(1) --Mdir $(@D) $(2)
+	@verilator $(VERILATOR_FLAGS) $(EXTRA_VERILATOR_FLAGS) --top-module $(1) --Mdir $(@D) $(2)
 	@cd $(@D) && printf '#include "%s"\n' V$(1)*.cpp > all.txt && \
 	    grep -v -e __Slow -e __Syms all.txt > hot.cpp && grep -e __Slow -e __Syms all.txt > cold.cpp
 endef
@@ -120,6 +120,7 @@ $(PLUGINS)/build-rtl: sim/build-rtl.sh
 $(KIT)/generate-%: $(BUILD)/tools/generate-%
 	install -D $< $@
 
+# An edited core gets no counters or sanitizers, but harness.a may need their libraries.
 $(KIT)/flags.sh: sim/sim.mk
 	@mkdir -p $(@D)
 	@printf '%s="%s"\n' verilator_flags '$(VERILATOR_FLAGS) $(ASSERTIONS)' \
