@@ -45,9 +45,9 @@ static Value *ballot(IRBuilder<> &B, Value *Vote) {
 }
 
 static bool isForAll(const CallInst &Call) {
-    const auto *Flag = Call.getCalledFunction()->getName() == SubGroupBarrierName
-                           ? ConstantInt::getTrue(Call.getContext())
-                           : dyn_cast<ConstantInt>(Call.getArgOperand(2));
+    if (Call.getCalledFunction()->getName() == SubGroupBarrierName)
+        return true;
+    const auto *Flag = dyn_cast<ConstantInt>(Call.getArgOperand(2));
     return Flag && Flag->isOne();
 }
 
