@@ -37,16 +37,13 @@ void hd_timing_destroy(struct hd_timing *timing) {
 
 void hd_timing_start(struct hd_core *core) {
     struct hd_timing *timing = core->timing;
-    *timing = (struct hd_timing){timing->cache, timing->code_lines, .code_mask = timing->code_mask};
+    *timing = (struct hd_timing){timing->cache, timing->code_lines, .code_mask = timing->code_mask,
+                                 .turn_cycles = hd_turn_cycles(&core->config)};
     hd_cache_empty(&timing->cache);
     memset(timing->code_lines, 0, (timing->code_mask + 1) * sizeof *timing->code_lines);
 }
 
 /* ---- Warps ---- */
-
-static unsigned turn_of(const struct hd_core *core) {
-    return core->config.cache_bytes ? HD_TURN_CYCLES : HD_SHORT_TURN_CYCLES;
-}
 
 static double line_cycles(const struct hd_config *config) {
     return 4.0 * config->lanes * config->clock_mhz /
@@ -62,12 +59,12 @@ static void start_phase(struct hd_core *core, unsigned slot, unsigned delay) {
 }
 
 void hd_timing_dispatch(struct hd_core *core, unsigned slot) {
-    start_phase(core, slot, HD_DISPATCH_CYCLES * turn_of(core) / HD_TURN_CYCLES);
+    start_phase(core, slot, HD_DISPATCH_CYCLES * core->timing->turn_cycles / HD_TURN_CYCLES);
 }
 
 static void add_micro_ops(struct hd_core *core, unsigned warp, unsigned count) {
     core->timing->micro_ops += count;
-    core->timing->warp_cycles[warp] += (uint64_t)count * turn_of(core);
+    core->timing->warp_cycles[warp] += (uint64_t)count * core->timing->turn_cycles;
 }
 
 void hd_timing_follow(struct hd_core *core, const struct hd_path *path, unsigned completed) {

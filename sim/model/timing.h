@@ -11,7 +11,7 @@ enum { HD_CODE_LINE_BYTES = 64 };
 struct hd_timing {
     struct hd_cache cache;
     uint32_t *code_lines; /* One more than the line of code that each place holds */
-    uint32_t code_mask;
+    uint32_t code_mask, turn_cycles;
 
     /* What the launch has asked of the parts that all warps share */
     uint64_t micro_ops, floats, bank_cycles, code_misses;

@@ -146,10 +146,6 @@ struct work {
     double transactions[HD_MAX_STREAMS];
 };
 
-static double turn_cycles(const struct hd_config *config) {
-    return hd_features(config) & HD_FEATURE_ISSUE_QUEUE ? HD_TURN_CYCLES : HD_SHORT_TURN_CYCLES;
-}
-
 static double fixed_cycles(const struct hd_config *config) {
     return config->cache_bytes ? CACHES : 0;
 }
@@ -164,7 +160,7 @@ static struct demand demand_of(const struct hd_config *config, const struct hd_b
         behaviour->counts.float_instructions * config->lanes / fmax(config->fma_units, 1);
     return (struct demand){.issue = fmax(work->ops + traffic.waits, floats),
                            .memory = (traffic.fetched + traffic.written) / work->busy_warps * line,
-                           .alone = work->ops * turn_cycles(config) +
+                           .alone = work->ops * hd_turn_cycles(config) +
                                     traffic.waits * (HD_MISS_CYCLES + REPLAY + line) +
                                     HD_DISPATCH_CYCLES};
 }
@@ -179,7 +175,7 @@ static double cycles_of(const struct hd_config *config, const struct hd_behaviou
 
     /* Groups without work pass through whichever slots are free. */
     double idle_group =
-        work->idle_ops * fmax(turn_cycles(config), group_warps) + HD_DISPATCH_CYCLES;
+        work->idle_ops * fmax(hd_turn_cycles(config), group_warps) + HD_DISPATCH_CYCLES;
     double idle_slots = (work->groups - work->busy_groups) * idle_group;
     double cycles = full + fmax(last, (last * left + idle_slots) / slots) +
                     work->busy_groups * (group_warps - each) * work->idle_ops;
@@ -216,7 +212,7 @@ double hd_estimate_cycles(const struct hd_scene *scene, const struct hd_behaviou
     for (struct hd_shape trial = *shape; trial.slots >= fewest_slots; trial.slots--) {
         /* With fewer slots still, the warps' turns alone would take too long. */
         double rounds = ceil(work.busy_groups / trial.slots);
-        if (rounds * work.ops * turn_cycles(config) + fixed_cycles(config) >= fmin(best, bound))
+        if (rounds * work.ops * hd_turn_cycles(config) + fixed_cycles(config) >= fmin(best, bound))
             break;
         double cycles = cycles_of(config, behaviour, &trial, &work);
         if (cycles < best)
