@@ -7,6 +7,7 @@
 
 #include "host/api/context.h"
 #include "host/api/ranges.h"
+#include "host/driver/memory/transfer_time.h"
 
 #include <sys/queue.h>
 
@@ -44,8 +45,8 @@ struct hd_event {
     struct hd_work *work;
     struct hd_dependency *dependencies;
     cl_uint dependency_count;
-    cl_ulong board_ns;         /* As in hd_command */
-    cl_ulong start_ns, end_ns; /* Valid once complete */
+    struct hd_transfer transfer; /* As in hd_command */
+    cl_ulong start_ns, end_ns;   /* Valid once complete */
 
     /* Guarded */
     cl_int status;
@@ -75,8 +76,8 @@ struct hd_command {
     struct hd_queue *queue;
     bool awaits_host; /* The wait list has a user event that is not set. */
 
-    cl_ulong board_ns;          /* The time that it takes, apart from a kernel's cycles */
-    struct hd_range host_bytes; /* The addresses of the host's memory that it writes */
+    struct hd_transfer transfer; /* What takes its time, apart from a kernel's cycles */
+    struct hd_range host_bytes;  /* The addresses of the host's memory that it writes */
 };
 
 /* Gathers the parameters by the names that OpenCL's headers give them. */

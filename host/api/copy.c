@@ -1,8 +1,6 @@
 /* The work behind every read, write, copy, fill and map: moving a box of bytes row by row. */
 #include "host/api/memory.h"
 
-#include "hw/abi/rates.h"
-
 struct copy {
     struct hd_work work;
     struct hd_box to, from;
@@ -91,20 +89,11 @@ static void dispose_copy(struct hd_work *work) {
     free(copy);
 }
 
-/* The estimated time to move one row, if the bytes are on a board and the host has no valid copy.
- */
-static uint64_t row_ns(const struct copy *copy, const struct hd_config *config) {
-    enum {
-        LAUNCH_BYTES = 188
-    }; /* On the line, both ways; tests/system/usb/traffic.c counts them. */
-    uint64_t size = copy->to.size[0];
-    if (!copy->pattern_size && !(copy->to.memory && copy->from.memory))
-        return hd_payload_ns(size);
-    /* A kernel moves the bytes, unless they are so few that the link is quicker. */
-    uint64_t passes = copy->pattern_size ? 1 : 2;
-    uint64_t cycles = hd_divide_up(passes * size, hd_memory_bytes_per_cycle(config));
-    return hd_min(passes * hd_payload_ns(size),
-                  hd_line_ns(LAUNCH_BYTES) + cycles * 1000 / config->clock_mhz);
+static struct hd_transfer transfer_of(const struct copy *copy) {
+    return (struct hd_transfer){copy->pattern_size                     ? HD_FILL_ON_DEVICE
+                                : copy->to.memory && copy->from.memory ? HD_COPY_ON_DEVICE
+                                                                       : HD_OVER_THE_LINK,
+                                row_count(&copy->to), copy->to.size[0]};
 }
 
 static cl_int submit(struct hd_command command, struct copy wanted) {
@@ -119,7 +108,7 @@ static cl_int submit(struct hd_command command, struct copy wanted) {
         join_rows(&copy->to);
         join_rows(&copy->from);
     }
-    command.board_ns = row_count(&copy->to) * row_ns(copy, &command.queue->device->driver.config);
+    command.transfer = transfer_of(copy);
     if (!copy->to.memory)
         command.host_bytes = hd_box_range(&copy->to);
     copy->bos[0] = copy->to.memory ? copy->to.memory->bo : NULL;
@@ -146,7 +135,7 @@ cl_int hd_submit_snapshot(const struct hd_command *command, struct hd_box to, st
 
 cl_int hd_submit_timed(const struct hd_command *command, uint64_t bytes) {
     struct hd_command timed = *command;
-    timed.board_ns = hd_payload_ns(bytes);
+    timed.transfer = (struct hd_transfer){HD_OVER_THE_LINK, 1, bytes};
     return hd_submit(&timed, NULL);
 }
 

@@ -1,8 +1,6 @@
 /* A migration that leaves the contents undefined. The bytes stay, but checking forgets them. */
 #include "host/api/memory.h"
 
-#include "hw/abi/rates.h"
-
 struct discard {
     struct hd_work work;
     struct hd_buffer_object **bos;
@@ -43,6 +41,6 @@ cl_int hd_submit_discard(const struct hd_command *command, const cl_mem *handles
         bos[i] = memory ? memory->bo : NULL;
     }
     struct hd_command timed = *command;
-    timed.board_ns = hd_payload_ns(0);
+    timed.transfer = (struct hd_transfer){HD_OVER_THE_LINK, .rows = 1};
     return hd_submit(&timed, &discard->work);
 }

@@ -132,7 +132,7 @@ static cl_int run(struct hd_event *event) {
                          ? HD_ERROR(&error, "this process was forked during a command, and cannot "
                                             "use its devices; call clFinish before fork")
                          : !event->work || event->work->run(event->work, device, &error);
-    device->time_ns += event->board_ns;
+    device->time_ns += hd_transfer_ns(device, event->transfer);
     event->end_ns = device->time_ns;
     hd_end_reservation(&reservation);
     if (succeeded)
@@ -268,7 +268,7 @@ static void append(struct hd_queue *queue, struct hd_event *event) {
 }
 
 static cl_int schedule(struct hd_event *event, const struct hd_command *command) {
-    event->board_ns = command->board_ns;
+    event->transfer = command->transfer;
     event->host_bytes = command->host_bytes;
     event->dependency_count = command->wait_count;
     if (command->wait_count &&

@@ -20,7 +20,8 @@ struct hd_endpoint {
 struct hd_found {
     struct hd_endpoint endpoint;
     struct hd_config config;
-    struct hd_link *link; /* NULL unless the device had to be opened at once */
+    uint32_t ethernet_megabits; /* 0 unless a board will try Ethernet when it is taken */
+    struct hd_link *link;       /* NULL unless the device had to be opened at once */
 };
 
 struct hd_search;

@@ -40,12 +40,14 @@ static struct hd_link *connect(struct hd_transport *transport, const char *board
     return NULL;
 }
 
-bool hd_identify_board(struct hd_transport *transport, const char *board, struct hd_config *config,
+bool hd_identify_board(struct hd_transport *transport, const char *board, struct hd_found *found,
                        struct hd_error *error) {
-    struct hd_link *link = connect(transport, board, config, error);
-    if (link)
-        hd_link_close(link);
-    return link != NULL;
+    struct hd_link *link = connect(transport, board, &found->config, error);
+    if (!link)
+        return false;
+    bool answered = hd_expect_ethernet(link, &found->ethernet_megabits, error);
+    hd_link_close(link);
+    return answered;
 }
 
 static bool is_same(const struct hd_config *a, const struct hd_config *b) {

@@ -8,9 +8,9 @@
 
 #include "host/backend/backend.h"
 
-/* Learns the configuration from the board and lets go of it again, so that a program that only
- * lists devices keeps nobody out. */
-bool hd_identify_board(struct hd_transport *transport, const char *board, struct hd_config *config,
+/* Learns the configuration and the links of the board and lets go of it again, so that a program
+ * that only lists devices keeps nobody out. */
+bool hd_identify_board(struct hd_transport *transport, const char *board, struct hd_found *found,
                        struct hd_error *error);
 
 /* Takes an identified board, stops any kernel that a dead program left running, and moves to

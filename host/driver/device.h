@@ -1,6 +1,6 @@
 /* One device, and what the host knows of its state.
  *
- * `endpoint` and `config` never change. The rest belongs to the thread that has reserved it. */
+ * The first three fields never change. The rest belongs to the thread that has reserved it. */
 #ifndef HEDDLE_DRIVER_DEVICE_H
 #define HEDDLE_DRIVER_DEVICE_H
 
@@ -19,6 +19,7 @@ struct hd_words {
 struct hd_device {
     struct hd_endpoint endpoint;
     struct hd_config config;
+    uint32_t ethernet_megabits; /* As in hd_found */
 
     struct hd_link *link; /* NULL until it is needed */
     struct hd_words constant_bank, launch_words, stacks, segments;

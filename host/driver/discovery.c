@@ -11,8 +11,10 @@ struct visitor {
 static void visit_found(const char *name, const struct hd_found *found,
                         const struct hd_error *error, void *context) {
     const struct visitor *visitor = context;
-    struct hd_device device = {
-        .endpoint = found->endpoint, .config = found->config, .link = found->link};
+    struct hd_device device = {.endpoint = found->endpoint,
+                               .config = found->config,
+                               .ethernet_megabits = found->ethernet_megabits,
+                               .link = found->link};
     visitor->visit(name, &device, error, visitor->context);
 }
 

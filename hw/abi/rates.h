@@ -31,4 +31,13 @@ static inline uint64_t hd_payload_ns(uint64_t bytes) {
                       HD_REPLY_HEADER_BYTES + trailer);
 }
 
+/* The same over Ethernet. A datagram takes the wire for its preamble, the headers of MAC, IPv6, UDP
+ * and Heddle, its CRC and a gap. */
+static inline uint64_t hd_datagrams_ns(uint64_t bytes, uint32_t megabits) {
+    const uint64_t most = 4 * HD_DATAGRAM_MAX_WORDS;
+    const uint64_t overhead = 8 + 14 + 40 + 8 + 4 * HD_DATAGRAM_HEADER_WORDS + 4 + 12;
+    uint64_t requests = bytes ? (bytes + most - 1) / most : 1;
+    return (bytes + (requests + 1) * overhead) * 8 * 1000 / megabits;
+}
+
 #endif

@@ -7,6 +7,9 @@
 
 #include "host/backend/link/link.h"
 
+/* The rate at which hd_pair would look for the board, or 0. It changes nothing there. */
+bool hd_expect_ethernet(struct hd_link *link, uint32_t *megabits, struct hd_error *error);
+
 /* Makes the board forget an earlier program's key. */
 bool hd_unpair(struct hd_link *link, struct hd_error *error);
 

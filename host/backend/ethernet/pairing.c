@@ -134,16 +134,32 @@ static int connect_to(const struct sockaddr_in6 *board, char interface[IF_NAMESI
     return -1;
 }
 
+/* A board that is worth a search gets the state NO_ANSWER. */
+static void note_state(struct hd_ethernet_health *health, uint32_t state) {
+    health->megabits = state & HD_PAIRING_GIGABIT ? 1000 : 100;
+    health->state = state >> HD_PAIRING_SLOTS_SHIFT < 2      ? HD_ETHERNET_ABSENT
+                    : !hd_setting_is_on(HD_SETTING_ETHERNET) ? HD_ETHERNET_OFF
+                    : !(state & HD_PAIRING_CABLE)            ? HD_ETHERNET_NO_CABLE
+                                                             : HD_ETHERNET_NO_ANSWER;
+}
+
+bool hd_expect_ethernet(struct hd_link *link, uint32_t *megabits, struct hd_error *error) {
+    struct hd_ethernet_health health;
+    uint32_t state;
+    if (!read_state(link, &state, error))
+        return false;
+    note_state(&health, state);
+    *megabits = health.state == HD_ETHERNET_NO_ANSWER ? health.megabits : 0;
+    return true;
+}
+
 static bool pair(struct hd_link *link, struct hd_error *error) {
     struct hd_ethernet_health *health = hd_link_ethernet(link);
     struct hd_pairing pairing = {0};
     if (!hd_link_read(link, address_of(0), pairing.words, HD_PAIRING_WORDS, error))
         return false;
     uint32_t state = pairing.words[HD_PAIRING_STATE], slots = state >> HD_PAIRING_SLOTS_SHIFT;
-    health->state = slots < 2                                ? HD_ETHERNET_ABSENT
-                    : !hd_setting_is_on(HD_SETTING_ETHERNET) ? HD_ETHERNET_OFF
-                    : !(state & HD_PAIRING_CABLE)            ? HD_ETHERNET_NO_CABLE
-                                                             : HD_ETHERNET_NO_ANSWER;
+    note_state(health, state);
     if (health->state != HD_ETHERNET_NO_ANSWER)
         return true;
     if (!choose_address(&pairing, error) || !give_fresh_key(link, &pairing, error) ||

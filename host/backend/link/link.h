@@ -33,6 +33,7 @@ struct hd_ethernet_health {
         HD_ETHERNET_LOST,
     } state;
     char interface[HD_INTERFACE_BYTES]; /* The host's, once the board has answered */
+    uint32_t megabits;                  /* In a second, of the board's PHY */
     uint64_t retries;                   /* Datagrams that were sent again */
 };
 

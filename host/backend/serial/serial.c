@@ -9,8 +9,8 @@ static bool find(struct hd_search *search, void **state, const char *name, const
     struct hd_found found = {.endpoint.backend = &hd_serial_backend};
     struct hd_error error = {0};
     hd_set_absolute_path(found.endpoint.address, tty);
-    bool usable = hd_identify_board(hd_serial_open(found.endpoint.address, &error), NULL,
-                                    &found.config, &error);
+    bool usable =
+        hd_identify_board(hd_serial_open(found.endpoint.address, &error), NULL, &found, &error);
     hd_report_device(search, name, &found, usable ? NULL : &error);
     return true;
 }

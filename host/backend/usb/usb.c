@@ -30,7 +30,7 @@ bool hd_identify_usb(const struct hd_usb_device *device, struct hd_found *found,
                      struct hd_error *error) {
     *found = (struct hd_found){.endpoint.backend = &hd_usb_backend};
     memcpy(found->endpoint.address, device, sizeof *device);
-    return hd_identify_board(hd_usb_open(device, error), board_name(device), &found->config, error);
+    return hd_identify_board(hd_usb_open(device, error), board_name(device), found, error);
 }
 
 bool hd_explain_absence(const struct hd_usb_devices *devices, const char *wanted,

@@ -116,7 +116,7 @@ module heddle_ethernet
       .pairing_data_i(pairing_data)
   );
 
-  heddle_pairing_registers #(SLOTS) registers (
+  heddle_pairing_registers #(SLOTS, CYCLES_PER_BYTE == 1) registers (
       .clk_i,
       .rst_i,
       .valid_i(pairing_valid),

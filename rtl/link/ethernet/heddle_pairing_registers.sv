@@ -4,7 +4,8 @@ module heddle_pairing_registers
   import heddle_pkg::*;
   import heddle_ethernet_pkg::*;
 #(
-    parameter int unsigned SLOTS = 8
+    parameter int unsigned SLOTS = 8,
+    parameter bit GIGABIT = 1'b0
 ) (
     input  logic        clk_i,
     input  logic        rst_i,
@@ -24,8 +25,8 @@ module heddle_pairing_registers
       PAIRING_ADDRESS, PAIRING_ADDRESS + 1: data_o = pairing_o.address[word_i[0]];
       PAIRING_EXPECTED: data_o = expected_i;
       PAIRING_STATE:
-      data_o = SLOTS << PAIRING_SLOTS_SHIFT | (cable_i ? PAIRING_CABLE : 0) |
-          (pairing_o.on ? PAIRING_ON : 0);
+      data_o = SLOTS << PAIRING_SLOTS_SHIFT | (GIGABIT ? PAIRING_GIGABIT : 0) |
+          (cable_i ? PAIRING_CABLE : 0) | (pairing_o.on ? PAIRING_ON : 0);
       default: data_o = '0;
     endcase
 

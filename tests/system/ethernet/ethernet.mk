@@ -1,6 +1,6 @@
 ethernet_tests = $(addprefix $(BUILD)/tests/system/ethernet/,$(1))
 
-ETHERNET_TESTS := $(call ethernet_tests,fallback keys) $(BUILD)/tests/system/usb/commands \
+ETHERNET_TESTS := $(call ethernet_tests,fallback keys times) $(BUILD)/tests/system/usb/commands \
     $(USB_EMULATOR) $(BOARD_SIMS)/board-$(ETHERNET_BOARD).so
 TEST_PROGRAMS += $(ETHERNET_TESTS)
 
