@@ -13,6 +13,7 @@
 MEND(atan, "_Z4atand", copysign(0.0, x))
 MEND(atanpi, "_Z6atanpid", copysign(0.0, x))
 MEND(cospi, "_Z5cospid", 0)
+MEND(erf, "_Z3erfd", x)
 MEND(expm1, "_Z5expm1d", x)
 MEND(sin, "_Z3sind", x)
 MEND(sinpi, "_Z5sinpid", copysign(0.0, x))

@@ -24,6 +24,11 @@ static real cospi_of(real x) {
     return turn == 0.5L || turn == 1.5L ? 0 : sinpi_of(0.5L - turn);
 }
 
+/* glibc's powl gives an infinity for minus infinity to the power of -2^63. */
+static real pow_of(real x, real y) {
+    return isinf(x) ? pow((double)x, (double)y) : powl(x, y);
+}
+
 static real powr_of(real x, real y) {
     if (x < 0 || isnan(x) || isnan(y) || (y == 0 && (x == 0 || isinf(x))) || (x == 1 && isinf(y)))
         return NAN;
@@ -133,7 +138,7 @@ static real remquo_of(real x, real y) {
     X(modf_whole, "(modf(x, &y), y)", 0, true, truncl(x))                                          \
     X(nan, "nan(as_uint@(z))", 0, true, NAN)                                                       \
     X(nextafter, "nextafter(x, y)", 0, true, in_double ? nextafter(x, y) : nextafterf(x, y))       \
-    X(pow, "pow(x, y)", 16, true, powl(x, y))                                                      \
+    X(pow, "pow(x, y)", 16, true, pow_of(x, y))                                                    \
     X(pow_0, "pow(x, (float@)0.0f)", 16, true, powl(x, 0.0))                                       \
     X(pow_3, "pow(x, (float@)3.0f)", 16, true, powl(x, 3.0))                                       \
     X(pow_16, "pow(x, (float@)16.0f)", 16, true, powl(x, 16.0))                                    \

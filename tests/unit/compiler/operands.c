@@ -108,9 +108,26 @@ static uint64_t bits_of_double(double value) {
     return bits;
 }
 
+static const double edges[] = {0,   INFINITY, NAN,     DBL_MAX, DBL_MIN, DBL_TRUE_MIN, 1,
+                               0.5, FLT_MAX,  FLT_MIN, 0x1p31,  0x1p52,  0x1p63};
+
+enum { SIGNED_EDGES = 2 * COUNT_OF(edges) };
+
+static wide edge(enum type type, size_t number) {
+    double value = number % 2 ? -edges[number / 2] : edges[number / 2];
+    return type == DOUBLE ? bits_of_double(value) : bits_of((float)value);
+}
+
+void use_edges(struct sample *sample, const enum type types[OPERANDS], size_t number) {
+    if (number >= (size_t)SIGNED_EDGES * SIGNED_EDGES)
+        return;
+    if (types[0] >= FLOAT)
+        sample->x = edge(types[0], number % SIGNED_EDGES);
+    if (types[1] >= FLOAT)
+        sample->y = edge(types[1], number / SIGNED_EDGES);
+}
+
 static wide random_double(struct rng *rng, double related) {
-    static const double edges[] = {0,   INFINITY, NAN,     DBL_MAX, DBL_MIN, DBL_TRUE_MIN, 1,
-                                   0.5, FLT_MAX,  FLT_MIN, 0x1p31,  0x1p52,  0x1p63};
     /* The first exponent of a range, and their number: denormals, all, a float's, and ever nearer
      * to 1. */
     static const uint32_t ranges[][2] = {{0, 2},     {0, 2048},  {860, 300},

@@ -108,11 +108,13 @@ static void run_batch(const struct gpu *board, cl_kernel kernel, const struct op
 }
 
 static bool check_batch(const struct gpu boards[BOARDS], const cl_kernel kernels[BOARDS],
-                        const struct operation *operation, struct rng *rng) {
+                        const struct operation *operation, struct rng *rng, bool on_edges) {
     struct sample samples[BATCH];
     wide results[BOARDS][BATCH];
     for (size_t i = 0; i < BATCH; i++)
         samples[i] = random_operands(rng, operation->operands);
+    for (size_t i = 0; on_edges && i < BATCH; i++)
+        use_edges(&samples[i], operation->operands, i);
     for (size_t board = 0; board < BOARDS; board++)
         run_batch(&boards[board], kernels[board], operation, samples, results[board]);
     for (size_t i = 0; i < BATCH; i++) {
@@ -145,8 +147,12 @@ void run_operations(const char *options, size_t samples) {
         char *name = check_format("k%zu", i);
         cl_kernel kernels[] = {gpu_kernel(programs[0], name), gpu_kernel(programs[1], name)};
         struct rng rng = {i};
-        for (size_t done = 0; done < samples && check_batch(boards, kernels, operation, &rng);)
-            done += BATCH;
+        bool right = true;
+        for (size_t done = 0; right && done < samples; done += BATCH)
+            right = check_batch(boards, kernels, operation, &rng, false);
+        /* Chance alone can miss one special value, such as minus zero. */
+        if (right && operation->width == 1 && operation->operands[0] >= FLOAT)
+            check_batch(boards, kernels, operation, &rng, true);
         clReleaseKernel(kernels[0]);
         clReleaseKernel(kernels[1]);
         free(name);
