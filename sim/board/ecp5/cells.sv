@@ -27,48 +27,63 @@ module DP16KD #(
     input  logic CLKB, CEB, OCEB, WEB, RSTB, CSB0, CSB1, CSB2, `BITS14(ADB), `BITS18(DIB),
     output logic `BITS18(DOA), `BITS18(DOB)
 );
-  localparam int WIDTH = DATA_WIDTH_A;
-  localparam int BYTES = (WIDTH + 8) / 9;
+  localparam int WIDER = DATA_WIDTH_A > DATA_WIDTH_B ? DATA_WIDTH_A : DATA_WIDTH_B;
 
-  if (DATA_WIDTH_B != WIDTH || REGMODE_A != "NOREG" || REGMODE_B != "NOREG" || CLKAMUX != "CLKA" ||
-      CLKBMUX != "CLKB" || CSDECODE_A != "0b000" || CSDECODE_B != "0b000") begin : g_bad
+  if ((WIDER == 36 && DATA_WIDTH_A != DATA_WIDTH_B) || REGMODE_A != "NOREG" ||
+      REGMODE_B != "NOREG" || CLKAMUX != "CLKA" || CLKBMUX != "CLKB" || CSDECODE_A != "0b000" ||
+      CSDECODE_B != "0b000") begin : g_bad
     $error("the model of DP16KD lacks this mode");
   end
 
   logic [8:0] memory[2048];
   logic [35:0] a_q, b_q;
 
-  function automatic logic [35:0] read(logic [13:0] address);
+  function automatic int bytes(int width);
+    return (width + 8) / 9;
+  endfunction
+
+  function automatic logic [10:0] place(int width, logic [10:0] address, int n);
+    return address & ~11'(bytes(width) - 1) | 11'(n);
+  endfunction
+
+  function automatic logic [35:0] read(int width, logic [13:0] address);
     logic [35:0] data = '0;
-    for (int n = 0; n < BYTES; n++) data[9*n+:9] = memory[address[13:3]&~11'(BYTES-1)|11'(n)];
-    return WIDTH < 9 ? data >> (address[2:0] & ~3'(WIDTH - 1)) : data;
+    for (int n = 0; n < bytes(width); n++) data[9*n+:9] = memory[place(width, address[13:3], n)];
+    return width < 9 ? data >> (address[2:0] & ~3'(width - 1)) : data;
   endfunction
 
   // In the wide modes, the low address pins enable the bytes.
-  function automatic void write(logic [13:0] address, logic [35:0] data);
-    if (WIDTH < 9)
-      for (int n = 0; n < WIDTH; n++)
-        memory[address[13:3]][{1'b0, address[2:0]&~3'(WIDTH-1)|3'(n)}] = data[n];
-    else
-      for (int n = 0; n < BYTES; n++)
-        if (BYTES == 1 || address[n]) memory[address[13:3]&~11'(BYTES-1)|11'(n)] = data[9*n+:9];
+  function automatic logic [3:0] enables(int width, logic [3:0] pins);
+    return width <= 9 ? 4'b1 : pins & ~(4'hf << bytes(width));
   endfunction
 
+  function automatic void write(int width, logic [13:0] address, logic [35:0] data);
+    logic [3:0] enabled = enables(width, address[3:0]);
+    if (width < 9)
+      for (int n = 0; n < width; n++)
+        memory[address[13:3]][{1'b0, address[2:0]&~3'(width-1)|3'(n)}] = data[n];
+    else
+      for (int n = 0; n < bytes(width); n++)
+        if (enabled[n]) memory[place(width, address[13:3], n)] = data[9*n+:9];
+  endfunction
+
+  logic [13:0] a, b;
   logic a_writes, b_writes, collide;
 
-  assign a_writes = CEA && WEA && (BYTES == 1 || BYTES'({`BITS14(ADA)}) != '0);
-  assign b_writes = CEB && WEB && (BYTES == 1 || BYTES'({`BITS14(ADB)}) != '0);
-  assign collide = ({`BITS14(ADA)} ^ {`BITS14(ADB)}) < 14'(WIDTH < 9 ? WIDTH : 8 * BYTES);
+  assign {a, b} = {`BITS14(ADA), `BITS14(ADB)};
+  assign a_writes = CEA && WEA && enables(DATA_WIDTH_A, a[3:0]) != '0;
+  assign b_writes = CEB && WEB && enables(DATA_WIDTH_B, b[3:0]) != '0;
+  assign collide = (a ^ b) < 14'(WIDER < 9 ? WIDER : 8 * bytes(WIDER));
 
   // Both ports have the one clock. A port that reads what the other writes gets wrong bits.
   always @(posedge CLKA) begin
-    if (CEA) a_q <= RSTA ? '0 : read({`BITS14(ADA)}) ^ {36{collide && b_writes}};
-    if (CEB) b_q <= RSTB ? '0 : read({`BITS14(ADB)}) ^ {36{collide && a_writes}};
-    if (a_writes) write({`BITS14(ADA)}, {`BITS18(DIB), `BITS18(DIA)});
-    if (b_writes) write({`BITS14(ADB)}, 36'({`BITS18(DIB)}));
+    if (CEA) a_q <= RSTA ? '0 : read(DATA_WIDTH_A, a) ^ {36{collide && b_writes}};
+    if (CEB) b_q <= RSTB ? '0 : read(DATA_WIDTH_B, b) ^ {36{collide && a_writes}};
+    if (a_writes) write(DATA_WIDTH_A, a, {`BITS18(DIB), `BITS18(DIA)});
+    if (b_writes) write(DATA_WIDTH_B, b, 36'({`BITS18(DIB)}));
   end
 
-  assign {`BITS18(DOB), `BITS18(DOA)} = WIDTH == 36 ? b_q : {b_q[17:0], a_q[17:0]};
+  assign {`BITS18(DOB), `BITS18(DOA)} = WIDER == 36 ? b_q : {b_q[17:0], a_q[17:0]};
 endmodule
 
 module TRELLIS_IO #(
