@@ -41,7 +41,13 @@ module heddle_sdram_scheduler
     $error("the SDRAM allows 100 MHz with a CAS latency of 2, and 133 with 3");
   end
 
-  // An address is {row, bank, column}, so that a stream finds its next row in another bank.
+  // An address is {row, bank, column}, so that a stream finds its next row in another bank. The
+  // row's low bits are added to the bank, or a stride of 4 KiB would never leave one.
+  function automatic burst_t skewed(burst_t burst);
+    burst.address[11:10] += 2'(burst.address >> 12) + 2'(burst.address >> 14);
+    return burst;
+  endfunction
+
   // verilator lint_off UNUSEDSIGNAL
   burst_t next_q, current_q;
   // verilator lint_on UNUSEDSIGNAL
@@ -77,7 +83,7 @@ module heddle_sdram_scheduler
     odd_q <= !odd_q && !restart_i;
     if (row_wait_q != '0) row_wait_q <= row_wait_q - 1'b1;
     if (open_wait_q != '0) open_wait_q <= open_wait_q - 1'b1;
-    if (takes_o) next_q <= burst_i;
+    if (takes_o) next_q <= skewed(burst_i);
 
     command_o.kind <= SDRAM_NOP;
     beat_o <= '{

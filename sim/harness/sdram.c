@@ -156,8 +156,9 @@ static void start_burst(struct hd_sdram *sdram, struct hd_sdram_pins pins) {
     struct hd_sdram_bank *bank = &sdram->banks[pins.bank];
     require(sdram, bank->open, "bank state", "read or write of a closed bank");
     REQUIRE_GAP(tRCD, sdram->now - bank->activated, "activate to read or write");
-    uint32_t half_word =
-        (bank->row * HD_SDRAM_BANKS + pins.bank) * COLUMNS + pins.address % COLUMNS;
+    /* The host reads these bytes too, so they lie as the controller's addresses do. */
+    uint32_t unskewed = (pins.bank - bank->row - (bank->row >> 2)) & (HD_SDRAM_BANKS - 1);
+    uint32_t half_word = (bank->row * HD_SDRAM_BANKS + unskewed) * COLUMNS + pins.address % COLUMNS;
     sdram->burst.command = pins.command;
     sdram->burst.bank = pins.bank;
     sdram->burst.place = half_word * 2 & (sdram->memory_bytes - 1);

@@ -154,6 +154,7 @@ static void refresh_may_be_postponed_but_not_slowed(void) {
 }
 
 static void data_lands_at_its_address_and_returns_after_the_latency(void) {
+    /* The address has bank 0, to which the two lowest pairs of the row's bits add 1 each. */
     enum { ROW = 5, BANK = 2, COLUMN = 0x1f6 };
     for (int latency = 2; latency <= 3; latency++) {
         memset(memory, 0, sizeof memory);
@@ -162,7 +163,7 @@ static void data_lands_at_its_address_and_returns_after_the_latency(void) {
         idle(2);
         edge((struct hd_sdram_pins){HD_SDRAM_WRITE, BANK, COLUMN, 0x2211, true, 0});
         edge((struct hd_sdram_pins){HD_SDRAM_NOP, 0, 0, 0x4433, true, 0});
-        CHECK_ARRAY(memory + (ROW << 12 | BANK << 10 | COLUMN << 1), "\x11\x22\x33\x44", 4);
+        CHECK_ARRAY(memory + (ROW << 12 | COLUMN << 1), "\x11\x22\x33\x44", 4);
 
         /* An odd column wraps within its pair. */
         edge((struct hd_sdram_pins){.command = HD_SDRAM_READ, .bank = BANK, .address = COLUMN + 1});
