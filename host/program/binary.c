@@ -112,8 +112,7 @@ static bool valid_kernel(const struct hd_binary *binary, const struct hd_binary_
 }
 
 static bool valid_checks(const struct hd_binary *binary) {
-    /* Such a binary is recompiled before it runs. */
-    if (binary->program.flags & ~HD_PROGRAM_CHECKED)
+    if (binary->program.flags & HD_PROGRAM_OTHER_CHECKS)
         return true;
     bool valid = binary->checks_count == (hd_binary_is_checked(binary) ? binary->kernels_count : 0);
     for (size_t i = 0; valid && i < binary->checks_count; i++) {
@@ -172,6 +171,9 @@ static bool read_file(struct hd_binary *binary, struct hd_error *error) {
     bool read = read_sections(binary, elf, error);
     elf_end(elf);
     pthread_mutex_unlock(&libelf_lock);
+    /* Such a binary is recompiled before it runs, and these tables mean something else in it. */
+    if (binary->program.flags & HD_PROGRAM_OTHER_CHECKS)
+        binary->checks_count = binary->labels_count = 0;
     return read && validate_tables(binary, error);
 }
 

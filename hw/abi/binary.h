@@ -59,8 +59,8 @@ enum {
 enum { HD_BINARY_OBJECT = 1, HD_BINARY_LIBRARY, HD_BINARY_EXECUTABLE };
 
 /* Its kernels were compiled with the checks of hw/abi/check.h. The flag changes whenever they do,
- * so that a binary with other checks is recompiled; 1 is taken. */
-enum { HD_PROGRAM_CHECKED = 2 };
+ * so that a binary with other checks is recompiled. */
+enum { HD_PROGRAM_CHECKED = 2, HD_PROGRAM_OTHER_CHECKS = 1 };
 
 /* The features that change the compiler's code. A binary must match the device in each: with a unit
  * too many it would fault, and with one too few it would run a slow routine in the unit's place. */

@@ -12,6 +12,8 @@ $(HOST_TESTS): $(BUILD)/obj/tests/unit/host/fixture.o
 $(call host_tests,cache link planning printf): $(HOST_CORE)
 $(call host_tests,cache link planning printf): TEST_LIBS += $(HOST_LIBS)
 
+$(call host_tests,programs): TEST_LIBS += -lelf
+
 $(call host_tests,errors): $(HOST_LIBRARY)
 $(call host_tests,errors): TEST_LIBS := -L$(BUILD)/lib -lheddle -Wl,-rpath,'$$ORIGIN/../../../lib' -lm
 

@@ -1,7 +1,9 @@
 /* Building, linking, binaries, and what kernels say about themselves. Needs two kinds of device. */
+#include "hw/abi/binary.h"
 #include "tests/support/rng.h"
 #include "tests/unit/host/fixture.h"
 
+#include <libelf.h>
 #include <signal.h>
 
 static cl_uint result_of(cl_program program) {
@@ -115,6 +117,32 @@ static void damaged_binaries_are_refused_or_harmless(void) {
     free(copy);
 }
 
+static struct hd_binary_program *header_in(unsigned char *bytes, size_t size) {
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_memory((char *)bytes, size);
+    struct hd_binary_program *found = NULL;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        const Elf32_Shdr *header = elf32_getshdr(section);
+        if (!strcmp(elf_strptr(elf, elf32_getehdr(elf)->e_shstrndx, header->sh_name),
+                    HD_SECTION_PROGRAM))
+            found = (struct hd_binary_program *)(bytes + header->sh_offset);
+    }
+    elf_end(elf);
+    REQUIRE(found, "there is no such section");
+    return found;
+}
+
+static void missing_checks_are_noticed_whatever_the_other_flags(void) {
+    const uint32_t others[] = {0, HD_PROGRAM_NON_UNIFORM, HD_PROGRAM_SIZED_FOR(16, 512)};
+    size_t size;
+    unsigned char *bytes = binary_for(0, &size);
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        header_in(bytes, size)->flags = HD_PROGRAM_CHECKED | others[i];
+        CHECK_REFUSED(load(bytes, size), CL_INVALID_BINARY);
+    }
+    free(bytes);
+}
+
 static void a_queued_kernel_outlives_a_rebuild(void) {
     cl_program program =
         gpu_build(&gpu, "kernel void add(global uint *a, uint b) { *a += b * N; }", "-D N=1");
@@ -186,6 +214,7 @@ int main(void) {
     RUN(objects_and_libraries_link);
     RUN(a_binary_runs_again_even_on_another_board);
     RUN(damaged_binaries_are_refused_or_harmless);
+    RUN(missing_checks_are_noticed_whatever_the_other_flags);
     RUN(a_queued_kernel_outlives_a_rebuild);
     RUN(kernels_describe_themselves);
     RUN(only_hardware_claims_a_fused_multiply_add);
