@@ -133,7 +133,8 @@ bool cycle(void *board, bool level) {
     Vboard &top = *self.top;
     top.uart_rx_i = level;
     for (unsigned step = 0; step < hd_clock_steps(FAST_SDRAM); step++) {
-        const hd_clock_levels levels = hd_clocks_at(FAST_SDRAM, self.cycle, step);
+        // A reset can end where the two clocks meet, or a cycle off. This is as on rtl: devices.
+        const hd_clock_levels levels = hd_clocks_at(FAST_SDRAM, self.cycle + 1, step);
         top.clk_i = levels.core;
         top.fast_clk_i = levels.sdram;
         top.eval();
