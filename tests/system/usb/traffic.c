@@ -107,8 +107,8 @@ static void fills_and_copies_stay_on_the_board(void) {
     run_add(from, one, 1);
     REQUIRE_CL(clEnqueueCopyBuffer(gpu.queue, from, to, 0, 0, SIZE, 0, NULL, NULL));
     REQUIRE_CL(clFinish(gpu.queue));
-    CHECK_THAT(SINCE(before, sent) + SINCE(before, received) < 1500, "%lu bytes sent, %lu received",
-               SINCE(before, sent), SINCE(before, received));
+    CHECK_THAT(SINCE(before, sent) + SINCE(before, received) < SIZE / 10,
+               "%lu bytes sent, %lu received", SINCE(before, sent), SINCE(before, received));
     gpu_read(&gpu, to, got, 16);
     CHECK_ARRAY(got, ((uint32_t[]){2, 2, 3, 0x7e7d7e7d}), 4);
     REQUIRE_CL(clEnqueueReadBuffer(gpu.queue, to, true, SIZE - 16, 16, got, 0, NULL, NULL));
