@@ -58,17 +58,19 @@ static int finish(pid_t child) {
     return status;
 }
 
-/* Returns once the kernel has run for longer than one of the host's waits. The launch before it
- * fills the buffer. */
+/* Returns once the kernel has run for longer than one of the host's waits. The driver's own
+ * launches, which come before it, are all shorter. */
 static pid_t start_endless(enum kind kind) {
-    struct hd_emulator_counts before = board_counts();
+    struct hd_emulator_counts began = board_counts();
     pid_t child = start("usb", kind);
-    for (uint64_t end = UINT64_MAX; board_counts().time_us < end; usleep(10000)) {
+    for (;; usleep(10000)) {
         REQUIRE(waitpid(child, NULL, WNOHANG) == 0, "the program ended");
-        if (end == UINT64_MAX && SINCE(before, launches) == 2)
-            end = board_counts().time_us + 40000;
+        struct hd_emulator_counts now = board_counts();
+        if (now.launches != began.launches || !(now.leds & HD_LED_BUSY))
+            began = now;
+        else if (now.time_us - began.time_us >= 40000)
+            return child;
     }
-    return child;
 }
 
 static void check_failure(pid_t child, struct capture capture, const char *message) {
