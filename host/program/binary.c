@@ -112,8 +112,6 @@ static bool valid_kernel(const struct hd_binary *binary, const struct hd_binary_
 }
 
 static bool valid_checks(const struct hd_binary *binary) {
-    if (binary->program.flags & HD_PROGRAM_OTHER_CHECKS)
-        return true;
     bool valid = binary->checks_count == (hd_binary_is_checked(binary) ? binary->kernels_count : 0);
     for (size_t i = 0; valid && i < binary->checks_count; i++) {
         const struct hd_binary_kernel *kernel = &binary->kernels[i];
@@ -129,8 +127,11 @@ static bool valid_checks(const struct hd_binary *binary) {
     return valid;
 }
 
-static bool validate_tables(const struct hd_binary *binary, struct hd_error *error) {
-    if (!valid_checks(binary))
+static bool validate_tables(struct hd_binary *binary, struct hd_error *error) {
+    /* Such a binary is recompiled before it runs, and these tables mean something else in it. */
+    if (binary->program.flags & HD_PROGRAM_OTHER_CHECKS)
+        binary->checks_count = binary->labels_count = 0;
+    else if (!valid_checks(binary))
         return HD_ERROR(error, "the tables of its checks are damaged");
     for (size_t i = 0; i < binary->kernels_count; i++)
         if (!valid_kernel(binary, &binary->kernels[i]) || !valid_freedoms(&binary->kernels[i]))
@@ -171,9 +172,6 @@ static bool read_file(struct hd_binary *binary, struct hd_error *error) {
     bool read = read_sections(binary, elf, error);
     elf_end(elf);
     pthread_mutex_unlock(&libelf_lock);
-    /* Such a binary is recompiled before it runs, and these tables mean something else in it. */
-    if (binary->program.flags & HD_PROGRAM_OTHER_CHECKS)
-        binary->checks_count = binary->labels_count = 0;
     return read && validate_tables(binary, error);
 }
 
