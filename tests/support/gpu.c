@@ -104,12 +104,16 @@ void gpu_set_uint(cl_kernel kernel, cl_uint index, cl_uint value) {
     REQUIRE_CL(clSetKernelArg(kernel, index, sizeof value, &value));
 }
 
-static uint64_t cycles_of(const struct gpu *gpu, cl_event event) {
+uint64_t gpu_event_ns(cl_event event) {
     cl_ulong start, end;
     REQUIRE_CL(
         clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL));
     REQUIRE_CL(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL));
-    return ((end - start) * gpu->clock_mhz + 500) / 1000;
+    return end - start;
+}
+
+static uint64_t cycles_of(const struct gpu *gpu, cl_event event) {
+    return (gpu_event_ns(event) * gpu->clock_mhz + 500) / 1000;
 }
 
 cl_int gpu_try_run(const struct gpu *gpu, cl_kernel kernel, struct range range, uint64_t *cycles) {

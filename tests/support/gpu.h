@@ -57,6 +57,9 @@ uint64_t gpu_run(const struct gpu *gpu, cl_kernel kernel, struct range range);
 /* The same, but returns the error of the launch or of its event. `cycles` may be NULL. */
 cl_int gpu_try_run(const struct gpu *gpu, cl_kernel kernel, struct range range, uint64_t *cycles);
 
+/* The time that a finished command took. */
+uint64_t gpu_event_ns(cl_event event);
+
 void gpu_require(const char *file, int line, const char *call, cl_int status);
 
 #endif

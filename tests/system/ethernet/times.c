@@ -11,11 +11,9 @@ static uint8_t bytes[BYTES];
 static double wire_mb_s;
 
 static double mb_s_of(cl_event event, size_t size) {
-    cl_ulong start = 0, end = 0;
-    REQUIRE_CL(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, 0));
-    REQUIRE_CL(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, 0));
+    uint64_t nanoseconds = gpu_event_ns(event);
     clReleaseEvent(event);
-    return 1e3 * (double)size / (double)(end - start);
+    return 1e3 * (double)size / (double)nanoseconds;
 }
 
 static double read_mb_s(size_t size) {

@@ -14,8 +14,7 @@ static cl_event event;
 static cl_ulong time_of(cl_int status) {
     REQUIRE_CL(status);
     REQUIRE_CL(clWaitForEvents(1, &event));
-    return INFO(cl_ulong, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END) -
-           INFO(cl_ulong, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
+    return gpu_event_ns(event);
 }
 
 static void the_link_and_the_memory_set_the_time(void) {
